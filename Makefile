@@ -1,0 +1,102 @@
+# `make` builds build/warpsim. `make help` lists the other targets.
+
+BUILD ?= build
+CFLAGS ?= -O3 -g -flto=auto $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v2)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
+LIBRARIES := glib-2.0 libarchive libconfig yajl
+PACKAGES := build-essential pkg-config libglib2.0-dev libarchive-dev libconfig-dev libyajl-dev \
+    libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev
+
+# Expanded late, so that `make setup test` works before pkg-config is installed.
+PREPROCESS = -std=c17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+COMPILE = $(CC) $(PREPROCESS) -ffp-contract=off $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm
+
+sources = $(sort $(shell find $(1) -name '*.c'))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+CLI := $(call sources,sim/cli)
+COMPANION := $(call sources,sim/timeline/companion)
+LIBRARY := $(filter-out $(CLI) $(COMPANION),$(call sources,model traces sim validate))
+TOOLS := $(call sources,tests/bench tests/tools)
+TESTS := $(filter-out $(TOOLS),$(call sources,tests))
+SOURCES := $(CLI) $(COMPANION) $(LIBRARY) $(TOOLS) $(TESTS)
+HEADERS := $(sort $(shell find model traces sim validate tests -name '*.h'))
+DATA := $(sort $(wildcard arch_configs/*/*.cfg traces/kernels/*.kernel validate/kernels/*.kernel \
+    validate/data/*.csv validate/grades.csv))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY)) $(BUILD)/embedded.o
+
+.PHONY: all help setup demo test bench grades docs format lint clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/warpsim $(BUILD)/warpsim-timeline ## build the program and its SimGrid companion
+
+help: ## list the targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
+
+setup: ## install the Debian packages that are missing
+	@.ci/install $(PACKAGES)
+
+demo: all ## show one kernel on an NVIDIA and an AMD GPU
+	$(BUILD)/warpsim run spmv-csr --gpu h100-sxm5
+	$(BUILD)/warpsim run spmv-csr --gpu mi300x
+
+test: all $(BUILD)/run-tests ## run the Criterion tests
+	$(BUILD)/run-tests
+
+bench: all $(BUILD)/tests/bench/bench ## measure speed and memory
+	$(BUILD)/tests/bench/bench $(BUILD)/warpsim
+
+grades: all $(BUILD)/tests/tools/grades ## regenerate validate/grades.csv
+	$(BUILD)/tests/tools/grades validate/grades.csv
+
+docs: $(BUILD)/tests/tools/reference ## regenerate the reference tables in docs/
+	$< docs
+
+format: ## lay out all C code
+	clang-format -i $(SOURCES) $(HEADERS)
+
+lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy and shellcheck
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	shellcheck .ci/run .ci/install model/support/embed.sh
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+$(BUILD)/warpsim: $(call objects,$(CLI)) $(LIBRARY_OBJECTS)
+	$(LINK) $(LIBS)
+
+$(BUILD)/warpsim-timeline: $(call objects,$(COMPANION))
+	$(LINK) $(shell pkg-config --libs glib-2.0 simgrid)
+
+$(BUILD)/run-tests: $(call objects,$(TESTS)) $(LIBRARY_OBJECTS)
+	$(LINK) $(LIBS) $(shell pkg-config --libs criterion)
+
+$(BUILD)/tests/bench/bench: $(call objects,$(filter tests/bench/%,$(TOOLS))) $(LIBRARY_OBJECTS)
+	$(LINK) $(LIBS)
+
+$(addprefix $(BUILD)/tests/tools/,grades reference): %: %.o $(LIBRARY_OBJECTS)
+	$(LINK) $(LIBS)
+
+# With -j, `make setup test` must finish installing before it compiles.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+$(BUILD)/%.o: %.c Makefile | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/embedded.o: $(DATA) $(sort $(dir $(DATA))) model/support/embed.sh | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@model/support/embed.sh $(DATA) > $(@:.o=.c)
+	@$(COMPILE) -MF /dev/null -c -o $@ $(@:.o=.c)
+
+$(BUILD)/%.tidy: %.c $(HEADERS) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "TIDY $<"
+	@clang-tidy --quiet $< -- $(PREPROCESS) 2> $@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))

@@ -1,0 +1,74 @@
+#include "model/banks.h"
+
+#include <glib.h>
+
+enum { MAX_BANKS = 64, MAX_GROUP_WORDS = 2 * MAX_BANKS + 1 };
+
+static unsigned words_per_lane(const WarpAccess *access) {
+    return (access->bytes + WORD_BYTES - 1U) / WORD_BYTES;
+}
+
+static unsigned group_cycles(unsigned banks, const WarpAccess *access, uint64_t group,
+                             bool is_atomic) {
+    /* The distinct words that each bank must deliver, as a chain through `earlier`. */
+    uint64_t words[MAX_GROUP_WORDS];
+    uint8_t earlier[MAX_GROUP_WORDS], latest[MAX_BANKS] = {0}, depth[MAX_BANKS] = {0};
+    unsigned count = 1, cycles = 0;
+    FOR_EACH_BIT (lane, group) {
+        uint64_t first = lane_address(access, lane) / WORD_BYTES;
+        for (uint64_t word = first; word < first + words_per_lane(access); word++) {
+            uint64_t bank = word & (banks - 1);
+            unsigned same = is_atomic ? 0 : latest[bank];
+            while (same && words[same] != word)
+                same = earlier[same];
+            if (same)
+                continue;
+            words[count] = word;
+            earlier[count] = latest[bank];
+            latest[bank] = (uint8_t)count++;
+            depth[bank]++;
+            cycles = MAX(cycles, depth[bank]);
+        }
+    }
+    return cycles;
+}
+
+static bool lanes_pair_up(const WarpAccess *access, uint64_t distance) {
+    FOR_EACH_BIT (lane, access->mask) {
+        uint64_t partner = lane ^ distance;
+        if (access->mask >> partner & 1U &&
+            lane_address(access, lane) != lane_address(access, partner))
+            return false;
+    }
+    return true;
+}
+
+unsigned shared_bank_cycles(unsigned banks, const WarpAccess *access, BankSharing sharing) {
+    unsigned group_lanes = MAX(banks / words_per_lane(access), 1);
+    if (sharing == SHARES_WORDS_AND_MERGES_PAIRS && words_per_lane(access) > 1 &&
+        (lanes_pair_up(access, 1) || lanes_pair_up(access, 2)))
+        group_lanes *= 2;
+    unsigned cycles = 0;
+    for (unsigned first = 0; first < MAX_WARP_WIDTH && access->mask >> first; first += group_lanes)
+        cycles += group_cycles(banks, access, access->mask & low_bits(group_lanes) << first,
+                               sharing == SHARES_NOTHING);
+    return cycles;
+}
+
+unsigned l1_bank_cycles(unsigned banks, const WarpAccess *access, const LineAccess *lines,
+                        unsigned line_count) {
+    /* Lanes that share a word still each get a copy, over a path as wide as the banks. */
+    unsigned copied_words = (highest_bit(access->mask) + 1) * words_per_lane(access);
+    unsigned cycles = (copied_words + banks - 1) >> lowest_bit(banks);
+    bool one_row = access->mask >> 1U >> low_bits(access->row_shift) == 0;
+    if (!access->lanes && one_row && access->stride >= 0 && access->stride <= access->bytes)
+        return cycles;
+    uint16_t depth[MAX_BANKS] = {0};
+    for (unsigned i = 0; i < line_count; i++) {
+        FOR_EACH_BIT (word, lines[i].words) {
+            unsigned words_in_bank = ++depth[word & (banks - 1)];
+            cycles = MAX(cycles, words_in_bank);
+        }
+    }
+    return cycles;
+}

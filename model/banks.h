@@ -1,0 +1,14 @@
+/* Bank conflicts: a bank delivers one 4-byte word a cycle, to any number of lanes. */
+#pragma once
+
+#include "model/coalesce.h"
+
+typedef enum { SHARES_WORDS, SHARES_WORDS_AND_MERGES_PAIRS, SHARES_NOTHING } BankSharing;
+
+/* Cycles that a shared-memory access takes. Lanes are served in groups that fill the banks once:
+ * with 32 banks, 32 lanes of 4 bytes or 8 of 16. Atomics cannot share a word between lanes. */
+unsigned shared_bank_cycles(unsigned banks, const WarpAccess *access, BankSharing sharing);
+
+/* Cycles that the L1's banks take to deliver these lines to the lanes. */
+unsigned l1_bank_cycles(unsigned banks, const WarpAccess *access, const LineAccess *lines,
+                        unsigned line_count);

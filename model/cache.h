@@ -1,0 +1,58 @@
+/* The tags of a sectored set-associative cache with least-recently-used replacement. It knows no
+ * time and no policy: its owner decides what to fill, mark and write back. A TLB is such a cache
+ * with one set, whose lines are pages. */
+#pragma once
+
+#include "model/sectors.h"
+#include "model/spread.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    uint64_t size_bytes; /* 0 gives a cache that holds nothing */
+    uint64_t line_bytes;
+    unsigned ways;
+    double evenness; /* see spread.h */
+} CacheShape;
+
+#define LOW_48_BITS UINT64_C(0xFFFFFFFFFFFF)
+
+__extension__ typedef struct {
+    uint64_t tag : 48;
+    uint64_t valid : 8; /* present, or on the way */
+    uint64_t dirty : 8;
+    uint64_t fill : 48; /* for the owner: when, or by which request, `filling` arrives */
+    uint64_t filling : 8;
+    uint64_t fresh : 8; /* dirtied by the current launch */
+} CacheLine;
+
+typedef struct {
+    Spread sets;
+    unsigned ways, set_bytes;
+    uint8_t *recency; /* per set: how many ways are in use, then their order; see cache.c */
+    CacheLine *lines;
+    size_t line_count;
+    GArray *marked_sets; /* where cache_sweep has to look */
+} Cache;
+
+typedef enum { KEEP_NORMALLY, EVICT_FIRST } Retention;
+
+void cache_init(Cache *cache, CacheShape shape);
+void cache_destroy(Cache *cache);
+
+static inline uint64_t cache_address_of(const Cache *cache, const CacheLine *line) {
+    return (uint64_t)line->tag << cache->sets.unit_shift;
+}
+
+/* The line that holds `address`, or null. The order of replacement does not change. */
+CacheLine *cache_peek(const Cache *cache, uint64_t address);
+
+/* The line for `address`, made the most recent. Where it is absent, an empty one takes the place
+ * of the least recent, which is copied to `evicted`; otherwise `evicted` is zeroed. */
+CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted);
+
+/* Visits the lines of every set used since the last sweep, and empties those sets if asked. Its
+ * cost follows what a kernel touched, not the size of the cache. `visit` may be null. */
+typedef void (*LineVisitor)(void *context, uint64_t address, CacheLine *line);
+void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context);

@@ -1,0 +1,22 @@
+/* A warp's access becomes one request per cache line, carrying the words that it touches. */
+#pragma once
+
+#include "model/sectors.h"
+#include "model/warp_access.h"
+
+/* Each lane can straddle two lines. */
+enum { MAX_LINES_PER_ACCESS = 2 * MAX_WARP_WIDTH };
+
+typedef struct {
+    uint64_t address; /* of the line */
+    uint64_t words;   /* a bit for each 4-byte word of the line's span */
+} LineAccess;
+
+/* Lines come in the order of the first lane that touches each. */
+unsigned coalesce(unsigned line_bytes, const WarpAccess *access, LineAccess *lines);
+
+/* The most lanes that name one address within the line: atomics on it take turns. */
+unsigned most_lanes_on_one_address(unsigned line_bytes, const WarpAccess *access, uint64_t line);
+
+/* Cycles for the address unit to take the lanes, up to the last active one. */
+unsigned address_cycles(const Gpu *gpu, const WarpAccess *access, bool is_load);

@@ -1,0 +1,40 @@
+/* A GPU as its config files describe it: the values, and where each came from. */
+#pragma once
+
+#include "model/params.h"
+
+enum { CONFIG_FORMAT = 1, MAX_INHERITANCE_DEPTH = 16 };
+
+typedef enum {
+    ORIGIN_MISSING,
+    ORIGIN_DOCUMENTED,
+    ORIGIN_FITTED,
+    ORIGIN_ASSUMED,
+    ORIGIN_OVERRIDDEN
+} Origin;
+
+/* Strings are interned, so a GpuConfig can be copied and needs no freeing. */
+typedef struct {
+    Gpu gpu;
+    const char *name;
+    const char *description;
+    const char *target;     /* the compiler's name for it, such as sm_90 or gfx942 */
+    const char *generation; /* the nearest bundled generation that it inherits, or null */
+    const char *product;    /* the nearest bundled product that it is or inherits, or null */
+    bool is_stock;          /* from the catalogue, with nothing overridden */
+    struct {
+        Origin origin;
+        const char *file; /* the name of the config that set it */
+    } sources[PARAM_COUNT];
+} GpuConfig;
+
+const char *origin_name(Origin origin);
+
+/* Loads a catalogue name or the path of a config, with all that it inherits. */
+bool config_load(const char *name_or_path, GpuConfig *config, GError **error);
+
+/* Applies one KEY=VALUE. */
+bool config_override(GpuConfig *config, const char *assignment, GError **error);
+
+/* The names of the bundled products. The caller frees the array, not the names. */
+GPtrArray *config_catalogue(void);

@@ -1,0 +1,174 @@
+#include "model/config_file.h"
+
+#include "model/support/suggest.h"
+
+#include <string.h>
+
+/* Parsed after the text. It goes missing when an unclosed comment swallows the rest. */
+#define END_MARK "end-of-the-file"
+
+static const char *const HEADER_KEYS[] = {"format", "inherits", "description", "target", END_MARK};
+
+static unsigned line_at(const char *text, size_t offset) {
+    unsigned line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
+/* The line of the first match outside comments and strings, or 0. */
+static unsigned line_matching(const char *text, const char *pattern) {
+    g_autofree char *outside = g_strconcat(
+        "(?:(?:#|//)[^\\n]*|/\\*.*?\\*/|\"(?:[^\"\\\\]|\\\\.)*+\")(*SKIP)(*FAIL)|", pattern, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(outside, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    if (!g_regex_match(regex, text, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
+        return 0;
+    return line_at(text, (size_t)start);
+}
+
+static bool check_format(const ConfigFile *file, GError **error) {
+    const config_setting_t *format = config_lookup(&file->tree, "format");
+    if (!format || config_setting_get_int(format) == CONFIG_FORMAT)
+        return true;
+    return fail_at(error, file->path, config_setting_source_line(format),
+                   "this warpsim reads config format %d; write 'format = %d;' or upgrade warpsim",
+                   CONFIG_FORMAT, CONFIG_FORMAT);
+}
+
+bool config_file_parse(ConfigFile *file, GError **error) {
+    config_init(&file->tree);
+    unsigned line = line_matching(file->text, "@include");
+    if (line)
+        return fail_at(error, file->path, line, "@include is not supported; use 'inherits = ...;'");
+    /* libconfig would wrap these round to small numbers. */
+    line = line_matching(file->text, "(?<![\\w.])(?:\\d{10,}+(?![.eE])|0[xX][[:xdigit:]]{8,})");
+    if (line)
+        return fail_at(error, file->path, line,
+                       "the number is too large for any key; use the unit in the key's name");
+    unsigned last_line = line_at(file->text, strlen(file->text));
+    g_autofree char *marked = g_strconcat(file->text, "\n" END_MARK " = true;\n", NULL);
+    if (!config_read_string(&file->tree, marked))
+        return fail_at(error, file->path, MIN((unsigned)config_error_line(&file->tree), last_line),
+                       "%s; write each section once, in the form 'sm = { count = 132; };'",
+                       config_error_text(&file->tree));
+    if (!config_lookup(&file->tree, END_MARK))
+        return fail_at(error, file->path, line_matching(file->text, "/\\*|\""),
+                       "this comment or string never ends; close it");
+    return check_format(file, error);
+}
+
+bool config_file_text(const ConfigFile *file, const char *key, const char **value, GError **error) {
+    const config_setting_t *setting = config_lookup(&file->tree, key);
+    if (!setting)
+        return true;
+    if (config_setting_type(setting) != CONFIG_TYPE_STRING)
+        return fail_at(error, file->path, config_setting_source_line(setting),
+                       "%s must be text; put it in double quotes", key);
+    *value = g_intern_string(config_setting_get_string(setting));
+    return true;
+}
+
+static bool read_number(const Param *param, const config_setting_t *setting, double *number) {
+    switch (config_setting_type(setting)) {
+    case CONFIG_TYPE_INT:
+    case CONFIG_TYPE_INT64: *number = (double)config_setting_get_int64(setting); return true;
+    case CONFIG_TYPE_FLOAT: *number = config_setting_get_float(setting); return true;
+    case CONFIG_TYPE_BOOL:
+        *number = config_setting_get_bool(setting);
+        return param->type == PARAM_BOOL;
+    default: return false;
+    }
+}
+
+static bool set_from(const Param *param, const config_setting_t *setting, Gpu *gpu,
+                     GError **error) {
+    if (config_setting_type(setting) == CONFIG_TYPE_STRING)
+        return param_set_text(param, gpu, config_setting_get_string(setting), error);
+    bool several = config_setting_is_array(setting) || config_setting_is_list(setting);
+    ParamValue value = {.count = several ? (unsigned)config_setting_length(setting) : 1};
+    bool valid = value.count <= MAX_LIST_LENGTH;
+    for (unsigned i = 0; valid && i < value.count; i++)
+        valid = read_number(param, several ? config_setting_get_elem(setting, i) : setting,
+                            &value.numbers[i]);
+    return valid ? param_set(param, gpu, &value, error) : param_refuse(param, "this", error);
+}
+
+/* The state of laying one file over a config. */
+typedef struct {
+    const ConfigFile *file;
+    GpuConfig *config;
+    unsigned set_on_line[PARAM_COUNT];
+    GError **error;
+} Overlay;
+
+static bool apply_value(Overlay *overlay, const char *section, const config_setting_t *setting,
+                        Origin origin) {
+    g_autofree char *key = g_strconcat(section, ".", config_setting_name(setting), NULL);
+    unsigned line = config_setting_source_line(setting);
+    g_autoptr(GError) cause = NULL;
+    const Param *param = param_find(key, &cause);
+    if (!param || !set_from(param, setting, &overlay->config->gpu, &cause))
+        return fail_at(overlay->error, overlay->file->path, line, "%s", cause->message);
+    ptrdiff_t index = param - PARAMS;
+    if (overlay->set_on_line[index])
+        return fail_at(overlay->error, overlay->file->path, line,
+                       "%s is also set on line %u; keep one", key, overlay->set_on_line[index]);
+    overlay->set_on_line[index] = line;
+    overlay->config->sources[index].origin = origin;
+    overlay->config->sources[index].file = overlay->file->name;
+    return true;
+}
+
+static bool refuse_stray(const Overlay *overlay, const config_setting_t *setting) {
+    const char *name = config_setting_name(setting);
+    Suggestion suggestion = suggestion_for(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(HEADER_KEYS); i++)
+        suggestion_offer(&suggestion, HEADER_KEYS[i]);
+    for (Origin origin = ORIGIN_DOCUMENTED; origin <= ORIGIN_ASSUMED; origin++)
+        suggestion_offer(&suggestion, origin_name(origin));
+    return fail_at(overlay->error, overlay->file->path, config_setting_source_line(setting),
+                   "unknown key '%s'%s", name,
+                   *suggestion.text ? suggestion.text
+                                    : "; values go in sections, as in 'sm = { count = 132; };'");
+}
+
+static bool apply_section(Overlay *overlay, const config_setting_t *section, Origin origin) {
+    if (!config_setting_is_group(section))
+        return refuse_stray(overlay, section);
+    for (int i = 0; i < config_setting_length(section); i++) {
+        const config_setting_t *setting = config_setting_get_elem(section, (unsigned)i);
+        if (config_setting_is_group(setting))
+            return refuse_stray(overlay, section);
+        if (!apply_value(overlay, config_setting_name(section), setting, origin))
+            return false;
+    }
+    return true;
+}
+
+static bool apply_top_level(Overlay *overlay, const config_setting_t *setting) {
+    const char *name = config_setting_name(setting);
+    for (size_t i = 0; i < G_N_ELEMENTS(HEADER_KEYS); i++)
+        if (strcmp(name, HEADER_KEYS[i]) == 0)
+            return true;
+    for (Origin origin = ORIGIN_DOCUMENTED; origin <= ORIGIN_ASSUMED; origin++) {
+        if (strcmp(name, origin_name(origin)) != 0 || !config_setting_is_group(setting))
+            continue;
+        for (int i = 0; i < config_setting_length(setting); i++)
+            if (!apply_section(overlay, config_setting_get_elem(setting, (unsigned)i), origin))
+                return false;
+        return true;
+    }
+    return apply_section(overlay, setting, ORIGIN_ASSUMED);
+}
+
+bool config_file_apply(const ConfigFile *file, GpuConfig *config, GError **error) {
+    Overlay overlay = {.file = file, .config = config, .error = error};
+    const config_setting_t *root = config_root_setting(&file->tree);
+    for (int i = 0; i < config_setting_length(root); i++)
+        if (!apply_top_level(&overlay, config_setting_get_elem(root, (unsigned)i)))
+            return false;
+    return config_file_text(file, "description", &config->description, error) &&
+           config_file_text(file, "target", &config->target, error);
+}

@@ -1,0 +1,38 @@
+/* What a GPU is: one value for each row of params.def, and nothing else. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_WARP_WIDTH = 64, MAX_SCHEDULERS = 8, MAX_LIST_LENGTH = 16 };
+
+typedef struct {
+    unsigned count;
+    unsigned items[MAX_LIST_LENGTH];
+} NumberList;
+
+#define PARAM_FIELD_INT unsigned
+#define PARAM_FIELD_POW2 unsigned
+#define PARAM_FIELD_REAL double
+#define PARAM_FIELD_BOOL bool
+#define PARAM_FIELD_LIST NumberList
+
+typedef struct {
+#define SECTION(section) struct {
+#define PARAM(section, name, type, ...) PARAM_FIELD_##type name;
+// clang-format off
+#define END(section) } section;
+// clang-format on
+#include "model/params.def"
+#undef SECTION
+#undef PARAM
+#undef END
+} Gpu;
+
+static inline double gpu_cycles_in_ns(const Gpu *gpu, double nanoseconds) {
+    return nanoseconds * gpu->sm.clock_mhz / 1e3;
+}
+
+static inline double gpu_bytes_per_cycle(const Gpu *gpu, double gigabytes_per_second) {
+    return gigabytes_per_second * 1e3 / gpu->sm.clock_mhz;
+}

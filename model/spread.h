@@ -1,0 +1,42 @@
+/* How addresses are spread over any number of sets, slices, channels or partitions.
+ *
+ * A run of consecutive units takes consecutive places, and each run starts at a hashed place. With
+ * runs as long as the count, a linear sweep is exactly even and strides do not camp on one place.
+ * Shorter runs pile up by chance, as scattered physical pages do. */
+#pragma once
+
+#include "model/support/bits.h"
+
+typedef struct {
+    uint32_t count, run;
+    Divisor by_run;
+    unsigned unit_shift;
+} Spread;
+
+/* Runs are counted from the start of each region, so an aligned buffer starts on a whole run. */
+enum { SPREAD_REGION_SHIFT = 32 };
+
+/* `unit_bytes` is a power of two, at least 2. `evenness` is the run's share of the count. */
+static inline Spread spread_over(uint32_t count, uint64_t unit_bytes, double evenness) {
+    uint32_t run = (uint32_t)(count * evenness);
+    run = run ? run : 1;
+    return (Spread){count, run, divisor_of(run), lowest_bit(unit_bytes)};
+}
+
+static inline uint32_t spread_unit(const Spread *spread, uint64_t address) {
+    return (uint32_t)((address & low_bits(SPREAD_REGION_SHIFT)) >> spread->unit_shift);
+}
+
+/* A number that only the addresses of one run share. */
+static inline uint64_t spread_run(const Spread *spread, uint64_t address) {
+    return (address & ~low_bits(SPREAD_REGION_SHIFT)) |
+           divide_by(spread_unit(spread, address), spread->by_run);
+}
+
+static inline uint32_t spread_place(const Spread *spread, uint64_t address) {
+    uint64_t run = spread_run(spread, address);
+    /* Mixing in the count keeps the choice of a set apart from that of a slice or channel. */
+    uint64_t start = scale_to(scramble(run * 0x10001 + spread->count), spread->count);
+    uint32_t place = (uint32_t)start + spread_unit(spread, address) - (uint32_t)run * spread->run;
+    return place >= spread->count ? place - spread->count : place;
+}

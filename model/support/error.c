@@ -1,0 +1,21 @@
+#include "model/support/error.h"
+
+#include <inttypes.h>
+
+bool fail(GError **error, const char *format, ...) {
+    if (error && !*error) {
+        va_list arguments;
+        va_start(arguments, format);
+        *error = g_error_new_valist(g_quark_from_static_string("warpsim"), 0, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+bool fail_at(GError **error, const char *file, uint64_t line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, "%s:%" PRIu64 ": %s", file, line, message);
+}

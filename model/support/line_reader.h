@@ -1,0 +1,27 @@
+/* Streams the lines of a text file, plain or compressed, in constant memory. */
+#pragma once
+
+#include "model/support/error.h"
+
+enum { LONGEST_LINE_BYTES = 1 << 20, LARGEST_TEXT_BYTES = 16 << 20 };
+
+typedef struct {
+    char *path;
+    uint64_t line_number; /* of the line last returned */
+    size_t length;        /* of that line */
+
+    struct archive *archive;
+    char *buffer, *cursor, *end;
+    bool exhausted;
+} LineReader;
+
+LineReader *line_reader_open(const char *path, GError **error);
+void line_reader_free(LineReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineReader, line_reader_free)
+
+/* The next line without blanks at either end, valid until the next call. Null at the end of the
+ * file, and on an error. */
+char *line_reader_next(LineReader *reader, GError **error);
+
+/* A whole small file, its lines trimmed in the same way. The caller frees it. */
+char *read_text_file(const char *path, GError **error);
