@@ -1,0 +1,6 @@
+/* One kernel of an Accel-Sim trace as a kernel source. The file is streamed, block by block. */
+#pragma once
+
+#include "traces/source.h"
+
+KernelSource *trace_source_open(const char *path, const Gpu *gpu, GError **error);

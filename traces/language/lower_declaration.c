@@ -1,0 +1,170 @@
+/* Parameters, the launch's shape, arrays and matrices. */
+#include "traces/language/compiler.h"
+
+#include "model/support/quantity.h"
+
+enum { MAX_REGISTER_ARRAY = 256, MAX_LOCAL_BYTES = 512 << 10, MAX_CONSTANT_BYTES = 64 << 10 };
+
+/* Each global array starts a region of its own, as if from its own allocation. */
+#define ARRAY_ALIGNMENT (UINT64_C(1) << 32U)
+#define MAX_ARRAY_LENGTH (INT64_C(1) << 40U)
+
+/* The last value given for this name, or null. The caller frees it. */
+static char *given_value(const Compiler *compiler, const char *name) {
+    char *value = NULL;
+    for (size_t i = 0; compiler->parameters && compiler->parameters[i]; i++) {
+        g_auto(GStrv) sides = g_strsplit(compiler->parameters[i], "=", 2);
+        if (strcmp(g_strstrip(sides[0]), name) == 0) {
+            g_free(value);
+            value = g_strstrip(g_strdup(sides[1]));
+        }
+    }
+    return value;
+}
+
+static Scalar parse_given(Compiler *compiler, const Node *node, const char *given,
+                          bool is_integer) {
+    Quantity quantity = {0};
+    if (!quantity_parse(given, &quantity) || (is_integer && !is_whole(quantity.value))) {
+        fail(&compiler->error, "-p %s cannot be '%s'; give %s", node->name, given,
+             is_integer ? "a whole number, such as 4096, 1e6, 2^20 or 64MiB" : "a number");
+        quantity.value = 0;
+    }
+    return is_integer ? scalar_integer(linear_constant((int64_t)quantity.value))
+                      : scalar_literal(quantity.value);
+}
+
+static void lower_parameter(Compiler *compiler, const Node *node) {
+    g_autofree char *given = given_value(compiler, node->name);
+    const char *text = lower_text(compiler, child(node, 0));
+    if (text) {
+        declare(compiler, node, node->name, SYMBOL_TEXT)->text =
+            given ? g_intern_string(given) : text;
+        return;
+    }
+    Scalar value = lower_scalar(compiler, child(node, 0));
+    if (value.linear.count)
+        compiler_fail(compiler, node, "a parameter's default must be constant; use 'let' instead");
+    if (given)
+        value = parse_given(compiler, node, given, !is_real(value.kind));
+    declare(compiler, node, node->name, SYMBOL_VALUE)->value = value_of(value);
+}
+
+static void lower_shape(Compiler *compiler, const Node *node, Dim3 *shape, uint64_t limit) {
+    g_autofree char *what = g_strdup_printf("this size of the %s", node->name);
+    uint64_t sizes[3] = {1, 1, 1};
+    if (shape->x)
+        compiler_fail(compiler, node, "'%s' is given twice; keep one", node->name);
+    for (unsigned i = 0; i < MIN(node->children->len, 3); i++) {
+        sizes[i] = (uint64_t)lower_constant(compiler, child(node, i), what, 1, (int64_t)limit);
+        limit /= sizes[i];
+    }
+    *shape = (Dim3){sizes[0], sizes[1], sizes[2]};
+}
+
+static void lower_requirement(Compiler *compiler, const Node *node) {
+    const char *message = node->children->len == 2 ? lower_text(compiler, child(node, 1)) : NULL;
+    if (!message)
+        compiler_fail(compiler, node, "write 'require CONDITION, \"what to tell the user\"'");
+    else if (!lower_constant(compiler, child(node, 0), "a requirement", INT64_MIN, INT64_MAX))
+        compiler_fail(compiler, node, "%s", message);
+}
+
+static void lower_setting(Compiler *compiler, const Node *node) {
+    Program *program = compiler->builder.program;
+    bool is_grid = strcmp(node->name, "grid") == 0, is_block = strcmp(node->name, "block") == 0;
+    if (strcmp(node->name, "require") == 0) {
+        lower_requirement(compiler, node);
+    } else if (node->children->len > (is_grid || is_block ? 3 : 1)) {
+        compiler_fail(compiler, node, "'%s' has too many values; remove some", node->name);
+    } else if (is_grid || is_block) {
+        lower_shape(compiler, node, is_grid ? &program->grid : &program->block,
+                    is_grid ? MAX_GRID_BLOCKS : MAX_BLOCK_THREADS);
+    } else {
+        unsigned *setting = strcmp(node->name, "registers") == 0 ? &program->stated_registers
+                                                                 : &program->max_resident;
+        *setting = (unsigned)lower_constant(compiler, child(node, 0), node->name, 0, UINT16_MAX);
+    }
+}
+
+static void lower_sparse(Compiler *compiler, const Node *node) {
+    const char *source = lower_text(compiler, child(node, 0));
+    int64_t rows = lower_constant(compiler, child(node, 1), "the row count", 1, INT32_MAX);
+    int64_t row_length = lower_constant(compiler, child(node, 2), "the row length", 1, INT32_MAX);
+    if (!source)
+        compiler_fail(compiler, child(node, 0), "expected text here, such as \"mesh\" or a path");
+    SparseMatrix *matrix = g_hash_table_lookup(compiler->lessons->matrices, node);
+    if (!matrix && !compiler_stopped(compiler)) {
+        matrix = sparse_matrix_open(source, rows, row_length, &compiler->error);
+        if (matrix)
+            g_hash_table_insert(compiler->lessons->matrices, (gpointer)node, matrix);
+    }
+    if (!matrix)
+        return;
+    GPtrArray *tables = compiler->builder.program->tables;
+    Symbol *symbol = declare(compiler, node, node->name, SYMBOL_MATRIX);
+    symbol->matrix = matrix;
+    symbol->array = tables->len;
+    g_ptr_array_add(tables, g_array_ref(matrix->row_start));
+    g_ptr_array_add(tables, g_array_ref(matrix->column));
+}
+
+static uint64_t next_global_base(const Program *program) {
+    uint64_t base = ARRAY_ALIGNMENT;
+    for (unsigned i = 0; i < program->arrays->len; i++) {
+        const Array *array = program_array(program, i);
+        if (array->space == SPACE_GLOBAL)
+            base =
+                round_up(array->base + array->length * array->element_bytes + 1, ARRAY_ALIGNMENT);
+    }
+    return base;
+}
+
+static void place_in_memory(Compiler *compiler, const Node *node, uint64_t length) {
+    Program *program = compiler->builder.program;
+    uint64_t *used = &program->space_bytes[node->space];
+    unsigned element_bytes = node->type.bytes * node->type.width;
+    *used = round_up(*used, element_bytes);
+    Array array = {.name = g_strdup(node->name),
+                   .space = node->space,
+                   .base = node->space == SPACE_GLOBAL ? next_global_base(program) : *used,
+                   .length = length,
+                   .element_bytes = element_bytes};
+    *used += length * element_bytes;
+    Symbol *symbol = declare(compiler, node, node->name, SYMBOL_ARRAY);
+    symbol->type = node->type;
+    symbol->array = program->arrays->len;
+    g_array_append_val(program->arrays, array);
+    unsigned limit = node->space == SPACE_LOCAL ? MAX_LOCAL_BYTES : MAX_CONSTANT_BYTES;
+    if ((node->space == SPACE_LOCAL || node->space == SPACE_CONSTANT) && *used > limit)
+        compiler_fail(compiler, node, "this memory holds at most %u KiB; make the array global",
+                      limit >> 10U);
+}
+
+/* As in CUDA, a small local array lives in registers if every index into it is constant. */
+static void lower_array(Compiler *compiler, const Node *node) {
+    uint64_t length =
+        (uint64_t)lower_constant(compiler, child(node, 0), "the length", 0, MAX_ARRAY_LENGTH);
+    if (node->space != SPACE_LOCAL || length * node->type.width > MAX_REGISTER_ARRAY ||
+        child(node, 1) || g_hash_table_contains(compiler->lessons->arrays_in_memory, node)) {
+        place_in_memory(compiler, node, length);
+        return;
+    }
+    Symbol *variable = declare_variable(compiler, node, node->type, length);
+    Value zero = value_integer(0);
+    for (uint64_t element = 0; element < length; element++)
+        write_variable(compiler, variable, element, &zero);
+}
+
+void lower_declaration(Compiler *compiler, const Node *node) {
+    if (compiler->nesting > 1 && (node->kind != NODE_ARRAY || node->space != SPACE_LOCAL)) {
+        compiler_fail(compiler, node, "this belongs to the whole kernel; move it outside the { }");
+        return;
+    }
+    switch (node->kind) {
+    case NODE_PARAM: lower_parameter(compiler, node); break;
+    case NODE_SETTING: lower_setting(compiler, node); break;
+    case NODE_SPARSE: lower_sparse(compiler, node); break;
+    default: lower_array(compiler, node);
+    }
+}

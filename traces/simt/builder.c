@@ -1,0 +1,193 @@
+#include "traces/simt/builder.h"
+
+typedef struct {
+    GArray *steps;
+    GHashTable *done; /* pure operation -> the atom that holds its result */
+    bool is_loop;
+} Region;
+
+static Region *region_at(const Builder *builder, unsigned depth) {
+    return builder->regions->pdata[depth];
+}
+
+void builder_open_region(Builder *builder, bool is_loop) {
+    Region *region = g_new(Region, 1);
+    *region = (Region){
+        g_array_new(false, false, sizeof(Step)),
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        is_loop};
+    g_ptr_array_add(builder->regions, region);
+}
+
+void builder_close_region(Builder *builder) {
+    Region *region = g_ptr_array_steal_index(builder->regions, builder_depth(builder));
+    GArray *outer = builder->regions->len ? region_at(builder, builder_depth(builder))->steps
+                                          : builder->program->steps;
+    g_array_append_vals(outer, region->steps->data, region->steps->len);
+    g_array_unref(region->steps);
+    g_hash_table_unref(region->done);
+    g_free(region);
+}
+
+void builder_restart_region(Builder *builder) {
+    g_hash_table_remove_all(region_at(builder, builder_depth(builder))->done);
+}
+
+void builder_init(Builder *builder, Program *program) {
+    *builder = (Builder){.program = program,
+                         .atoms = g_array_new(false, false, sizeof(Atom)),
+                         .constant_atoms =
+                             g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                         .regions = g_ptr_array_new(),
+                         .line = 1};
+    builder_open_region(builder, false);
+    build_constant(builder, 0);
+}
+
+void builder_finish(Builder *builder) {
+    builder_close_region(builder);
+    g_array_unref(builder->atoms);
+    g_hash_table_unref(builder->constant_atoms);
+    g_ptr_array_unref(builder->regions);
+}
+
+static AtomId add_atom(Builder *builder, Atom atom) {
+    g_array_append_val(builder->atoms, atom);
+    return builder->atoms->len - 1;
+}
+
+AtomId build_constant(Builder *builder, int64_t value) {
+    gpointer known = NULL;
+    if (g_hash_table_lookup_extended(builder->constant_atoms, &value, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    GArray *constants = builder->program->constants;
+    AtomId id = add_atom(builder, (Atom){.operand = ~(Operand)constants->len, .is_uniform = true});
+    g_array_append_val(constants, value);
+    g_hash_table_insert(builder->constant_atoms, g_memdup2(&value, sizeof value),
+                        GUINT_TO_POINTER(id));
+    return id;
+}
+
+bool atom_is_constant(const Builder *builder, AtomId id, int64_t *value) {
+    Operand operand = atom_at(builder, id)->operand;
+    if (operand < 0)
+        *value = g_array_index(builder->program->constants, int64_t, ~operand);
+    return operand < 0;
+}
+
+AtomId build_register(Builder *builder, unsigned width) {
+    return add_atom(builder, (Atom){.operand = program_add_register(builder->program, width),
+                                    .depth = builder_depth(builder),
+                                    .least = -INFINITY,
+                                    .most = INFINITY});
+}
+
+AtomId build_next_value(Builder *builder, AtomId variable) {
+    Atom next = *atom_at(builder, variable);
+    next.depth = builder_depth(builder);
+    return add_atom(builder, next);
+}
+
+Step step_new(const Builder *builder, Opcode code, OpClass op_class) {
+    Step step = {.code = code,
+                 .timed = true,
+                 .instruction = {.site = builder->line, .op_class = (uint8_t)op_class}};
+    for (unsigned i = 0; i < MAX_OPERANDS; i++)
+        step.operands[i] = atom_at(builder, ZERO)->operand;
+    return step;
+}
+
+void step_add_operand(const Builder *builder, Step *step, AtomId id) {
+    step->operands[step->operand_count++] = atom_at(builder, id)->operand;
+}
+
+void step_add_result(const Builder *builder, Step *step, AtomId id) {
+    step->results[step->result_count++] = atom_at(builder, id)->operand;
+}
+
+static void append(Builder *builder, unsigned depth, const Step *step) {
+    g_array_append_vals(region_at(builder, depth)->steps, step, 1);
+    builder->step_count++;
+}
+
+void build_step(Builder *builder, const Step *step) {
+    append(builder, builder_depth(builder), step);
+}
+
+unsigned builder_new_label(Builder *builder) {
+    return builder->program->label_count++;
+}
+
+void build_label(Builder *builder, unsigned label) {
+    build_step(builder, &(Step){.code = CODE_LABEL, .target = label});
+}
+
+Step branch_new(const Builder *builder, Opcode code, AtomId condition, unsigned target,
+                unsigned join) {
+    Step step = step_new(builder, code, OP_BRANCH);
+    step_add_operand(builder, &step, condition);
+    step.target = target;
+    step.join = join;
+    return step;
+}
+
+/* Just outside the outermost loop below `earliest`; out of a mere branch, nothing is gained. */
+static unsigned placement(const Builder *builder, unsigned earliest) {
+    for (unsigned depth = earliest + 1; depth <= builder_depth(builder); depth++)
+        if (region_at(builder, depth)->is_loop)
+            return depth - 1;
+    return builder_depth(builder);
+}
+
+/* A division that can fail must stay under the conditions that guard it. */
+static bool can_fail(const Builder *builder, Opcode code, AtomId divisor) {
+    return (code == CODE_DIVIDE || code == CODE_REMAINDER) &&
+           (divisor == ZERO || atom_at(builder, divisor)->operand >= 0);
+}
+
+static AtomId add_pure(Builder *builder, Operation operation, const AtomId inputs[3]) {
+    unsigned earliest = 0;
+    bool uniform = operation.code != CODE_THREAD_INDEX;
+    Step step = step_new(builder, operation.code, operation.op_class);
+    for (unsigned i = 0; i < 3; i++) {
+        earliest = MAX(earliest, atom_at(builder, inputs[i])->depth);
+        uniform &= atom_at(builder, inputs[i])->is_uniform;
+        step_add_operand(builder, &step, inputs[i]);
+    }
+    if (can_fail(builder, operation.code, inputs[1])) {
+        earliest = builder_depth(builder);
+        step.computed = true;
+    }
+    bool is_scalar =
+        uniform && (operation.op_class == OP_INTEGER || operation.op_class == OP_MULTIPLY);
+    if (is_scalar)
+        step.instruction.op_class = OP_UNIFORM;
+    step.timed = !builder->untimed;
+    AtomId result = build_register(builder, is_scalar ? 0 : operation.width);
+    atom_at(builder, result)->depth = placement(builder, earliest);
+    atom_at(builder, result)->is_uniform = uniform;
+    atom_at(builder, result)->is_truth = operation.width == 0;
+    step_add_result(builder, &step, result);
+    append(builder, atom_at(builder, result)->depth, &step);
+    return result;
+}
+
+AtomId build_pure(Builder *builder, Operation operation, AtomId a, AtomId b, AtomId c) {
+    int64_t x = 0, y = 0, z = 0;
+    if (operation.code <= CODE_TANH && !can_fail(builder, operation.code, b) &&
+        atom_is_constant(builder, a, &x) && atom_is_constant(builder, b, &y) &&
+        atom_is_constant(builder, c, &z))
+        return build_constant(builder, evaluate(operation.code, x, y, z));
+
+    const unsigned identity[] = {a, b, c, operation.code, operation.op_class, builder->untimed};
+    g_autoptr(GBytes) key = g_bytes_new(identity, sizeof identity);
+    for (unsigned depth = 0; depth < builder->regions->len; depth++) {
+        AtomId known = GPOINTER_TO_UINT(g_hash_table_lookup(region_at(builder, depth)->done, key));
+        if (known)
+            return known;
+    }
+    AtomId result = add_pure(builder, operation, identity);
+    g_hash_table_insert(region_at(builder, atom_at(builder, result)->depth)->done,
+                        g_steal_pointer(&key), GUINT_TO_POINTER(result));
+    return result;
+}

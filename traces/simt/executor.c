@@ -1,0 +1,140 @@
+#include "traces/simt/executor.h"
+
+#include <inttypes.h>
+
+bool executor_fail(const Warp *warp, const Step *step, uint64_t lane, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Launch *launch = warp->launch;
+    return fail_at(&launch->source.error, launch->program->path, step->instruction.site,
+                   "thread %" PRIu64 " of block %" PRIu64 " %s",
+                   (uint64_t)warp->number * launch->pool.width + lane, warp->block->stream.index,
+                   cause);
+}
+
+/* Positions outside the table give 0: they belong to inactive lanes, or fail the array's bounds. */
+static Lanes look_up(LanePool *pool, const GArray *table, const Lanes *position) {
+    Lanes result = lanes_take(pool);
+    for (unsigned lane = 0; lane < pool->width; lane++) {
+        uint64_t at = (uint64_t)lanes_at(pool, position, lane);
+        result.lanes[lane] = at < table->len ? g_array_index(table, int32_t, at) : 0;
+    }
+    if (lanes_are_uniform(position))
+        lanes_compact(pool, &result);
+    return result;
+}
+
+/* A lane that names one outside the warp keeps its own value. */
+static Lanes shuffle(LanePool *pool, const Lanes *value, const Lanes *from) {
+    Lanes result = lanes_take(pool);
+    for (unsigned lane = 0; lane < pool->width; lane++) {
+        uint64_t source = (uint64_t)lanes_at(pool, from, lane);
+        result.lanes[lane] = lanes_at(pool, value, source < pool->width ? source : lane);
+    }
+    return result;
+}
+
+static bool compute(Warp *warp, const Step *step) {
+    Launch *launch = warp->launch;
+    LanePool *pool = &launch->pool;
+    const Lanes *a = operand_of(warp, step, 0), *b = operand_of(warp, step, 1);
+    const Dim3 *block = &warp->block->position;
+    Lanes result;
+    switch (step->code) {
+    case CODE_THREAD_INDEX:
+        result = lanes_copy(pool, &launch->thread_index[warp->number][a->base]);
+        break;
+    case CODE_BLOCK_INDEX:
+        result = lanes_uniform((int64_t)(uint64_t[]){block->x, block->y, block->z}[a->base]);
+        break;
+    case CODE_TABLE: result = look_up(pool, launch->program->tables->pdata[b->base], a); break;
+    case CODE_SHUFFLE: result = shuffle(pool, a, b); break;
+    case CODE_DIVIDE:
+    case CODE_REMAINDER: {
+        uint64_t by_zero = warp->path.mask & ~lanes_nonzero(pool, b);
+        if (by_zero)
+            return executor_fail(warp, step, lowest_bit(by_zero),
+                                 "divides by zero; guard the division with 'if'");
+    } /* fall through */
+    default: result = lanes_evaluate(pool, step->code, a, b, operand_of(warp, step, 2));
+    }
+    set_result(warp, step, 0, result);
+    return true;
+}
+
+static void park(Warp *warp, Path path) {
+    if (!warp->parked)
+        warp->parked = g_array_new(false, false, sizeof(Path));
+    if (path.pc != path.join)
+        g_array_append_val(warp->parked, path);
+}
+
+/* The path that comes first in the program runs first, which register allocation relies on. */
+static void diverge(Warp *warp, const Step *step, uint64_t taken) {
+    Path *path = &warp->path;
+    Path jumping = {step->target, step->join, taken};
+    Path staying = {path->pc, step->join, path->mask & ~taken};
+    park(warp, (Path){step->join, path->join, path->mask});
+    park(warp, jumping.pc < staying.pc ? staying : jumping);
+    *path = jumping.pc < staying.pc ? jumping : staying;
+}
+
+static bool branch(Warp *warp, const Step *step, WarpOp *op) {
+    Launch *launch = warp->launch;
+    if (step->is_unbounded && ++launch->unbounded_trips > ENDLESS_LOOP_TRIPS)
+        return executor_fail(warp, step, lowest_bit(warp->path.mask),
+                             "is still in this loop after %d trips in which no block has ended; "
+                             "check the loop's condition",
+                             ENDLESS_LOOP_TRIPS);
+    uint64_t holds = lanes_nonzero(&launch->pool, operand_of(warp, step, 0));
+    uint64_t taken = warp->path.mask & (step->code == CODE_BRANCH_IF ? holds : ~holds);
+    if (taken == warp->path.mask)
+        warp->path.pc = step->target;
+    else if (taken)
+        diverge(warp, step, taken);
+    op->access.mask = taken;
+    return true;
+}
+
+/* Moves on to a parked path while the current one is over. False when none is left. */
+static bool find_path(Warp *warp) {
+    while (warp->path.pc == warp->path.join || !warp->path.mask) {
+        if (!warp->parked || warp->parked->len == 0)
+            return false;
+        warp->path = g_array_index(warp->parked, Path, warp->parked->len - 1);
+        warp->path.mask &= warp->alive;
+        g_array_set_size(warp->parked, warp->parked->len - 1);
+    }
+    return true;
+}
+
+static bool execute(Warp *warp, const Step *step, WarpOp *op) {
+    if (step_is_memory(step))
+        return execute_memory(warp, step, op);
+    if (!step->computed || step->code == CODE_BARRIER)
+        return true;
+    if (step_is_branch(step))
+        return branch(warp, step, op);
+    if (step->code != CODE_EXIT)
+        return compute(warp, step);
+    warp->alive &= ~warp->path.mask;
+    warp->path.mask = 0;
+    return true;
+}
+
+bool executor_next(void *stream, WarpOp *op) {
+    Warp *warp = stream;
+    const Step *steps = program_step(warp->launch->program, 0);
+    while (find_path(warp)) {
+        const Step *step = &steps[warp->path.pc++];
+        op->instruction = &step->instruction;
+        op->access.mask = warp->path.mask;
+        if (!execute(warp, step, op))
+            return false;
+        if (step->timed)
+            return true;
+    }
+    return false;
+}

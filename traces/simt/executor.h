@@ -1,0 +1,71 @@
+/* Runs a program one warp at a time, and turns its timed steps into warp operations. */
+#pragma once
+
+#include "traces/simt/lanes.h"
+#include "traces/simt/program.h"
+
+/* Trips of uncounted loops, summed over all warps, that may pass without any block ending. */
+enum { ENDLESS_LOOP_TRIPS = 100 * 1000 * 1000 };
+
+typedef struct {
+    KernelSource source;
+    Program *program;
+    LanePool pool;
+    Lanes *constants;
+    Lanes (*thread_index)[LANE_AXIS + 1]; /* for each warp of a block */
+    unsigned warps_per_block;
+    GHashTable *stored; /* what tracked global arrays hold */
+    uint64_t unbounded_trips;
+    uint64_t next_block;
+    GPtrArray *blocks, *spare_blocks;
+    bool registers_were_capped;
+} Launch;
+
+/* Lanes that go the same way: where they are, and where they meet the others again. */
+typedef struct {
+    unsigned pc, join;
+    uint64_t mask;
+} Path;
+
+typedef struct {
+    Path path;
+    Launch *launch;
+    Lanes *values;
+    uint64_t alive; /* lanes that exist and have not returned */
+    struct Block *block;
+    unsigned number; /* in the block */
+    GArray *parked;  /* Path; made when the warp first diverges */
+    Lanes addresses; /* behind the last operation, where it listed them */
+} Warp;
+
+typedef struct Block {
+    BlockStream stream;
+    Dim3 position;
+    Warp *warps;
+    Lanes *values;
+    GHashTable *stored; /* what tracked shared and local arrays hold */
+} Block;
+
+bool executor_next(void *warp, WarpOp *op);
+
+/* Sets the access of a load, store or atomic, and moves its values where they are needed. */
+bool execute_memory(Warp *warp, const Step *step, WarpOp *op);
+
+/* Stops the launch with a message that names the line, block and thread. Returns false. */
+bool executor_fail(const Warp *warp, const Step *step, uint64_t lane, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+static inline const Lanes *operand_of(const Warp *warp, const Step *step, unsigned index) {
+    Operand operand = step->operands[index];
+    return operand >= 0 ? &warp->values[operand] : &warp->launch->constants[~operand];
+}
+
+/* Takes over `value`. */
+static inline void set_result(Warp *warp, const Step *step, unsigned index, Lanes value) {
+    LanePool *pool = &warp->launch->pool;
+    Lanes *result = &warp->values[step->results[index]];
+    if (step->merges && warp->path.mask != warp->alive)
+        lanes_merge(pool, &value, result, warp->path.mask);
+    lanes_release(pool, result);
+    *result = value;
+}

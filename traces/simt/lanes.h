@@ -1,0 +1,64 @@
+/* One register across a warp. Most values are the same in every lane or step evenly along it, and
+ * stay a formula (that of WarpAccess); only the rest are held lane by lane. */
+#pragma once
+
+#include "model/gpu.h"
+#include "traces/simt/opcode.h"
+
+#include <glib.h>
+
+typedef struct {
+    int64_t base, lane_step, row_step;
+    int64_t *lanes; /* null where the formula holds */
+} Lanes;
+
+/* The layout of a launch's warps, and the buffers that their values draw on. */
+typedef struct {
+    unsigned width, row_shift;
+    GPtrArray *buffers, *spare;
+} LanePool;
+
+void lane_pool_init(LanePool *pool, unsigned width, unsigned row_shift);
+void lane_pool_destroy(LanePool *pool);
+
+static inline Lanes lanes_uniform(int64_t value) {
+    return (Lanes){.base = value};
+}
+
+static inline bool lanes_are_uniform(const Lanes *value) {
+    return !value->lanes && value->lane_step == 0 && value->row_step == 0;
+}
+
+static inline int64_t lanes_at(const LanePool *pool, const Lanes *value, uint64_t lane) {
+    if (value->lanes)
+        return value->lanes[lane];
+    int64_t row = multiply_add(value->row_step, (int64_t)(lane >> pool->row_shift), value->base);
+    return multiply_add(value->lane_step, (int64_t)(lane & low_bits(pool->row_shift)), row);
+}
+
+/* A value held lane by lane, with its contents not yet set. */
+Lanes lanes_take(LanePool *pool);
+
+/* Returns the value's buffer, if it has one, to the pool. */
+static inline void lanes_release(LanePool *pool, Lanes *value) {
+    if (value->lanes)
+        g_ptr_array_add(pool->spare, g_steal_pointer(&value->lanes));
+}
+
+/* Turns a value back into a formula where one fits. */
+void lanes_compact(LanePool *pool, Lanes *value);
+
+/* The least and the most over all lanes of a formula. False where it has none, or may overflow. */
+bool lanes_range(const LanePool *pool, const Lanes *value, int64_t *least, int64_t *most);
+
+uint64_t lanes_nonzero(const LanePool *pool, const Lanes *value);
+
+/* Applies an opcode up to CODE_TANH. The result is the caller's. */
+Lanes lanes_evaluate(LanePool *pool, Opcode code, const Lanes *a, const Lanes *b, const Lanes *c);
+
+static inline Lanes lanes_copy(LanePool *pool, const Lanes *value) {
+    return value->lanes ? lanes_evaluate(pool, CODE_MOVE, value, value, value) : *value;
+}
+
+/* Gives `value` the lanes of `old` that are outside `mask`. */
+void lanes_merge(LanePool *pool, Lanes *value, const Lanes *old, uint64_t mask);

@@ -1,0 +1,74 @@
+#include "traces/simt/program.h"
+
+#include "traces/simt/passes.h"
+
+static void clear_array(gpointer array) {
+    g_free(((Array *)array)->name);
+}
+
+Program *program_new(void) {
+    Program *program = g_new0(Program, 1);
+    program->steps = g_array_new(false, false, sizeof(Step));
+    program->constants = g_array_new(false, false, sizeof(int64_t));
+    program->arrays = g_array_new(false, false, sizeof(Array));
+    g_array_set_clear_func(program->arrays, clear_array);
+    program->tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    program->widths = g_array_new(false, false, sizeof(uint8_t));
+    return program;
+}
+
+void program_free(Program *program) {
+    g_free(program->name);
+    g_free(program->path);
+    g_strfreev(program->lines);
+    g_array_unref(program->steps);
+    g_array_unref(program->constants);
+    g_array_unref(program->arrays);
+    g_ptr_array_unref(program->tables);
+    g_array_unref(program->widths);
+    g_free(program);
+}
+
+Operand program_add_register(Program *program, unsigned width) {
+    uint8_t narrow = (uint8_t)width;
+    g_array_append_val(program->widths, narrow);
+    return (Operand)program->widths->len - 1;
+}
+
+void drop_idle_steps(Program *program) {
+    unsigned kept = 0;
+    for (unsigned i = 0; i < program->steps->len; i++)
+        if (program_step(program, i)->timed || program_step(program, i)->computed)
+            *program_step(program, kept++) = *program_step(program, i);
+    g_array_set_size(program->steps, kept);
+}
+
+void resolve_labels(Program *program) {
+    g_autofree unsigned *position = g_new0(unsigned, program->label_count + 1);
+    unsigned count = 0;
+    for (unsigned i = 0; i < program->steps->len; i++) {
+        Step *step = program_step(program, i);
+        if (step->code == CODE_LABEL) {
+            position[step->target] = count;
+            step->computed = false;
+        } else {
+            count++;
+        }
+    }
+    drop_idle_steps(program);
+    for (unsigned i = 0; i < count; i++) {
+        Step *step = program_step(program, i);
+        if (step_is_branch(step)) {
+            step->target = position[step->target];
+            step->join = position[step->join];
+        }
+    }
+}
+
+void program_finish(Program *program) {
+    mark_needed_values(program);
+    fold_moves(program);
+    schedule_steps(program);
+    resolve_labels(program);
+    allocate_registers(program);
+}

@@ -1,0 +1,148 @@
+#include "traces/simt/simt_source.h"
+
+#include "traces/simt/executor.h"
+
+#include <limits.h>
+
+static Dim3 position_in(Dim3 size, uint64_t index) {
+    return (Dim3){index % size.x, index / size.x % size.y, index / size.x / size.y};
+}
+
+static Block *block_new(Launch *launch) {
+    unsigned warps = launch->warps_per_block, slots = launch->program->value_slots;
+    Block *block = g_new0(Block, 1);
+    block->stream.warps = g_new(void *, warps);
+    block->warps = g_new(Warp, warps);
+    block->values = g_new0(Lanes, (size_t)warps * slots + 1);
+    for (unsigned i = 0; i < warps; i++) {
+        block->warps[i] = (Warp){.launch = launch,
+                                 .values = block->values + (size_t)i * slots,
+                                 .block = block,
+                                 .number = i};
+        block->stream.warps[i] = &block->warps[i];
+    }
+    g_ptr_array_add(launch->blocks, block);
+    return block;
+}
+
+static void block_free(Block *block, unsigned warps) {
+    for (unsigned i = 0; i < warps; i++)
+        g_clear_pointer(&block->warps[i].parked, g_array_unref);
+    g_free(block->stream.warps);
+    g_free(block->warps);
+    g_free(block->values);
+    g_free(block);
+}
+
+static BlockStream *open_block(KernelSource *source) {
+    Launch *launch = (Launch *)source;
+    if (launch->next_block == dim3_volume(source->grid))
+        return NULL;
+    GPtrArray *spare = launch->spare_blocks;
+    Block *block =
+        spare->len ? g_ptr_array_steal_index_fast(spare, spare->len - 1) : block_new(launch);
+    block->stream.index = launch->next_block++;
+    block->position = position_in(source->grid, block->stream.index);
+    for (unsigned i = 0; i < launch->warps_per_block; i++) {
+        Warp *warp = &block->warps[i];
+        unsigned width = launch->pool.width;
+        warp->alive = low_bits(MIN(width, source->needs.threads - i * width));
+        warp->path = (Path){.join = UINT_MAX, .mask = warp->alive};
+    }
+    return &block->stream;
+}
+
+static void close_block(KernelSource *source, BlockStream *stream) {
+    Launch *launch = (Launch *)source;
+    Block *block = (Block *)stream;
+    g_clear_pointer(&block->stored, g_hash_table_unref);
+    g_ptr_array_add(launch->spare_blocks, block);
+    launch->unbounded_trips = 0;
+}
+
+static SiteName name_site(const KernelSource *source, uint32_t line) {
+    const Program *program = ((const Launch *)source)->program;
+    return (SiteName){g_strdup_printf("line %u", line),
+                      g_strstrip(g_strdup(program->lines[line - 1]))};
+}
+
+static void add_warnings(const KernelSource *source, Warnings *warnings) {
+    const Launch *launch = (const Launch *)source;
+    if (launch->registers_were_capped)
+        add_warning(warnings, 0,
+                    "%s needs about %u registers per thread and only %u fit; the spills that a "
+                    "compiler would add are not charged",
+                    source->name, launch->program->estimated_registers, source->needs.registers);
+}
+
+static void free_launch(KernelSource *source) {
+    Launch *launch = (Launch *)source;
+    for (unsigned i = 0; i < launch->blocks->len; i++)
+        block_free(launch->blocks->pdata[i], launch->warps_per_block);
+    g_ptr_array_unref(launch->blocks);
+    g_ptr_array_unref(launch->spare_blocks);
+    g_clear_pointer(&launch->stored, g_hash_table_unref);
+    g_free(launch->thread_index);
+    g_free(launch->constants);
+    lane_pool_destroy(&launch->pool);
+    program_free(launch->program);
+    g_free(launch);
+}
+
+static const SourceMethods METHODS = {open_block, close_block,  executor_next,
+                                      name_site,  add_warnings, free_launch};
+
+static void index_threads(Launch *launch) {
+    LanePool *pool = &launch->pool;
+    launch->thread_index = g_malloc_n(launch->warps_per_block, sizeof *launch->thread_index);
+    for (unsigned warp = 0; warp < launch->warps_per_block; warp++) {
+        for (unsigned axis = 0; axis <= LANE_AXIS; axis++) {
+            Lanes index = lanes_take(pool);
+            for (unsigned lane = 0; lane < pool->width; lane++) {
+                Dim3 at = position_in(launch->source.block, (uint64_t)warp * pool->width + lane);
+                index.lanes[lane] = (int64_t)(uint64_t[]){at.x, at.y, at.z, lane}[axis];
+            }
+            lanes_compact(pool, &index);
+            launch->thread_index[warp][axis] = index;
+        }
+    }
+}
+
+/* Like a compiler told the block size, an estimate stays within what lets the block launch. */
+static void choose_registers(Launch *launch, const Gpu *gpu) {
+    const Program *program = launch->program;
+    BlockNeeds *needs = &launch->source.needs;
+    unsigned limit = MAX(occupancy_register_limit(gpu, needs->threads), 1);
+    launch->registers_were_capped =
+        !program->stated_registers && program->estimated_registers > limit;
+    needs->registers = program->stated_registers ? program->stated_registers
+                                                 : MIN(program->estimated_registers, limit);
+}
+
+KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
+    Launch *launch = g_new0(Launch, 1);
+    launch->program = program;
+    launch->source = (KernelSource){.methods = &METHODS,
+                                    .name = g_strdup(program->name),
+                                    .origin = g_strdup(program->path),
+                                    .grid = program->grid,
+                                    .block = program->block,
+                                    .needs = {.threads = (unsigned)dim3_volume(program->block),
+                                              .shared_bytes = program->space_bytes[SPACE_SHARED],
+                                              .max_resident = program->max_resident},
+                                    .global_bytes = program->space_bytes[SPACE_GLOBAL],
+                                    .register_count = program->scoreboard_slots,
+                                    .site_count = g_strv_length(program->lines) + 1};
+    choose_registers(launch, gpu);
+    /* Rows follow the block's x axis where a warp spans several, so tid.y stays a formula. */
+    lane_pool_init(&launch->pool, gpu->sm.warp_width,
+                   program->block.y > 1 ? lowest_bit(program->block.x | 32U) : lowest_bit(32));
+    launch->warps_per_block = (unsigned)divide_up(launch->source.needs.threads, gpu->sm.warp_width);
+    launch->blocks = g_ptr_array_new();
+    launch->spare_blocks = g_ptr_array_new();
+    launch->constants = g_new(Lanes, program->constants->len);
+    for (unsigned i = 0; i < program->constants->len; i++)
+        launch->constants[i] = lanes_uniform(g_array_index(program->constants, int64_t, i));
+    index_threads(launch);
+    return &launch->source;
+}

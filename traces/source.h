@@ -1,0 +1,66 @@
+/* One kernel launch as a stream of warp operations. Each input format implements the methods. */
+#pragma once
+
+#include "model/occupancy.h"
+#include "model/support/warnings.h"
+#include "traces/warp_op.h"
+
+typedef struct {
+    uint64_t x, y, z;
+} Dim3;
+
+static inline uint64_t dim3_volume(Dim3 size) {
+    return size.x * size.y * size.z;
+}
+
+#define MAX_GRID_BLOCKS (UINT64_C(1) << 40U)
+enum { MAX_BLOCK_THREADS = 1 << 16 }; /* far past any GPU's own limit, which is checked later */
+
+typedef struct KernelSource KernelSource;
+
+/* A block that is open for reading. Formats extend it. */
+typedef struct {
+    uint64_t index; /* in the grid, x fastest */
+    void **warps;   /* one stream for each warp, at the width that the source was opened for */
+} BlockStream;
+
+typedef struct {
+    char *where; /* "line 14" or "PC 0x00a0" */
+    char *text;  /* the statement or opcode */
+} SiteName;
+
+/* A method that meets bad input sets the source's `error` and reports the end of its stream. */
+typedef struct {
+    /* The next block, or null after the last. */
+    BlockStream *(*open_block)(KernelSource *source);
+    void (*close_block)(KernelSource *source, BlockStream *block);
+    /* Executes the warp's next operation, which stays valid until the following call. */
+    bool (*next)(void *warp, WarpOp *op);
+    /* The caller frees both strings. */
+    SiteName (*name_site)(const KernelSource *source, uint32_t site);
+    /* What the user should know about the blocks read so far. */
+    void (*add_warnings)(const KernelSource *source, Warnings *warnings);
+    void (*free)(KernelSource *source);
+} SourceMethods;
+
+struct KernelSource {
+    const SourceMethods *methods;
+    char *name;
+    char *origin;         /* the file, for messages */
+    unsigned recorded_sm; /* the NVIDIA binary version of a recording, or 0 */
+    Dim3 grid, block;
+    BlockNeeds needs;
+    uint64_t global_bytes; /* 0 where unknown */
+    uint64_t stream;
+    /* Bounds on the numbers in the operations of open blocks. They can grow with each block. */
+    unsigned register_count, site_count;
+    GError *error;
+};
+
+static inline void kernel_source_free(KernelSource *source) {
+    g_free(source->name);
+    g_free(source->origin);
+    g_clear_error(&source->error);
+    source->methods->free(source);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KernelSource, kernel_source_free)

@@ -1,0 +1,89 @@
+#include "traces/workload.h"
+
+#include "model/support/embedded.h"
+#include "model/support/line_reader.h"
+#include "model/support/suggest.h"
+#include "traces/accelsim/command_list.h"
+#include "traces/accelsim/trace_source.h"
+#include "traces/language/compile.h"
+#include "traces/simt/simt_source.h"
+
+#include <string.h>
+
+const char BUNDLED_KERNELS[] = "traces/kernels/";
+
+static void clear_command(gpointer command) {
+    g_free(((Command *)command)->path);
+}
+
+static Workload *workload_new(void) {
+    Workload *workload = g_new0(Workload, 1);
+    workload->commands = g_array_new(false, false, sizeof(Command));
+    g_array_set_clear_func(workload->commands, clear_command);
+    return workload;
+}
+
+void workload_free(Workload *workload) {
+    g_free(workload->name);
+    g_array_unref(workload->commands);
+    g_clear_pointer(&workload->kernel, kernel_file_free);
+    g_strfreev(workload->parameters);
+    g_free(workload);
+}
+
+Workload *workload_from_kernel(const char *path, const char *text, const char *const *parameters,
+                               GError **error) {
+    g_autoptr(Workload) workload = workload_new();
+    workload->kernel = kernel_file_parse(path, text, error);
+    if (!workload->kernel)
+        return NULL;
+    workload->name = g_strdup(workload->kernel->name);
+    workload->parameters = g_strdupv((GStrv)parameters);
+    Command launch = {.kind = COMMAND_LAUNCH};
+    g_array_append_val(workload->commands, launch);
+    return g_steal_pointer(&workload);
+}
+
+static Workload *open_recording(const char *path, const char *const *parameters, GError **error) {
+    g_autoptr(Workload) workload = workload_new();
+    if (!accelsim_read_commands(path, workload->commands, error))
+        return NULL;
+    if (parameters && *parameters) {
+        fail(error, "%s is a recorded trace and has no parameters; leave out -p", path);
+        return NULL;
+    }
+    g_autofree char *full_path = g_canonicalize_filename(path, NULL);
+    workload->name = g_path_get_basename(full_path);
+    return g_steal_pointer(&workload);
+}
+
+static void refuse_unknown(const char *name, GError **error) {
+    Suggestion suggestion = suggestion_for(name);
+    for (const EmbeddedFile *file = NULL; (file = embedded_next(BUNDLED_KERNELS, file));)
+        suggestion_offer(&suggestion, file->name);
+    fail(error, "'%s' is neither a file nor a bundled kernel%s", name,
+         *suggestion.text ? suggestion.text : "; check the path, or see 'warpsim kernels'");
+}
+
+Workload *workload_open(const char *name_or_path, const char *const *parameters, GError **error) {
+    const EmbeddedFile *bundled = embedded_find(BUNDLED_KERNELS, name_or_path);
+    if (bundled)
+        return workload_from_kernel(bundled->name, bundled->text, parameters, error);
+    if (!g_file_test(name_or_path, G_FILE_TEST_EXISTS)) {
+        refuse_unknown(name_or_path, error);
+        return NULL;
+    }
+    if (accelsim_recognises(name_or_path))
+        return open_recording(name_or_path, parameters, error);
+    g_autofree char *text = read_text_file(name_or_path, error);
+    return text ? workload_from_kernel(name_or_path, text, parameters, error) : NULL;
+}
+
+KernelSource *workload_open_launch(const Workload *workload, const Command *launch, const Gpu *gpu,
+                                   GError **error) {
+    if (launch->path)
+        return trace_source_open(launch->path, gpu, error);
+    Program *program =
+        kernel_compile(workload->kernel, (const char *const *)workload->parameters, gpu, error);
+    return program ? simt_source_new(program, gpu) : NULL;
+}

@@ -1,0 +1,37 @@
+/* What the user asked to run: launches and copies in program order. It does not depend on a GPU and
+ * never changes once open, so threads can share it. */
+#pragma once
+
+#include "traces/source.h"
+
+typedef enum { COMMAND_LAUNCH, COMMAND_UPLOAD, COMMAND_DOWNLOAD } CommandKind;
+
+typedef struct {
+    CommandKind kind;
+    uint64_t bytes; /* of a copy */
+    char *path;     /* of a launch's recorded trace */
+} Command;
+
+typedef struct {
+    char *name;
+    GArray *commands;
+    struct KernelFile *kernel; /* what is launched where nothing was recorded */
+    GStrv parameters;          /* NAME=VALUE */
+} Workload;
+
+/* Opens a bundled kernel by name, or a kernel file, trace, list or folder by path. `parameters`
+ * ends with null, or is null. */
+Workload *workload_open(const char *name_or_path, const char *const *parameters, GError **error);
+
+/* One launch of a kernel held in memory; `path` is for messages. */
+Workload *workload_from_kernel(const char *path, const char *text, const char *const *parameters,
+                               GError **error);
+
+void workload_free(Workload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
+
+/* Forms the warps of one launch for this GPU. */
+KernelSource *workload_open_launch(const Workload *workload, const Command *launch, const Gpu *gpu,
+                                   GError **error);
+
+extern const char BUNDLED_KERNELS[]; /* the embedded folder */
