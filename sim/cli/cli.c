@@ -1,0 +1,114 @@
+#include "sim/cli/cli.h"
+
+#include "model/support/suggest.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_JOBS = 1024 };
+
+void common_options_clear(CommonOptions *options) {
+    g_strfreev(options->operands);
+}
+
+static bool offer_options(const GOptionEntry *entries, Suggestion *suggestion) {
+    bool is_known = false;
+    for (; entries->long_name; entries++) {
+        g_autofree char *spelling = g_strconcat("--", entries->long_name, NULL);
+        is_known |= strcmp(spelling, suggestion->typed) == 0;
+        suggestion_offer(suggestion, spelling);
+    }
+    return is_known;
+}
+
+static bool refuse_options(const CliCommand *command, char **arguments, const GOptionEntry *own,
+                           const GOptionEntry *shared, const GError *cause, GError **error) {
+    for (; *arguments; arguments++) {
+        g_autofree char *typed = g_strndup(*arguments, strcspn(*arguments, "="));
+        Suggestion suggestion = suggestion_for(typed);
+        if (g_str_has_prefix(typed, "--") && !offer_options(own, &suggestion) &&
+            !offer_options(shared, &suggestion) && *suggestion.text)
+            return fail(error, "unknown option '%s'%s", typed, suggestion.text);
+    }
+    return fail(error, "%s; see 'warpsim %s --help'", cause->message, command->name);
+}
+
+bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *entries,
+               unsigned most_operands, CommonOptions *common, GError **error) {
+    gboolean wants_help = false;
+    const GOptionEntry shared[] = {
+        FLAG_OPTION("json", &common->json, "Print one JSON object"),
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &common->jobs,
+         "Threads for independent simulations (default: all cores)", "N"},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
+        TEXTS_OPTION(G_OPTION_REMAINING, 0, &common->operands, NULL, NULL),
+        {0}};
+    g_autofree char *program = g_strconcat("warpsim ", command->name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, command->examples);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, shared, NULL);
+    g_auto(GStrv) consumed = g_strdupv(arguments);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &consumed, &cause))
+        return refuse_options(command, arguments, entries, shared, cause, error);
+    if (wants_help) {
+        g_autofree char *help = g_option_context_get_help(context, true, NULL);
+        exit(cli_print(help));
+    }
+    if (common->jobs < 0 || common->jobs > MAX_JOBS)
+        return fail(error, "--jobs cannot be %d; give 1 to %d", common->jobs, MAX_JOBS);
+    if (!common->operands)
+        common->operands = g_new0(char *, 1);
+    if (g_strv_length(common->operands) > most_operands)
+        return fail(error, "unexpected '%s'; the usage is 'warpsim %s %s'",
+                    common->operands[most_operands], command->name, command->arguments);
+    return true;
+}
+
+bool cli_load_gpu(const char *name, GStrv overrides, GpuConfig *config, GError **error) {
+    if (!config_load(name, config, error))
+        return false;
+    for (; overrides && *overrides; overrides++) {
+        if (!config_override(config, *overrides, error)) {
+            g_prefix_error(error, "--set: ");
+            return false;
+        }
+    }
+    return true;
+}
+
+static void print_to_error_stream(const char *prefix, const char *message) {
+    g_autofree char *text = g_utf8_make_valid(message, -1);
+    for (char *at = text; *at; at++) /* it may quote a user's file */
+        if (g_ascii_iscntrl(*at) && *at != '\n')
+            *at = ' ';
+    (void)fprintf(stderr, "%s%s\n", prefix, text);
+}
+
+int cli_print(const char *text) {
+    /* A reader that has seen enough, such as head, is no error. */
+    if ((fputs(text, stdout) >= 0 && fflush(stdout) == 0) || errno == EPIPE)
+        return EXIT_ANSWERED;
+    print_to_error_stream("warpsim: cannot write the result: ", g_strerror(errno));
+    return EXIT_BAD_INPUT;
+}
+
+int cli_answer(const Item *document, const CommonOptions *options) {
+    g_autofree char *text = options->json ? render_json(document) : render_text(document);
+    return cli_print(text);
+}
+
+int cli_refuse(const GError *error) {
+    print_to_error_stream("warpsim: ", error->message);
+    return EXIT_BAD_INPUT;
+}
+
+void cli_warn(const char *text) {
+    print_to_error_stream("warning: ", text);
+}

@@ -1,0 +1,46 @@
+/* What the commands share: reading options, and answering. */
+#pragma once
+
+#include "model/config.h"
+#include "sim/report/document.h"
+
+enum { EXIT_ANSWERED = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+typedef struct {
+    const char *name, *arguments, *summary, *examples;
+    int (*run)(char **arguments);
+} CliCommand;
+
+extern const CliCommand RUN_COMMAND, GPUS_COMMAND, KERNELS_COMMAND, VALIDATE_COMMAND;
+
+/* Options are taken as bytes, so that no locale can refuse a path. */
+#define TEXT_OPTION(name, letter, target, placeholder, help)                                       \
+    { name, letter, 0, G_OPTION_ARG_FILENAME, target, help, placeholder }
+#define TEXTS_OPTION(name, letter, target, placeholder, help)                                      \
+    { name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, placeholder }
+#define FLAG_OPTION(name, target, help)                                                            \
+    { name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL }
+
+typedef struct {
+    GStrv operands; /* what is not an option */
+    gboolean json;
+    int jobs;
+} CommonOptions;
+
+void common_options_clear(CommonOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommonOptions, common_options_clear)
+
+/* Reads the command's own options and those that all have, and allows up to `most_operands`. With
+ * --help it prints the help and exits. */
+bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *entries,
+               unsigned most_operands, CommonOptions *common, GError **error);
+
+/* Loads a GPU and applies each --set, of which there may be none. */
+bool cli_load_gpu(const char *name, GStrv overrides, GpuConfig *config, GError **error);
+
+/* Each returns the exit status. */
+int cli_answer(const Item *document, const CommonOptions *options);
+int cli_print(const char *text);
+int cli_refuse(const GError *error);
+
+void cli_warn(const char *text);

@@ -1,0 +1,17 @@
+/* Puts predictions into a document: the answer first, then the cause, then what to try. */
+#pragma once
+
+#include "sim/report/document.h"
+#include "sim/run/predict.h"
+
+void describe_prediction(Item *parent, const Workload *workload, const GpuConfig *config,
+                         const Prediction *prediction);
+
+/* Fills a group of lines with one kernel's bottleneck, levels, stalls and costliest lines. */
+void describe_kernel(Item *group, const Gpu *gpu, const KernelResult *kernel);
+
+/* Every counter and hit rate, for JSON only. */
+void describe_counters(Item *parent, const Counters *counters);
+
+/* Text cut to `most` characters, ending in dots where it was longer. The caller frees it. */
+char *shortened(const char *text, long most);

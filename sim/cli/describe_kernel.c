@@ -1,0 +1,181 @@
+#include "sim/cli/describe.h"
+
+enum { SHOWN_STALLS = 3, SHOWN_SITES = 3, STATEMENT_COLUMNS = 44 };
+
+/* Shares under this are not worth a line of the screen. */
+static const double NOTICEABLE = 0.02;
+
+static double used_share(const Counters *counters) {
+    uint64_t fetched = counters->l1_read_bytes - counters->l1_hit_bytes;
+    return fetched ? share_of(counters->l1_used_bytes, fetched) : 1;
+}
+
+void describe_counters(Item *parent, const Counters *counters) {
+    for (size_t i = 0; i < NAMED_COUNTERS; i++)
+        add_number(parent, COUNTER_INFO[i].key, NULL, (double)counters->all[i], UNIT_COUNT);
+    add_number(parent, "l1.hit_rate", NULL,
+               share_of(counters->l1_hit_bytes, counters->l1_read_bytes), UNIT_SHARE);
+    add_number(parent, "l1.used_share", NULL, used_share(counters), UNIT_SHARE);
+    add_number(parent, "l2.hit_rate", NULL,
+               share_of(counters->l2_hit_bytes, counters->l2_read_bytes), UNIT_SHARE);
+    add_number(parent, "l3.hit_rate", NULL,
+               share_of(counters->l3_hit_bytes, counters->l3_read_bytes), UNIT_SHARE);
+    Item *stalls = add_group(parent, "stall_cycles", NULL, ITEM_FIELDS);
+    for (Stall reason = 0; reason < STALL_COUNT; reason++)
+        add_number(stalls, STALL_INFO[reason].key, NULL, (double)counters->stalled[reason],
+                   UNIT_COUNT);
+}
+
+static void describe_shape(Item *parent, const char *key, Dim3 shape) {
+    Item *list = add_list(parent, key, NULL, ITEM_FIELDS);
+    add_number(list, NULL, NULL, (double)shape.x, UNIT_COUNT);
+    add_number(list, NULL, NULL, (double)shape.y, UNIT_COUNT);
+    add_number(list, NULL, NULL, (double)shape.z, UNIT_COUNT);
+}
+
+static void describe_occupancy(Item *fields, const Gpu *gpu, const KernelResult *kernel) {
+    const Occupancy *occupancy = &kernel->occupancy;
+    unsigned warps = occupancy->blocks_per_sm * occupancy->warps_per_block;
+    uint64_t blocks = kernel->counters.blocks;
+    add_text(fields, NULL, "launch",
+             "%s block%s of %u thread%s on %u of %u SMs; %u registers, %s shared",
+             format_number((double)blocks, UNIT_COUNT).text, blocks == 1 ? "" : "s",
+             kernel->needs.threads, kernel->needs.threads == 1 ? "" : "s", kernel->sms_used,
+             gpu->sm.count, kernel->needs.registers,
+             format_number((double)kernel->needs.shared_bytes, UNIT_BYTES).text);
+    g_autofree char *limiter = g_strdelimit(g_strdup(limiter_name(occupancy->limiter)), "_", ' ');
+    add_text(fields, NULL, "occupancy", "room for %u of %u warps per SM, limited by %s", warps,
+             occupancy->warp_slots, limiter);
+    describe_shape(fields, "grid", kernel->grid);
+    describe_shape(fields, "block", kernel->block);
+    add_number(fields, "registers", NULL, kernel->needs.registers, UNIT_COUNT);
+    add_number(fields, "shared_bytes", NULL, (double)kernel->needs.shared_bytes, UNIT_BYTES);
+    add_number(fields, "sms_used", NULL, kernel->sms_used, UNIT_COUNT);
+    add_number(fields, "occupancy.blocks_per_sm", NULL, occupancy->blocks_per_sm, UNIT_COUNT);
+    add_number(fields, "occupancy.warps_per_sm", NULL, warps, UNIT_COUNT);
+    add_number(fields, "occupancy.max_warps_per_sm", NULL, occupancy->warp_slots, UNIT_COUNT);
+    add_text(fields, "occupancy.limiter", NULL, "%s", limiter_name(occupancy->limiter));
+    add_number(fields, "l1.capacity_bytes", NULL, (double)occupancy->l1_bytes, UNIT_BYTES);
+}
+
+static void describe_stalls(Item *fields, const Counters *counters) {
+    uint64_t total = counters_stalled(counters);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Counters rest = *counters;
+    for (unsigned shown = 0; shown < SHOWN_STALLS; shown++) {
+        Stall worst = counters_worst_stall(&rest);
+        double share = share_of(rest.stalled[worst], total);
+        if (share >= NOTICEABLE)
+            g_string_append_printf(text, "%s%s %s", shown ? ", " : "",
+                                   format_number(share, UNIT_SHARE).text, STALL_INFO[worst].words);
+        rest.stalled[worst] = 0;
+    }
+    add_text(fields, NULL, "stalls", "%s", text->len ? text->str : "none");
+}
+
+static void describe_work(Item *fields, const Gpu *gpu, const KernelResult *kernel) {
+    const Counters *counters = &kernel->counters;
+    double active =
+        share_of(counters->thread_instructions, counters->warp_instructions * gpu->sm.warp_width);
+    add_text(fields, NULL, "issue", "%s warp instructions, %s of lanes active, schedulers %s busy",
+             format_number((double)counters->warp_instructions, UNIT_COUNT).text,
+             format_number(active, UNIT_SHARE).text,
+             format_number(kernel->load[RESOURCE_ISSUE], UNIT_SHARE).text);
+    if (counters->l1_read_bytes > counters->l1_hit_bytes)
+        add_text(fields, NULL, "loads", "%s of fetched bytes used",
+                 format_number(used_share(counters), UNIT_SHARE).text);
+    if (counters->shared_accesses)
+        add_text(fields, NULL, "shared", "%.1f bank cycles per access, %s busy",
+                 (double)counters->shared_bank_cycles / (double)counters->shared_accesses,
+                 format_number(kernel->load[RESOURCE_SHARED], UNIT_SHARE).text);
+    describe_stalls(fields, counters);
+}
+
+typedef struct {
+    const char *name;
+    uint64_t read_bytes, written_bytes;
+    const uint64_t *hit_bytes; /* null where it is no cache */
+    Resource resource;
+} Level;
+
+static void describe_levels(Item *group, const Gpu *gpu, const KernelResult *kernel) {
+    const Counters *c = &kernel->counters;
+    const Level levels[] = {
+        {"L1", c->l1_read_bytes, c->l1_write_bytes, &c->l1_hit_bytes, RESOURCE_L1},
+        {"L2", c->l2_read_bytes, c->l2_write_bytes, &c->l2_hit_bytes, RESOURCE_L2},
+        {"L3", c->l3_read_bytes, c->l3_write_bytes, &c->l3_hit_bytes, RESOURCE_L3},
+        {"DRAM", c->dram_read_bytes, c->dram_write_bytes, NULL, RESOURCE_DRAM}};
+    Item *table = add_group(group, NULL, "", ITEM_TABLE);
+    for (const Level *level = levels; level < levels + G_N_ELEMENTS(levels); level++) {
+        if (level->resource == RESOURCE_L3 && gpu->l3.size_kib == 0)
+            continue;
+        bool has_rate = level->hit_bytes && level->read_bytes;
+        Item *row = add_row(table);
+        add_text(row, NULL, "", "%s", level->name);
+        add_number(row, NULL, "read", (double)level->read_bytes, UNIT_BYTES);
+        add_number(row, NULL, "written", (double)level->written_bytes, UNIT_BYTES);
+        add_number(row, NULL, "reading at", (double)level->read_bytes / kernel->time_us * 1e6,
+                   UNIT_BYTES_PER_SECOND);
+        add_number(row, NULL, "hit",
+                   has_rate ? share_of(*level->hit_bytes, level->read_bytes) : NAN, UNIT_SHARE);
+        add_number(row, NULL, "load", kernel->load[level->resource], UNIT_LOAD);
+    }
+    Item *loads = add_group(group, "load", NULL, ITEM_FIELDS);
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        add_number(loads, RESOURCE_INFO[resource].key, NULL, kernel->load[resource], UNIT_LOAD);
+}
+
+static void describe_site(Item *row, const CostlySite *site, double share) {
+    const SiteCounters *counters = &site->counters;
+    double lines = (double)counters->lines / (double)counters->accesses; /* NaN for none */
+    double passes = (double)counters->bank_cycles / (double)counters->shared_accesses;
+    g_autofree char *statement = shortened(site->name.text, STATEMENT_COLUMNS);
+    g_autoptr(GString) remark = g_string_new(NULL);
+    g_string_printf(remark, "%s of stalls", format_number(share, UNIT_SHARE).text);
+    if (counters->accesses && !(passes > lines))
+        g_string_append_printf(remark, ", %.3g line%s per access", lines, lines == 1 ? "" : "s");
+    else if (counters->shared_accesses)
+        g_string_append_printf(remark, ", %.3g bank cycle%s per access", passes,
+                               passes == 1 ? "" : "s");
+    add_text(row, "where", "", "%s", site->name.where);
+    add_text(row, "text", NULL, "%s", site->name.text);
+    add_text(row, NULL, "", "%s", statement);
+    add_text(row, NULL, "", "%s", remark->str);
+    add_number(row, "stall_share", NULL, share, UNIT_SHARE);
+    add_number(row, "lines_per_access", NULL, lines, UNIT_NUMBER);
+    add_number(row, "bank_cycles_per_access", NULL, passes, UNIT_NUMBER);
+}
+
+static void describe_sites(Item *group, const KernelResult *kernel) {
+    Item *table = add_list(group, "costliest", "", ITEM_TABLE);
+    for (unsigned i = 0; i < kernel->site_count; i++) {
+        const CostlySite *site = &kernel->sites[i];
+        double share = share_of(site->counters.stalled, counters_stalled(&kernel->counters));
+        bool is_shown = i == 0 || (i < SHOWN_SITES && share >= NOTICEABLE);
+        describe_site(add_group(table, NULL, is_shown ? "" : NULL, ITEM_FIELDS), site, share);
+    }
+}
+
+static const char *advice_for(const Gpu *gpu, const KernelResult *kernel) {
+    double bytes_load = fmax(kernel->load[RESOURCE_DRAM], kernel->load[RESOURCE_L2]);
+    if (bytes_load > 0.5 && used_share(&kernel->counters) < 0.5)
+        return "Lay the data out so that neighbouring threads read neighbouring addresses.";
+    if (kernel->sms_used < gpu->sm.count / 2 && kernel->counters.blocks > 1)
+        return "Launch more blocks: most SMs are idle.";
+    return kernel->bottleneck.advice;
+}
+
+void describe_kernel(Item *group, const Gpu *gpu, const KernelResult *kernel) {
+    add_number(group, "cycles", NULL, (double)kernel->cycles, UNIT_COUNT);
+    add_flag(group, "sampled", NULL, false);
+    add_text(group, "bottleneck", NULL, "%s", kernel->bottleneck.key);
+    add_text(group, NULL, "", "Limited by %s (%s %s).", kernel->bottleneck.words,
+             format_number(kernel->bottleneck_share, UNIT_SHARE).text, kernel->share_words);
+    add_text(group, "advice", "", "%s", advice_for(gpu, kernel));
+    Item *fields = add_group(group, NULL, "", ITEM_FIELDS);
+    describe_occupancy(fields, gpu, kernel);
+    describe_work(fields, gpu, kernel);
+    describe_counters(fields, &kernel->counters);
+    describe_levels(group, gpu, kernel);
+    describe_sites(group, kernel);
+}

@@ -1,0 +1,120 @@
+#include "sim/cli/describe.h"
+
+#include "validate/grade.h"
+
+enum { LISTED_KERNELS = 6, NAME_COLUMNS = 40 };
+
+char *shortened(const char *text, long most) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    if (g_utf8_strlen(valid, -1) <= most)
+        return g_steal_pointer(&valid);
+    g_autofree char *start = g_utf8_substring(valid, 0, most - 3);
+    return g_strconcat(start, "...", NULL);
+}
+
+/* All the launches of one name. */
+typedef struct {
+    const char *name;
+    unsigned launches;
+    double time_us;
+    const KernelResult *longest;
+} Family;
+
+static int by_time(gconstpointer a, gconstpointer b) {
+    double left = ((const Family *)a)->time_us, right = ((const Family *)b)->time_us;
+    return (left < right) - (left > right);
+}
+
+static GArray *families_by_time(const Prediction *prediction) {
+    GArray *families = g_array_new(false, true, sizeof(Family));
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < prediction->kernels->len; i++) {
+        const KernelResult *kernel = &prediction_kernel(prediction, i)->result;
+        if (!g_hash_table_contains(places, kernel->name)) {
+            g_hash_table_insert(places, kernel->name, GUINT_TO_POINTER(families->len));
+            g_array_append_vals(families, &(Family){.name = kernel->name, .longest = kernel}, 1);
+        }
+        unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, kernel->name));
+        Family *family = &g_array_index(families, Family, place);
+        family->launches++;
+        family->time_us += kernel->time_us;
+        if (kernel->time_us > family->longest->time_us)
+            family->longest = kernel;
+    }
+    g_array_sort(families, by_time);
+    return families;
+}
+
+static void describe_timeline(Item *parent, const Prediction *prediction, const GArray *families) {
+    add_text(parent, NULL, "", "%s in %u kernel%s; %s copied in %s transfer%s.",
+             format_number(prediction->kernel_time_us, UNIT_MICROSECONDS).text,
+             prediction->kernels->len, prediction->kernels->len == 1 ? "" : "s",
+             format_number((double)prediction->copied_bytes, UNIT_BYTES).text,
+             format_number((double)prediction->copies, UNIT_COUNT).text,
+             prediction->copies == 1 ? "" : "s");
+    if (prediction->kernels->len == 1)
+        return;
+    Item *table = add_group(parent, NULL, "", ITEM_TABLE);
+    for (unsigned i = 0; i < MIN(families->len, LISTED_KERNELS); i++) {
+        const Family *family = &g_array_index(families, Family, i);
+        g_autofree char *name = shortened(family->name, NAME_COLUMNS);
+        Item *row = add_row(table);
+        add_text(row, NULL, "kernel", "%s", name);
+        add_number(row, NULL, "launches", family->launches, UNIT_COUNT);
+        add_number(row, NULL, "time", family->time_us, UNIT_MICROSECONDS);
+        add_text(row, NULL, "bottleneck", "%s", family->longest->bottleneck.key);
+    }
+    if (families->len > LISTED_KERNELS)
+        add_text(add_row(table), NULL, "kernel", "and %u more; see --json",
+                 families->len - LISTED_KERNELS);
+}
+
+/* JSON has every launch; the screen only has room for the one that matters most. */
+static void describe_launches(Item *parent, const Gpu *gpu, const Prediction *prediction,
+                              const KernelResult *shown) {
+    Item *list = add_list(parent, "kernels", "", ITEM_LINES);
+    for (unsigned i = 0; i < prediction->kernels->len; i++) {
+        const TimedKernel *timed = prediction_kernel(prediction, i);
+        const KernelResult *kernel = &timed->result;
+        Item *group = add_group(list, NULL, kernel == shown ? "" : NULL, ITEM_LINES);
+        g_autofree char *name = shortened(kernel->name, NAME_COLUMNS);
+        if (prediction->kernels->len > 1)
+            add_text(group, NULL, "", "Launch %u, the longest of %s: %s", i + 1, name,
+                     format_number(kernel->time_us, UNIT_MICROSECONDS).text);
+        add_text(group, "name", NULL, "%s", kernel->name);
+        add_number(group, "time_us", NULL, kernel->time_us, UNIT_MICROSECONDS);
+        add_number(group, "start_us", NULL, timed->start_us, UNIT_MICROSECONDS);
+        add_number(group, "end_us", NULL, timed->end_us, UNIT_MICROSECONDS);
+        add_text(group, "stream", NULL, "%" G_GUINT64_FORMAT, kernel->stream);
+        describe_kernel(group, gpu, kernel);
+    }
+}
+
+void describe_prediction(Item *parent, const Workload *workload, const GpuConfig *config,
+                         const Prediction *prediction) {
+    Grade grade = grade_of(config);
+    bool is_one_launch = workload->commands->len == 1;
+    g_autofree char *name = shortened(workload->name, NAME_COLUMNS);
+    add_text(parent, NULL, "", "%s on %s: %s  (%s)", name, config->name,
+             format_number(is_one_launch ? prediction->kernel_time_us : prediction->time_us,
+                           UNIT_MICROSECONDS)
+                 .text,
+             grade.evidence);
+    add_text(parent, "workload", NULL, "%s", workload->name);
+    add_text(parent, "gpu", NULL, "%s", config->name);
+    add_text(parent, "grade", NULL, "%s", grade.name);
+    add_number(parent, "time_us", NULL, prediction->time_us, UNIT_MICROSECONDS);
+    add_number(parent, "kernel_time_us", NULL, prediction->kernel_time_us, UNIT_MICROSECONDS);
+    add_number(parent, "copies", NULL, (double)prediction->copies, UNIT_COUNT);
+    add_number(parent, "copied_bytes", NULL, (double)prediction->copied_bytes, UNIT_BYTES);
+    Item *warnings = add_list(parent, "warnings", NULL, ITEM_LINES);
+    for (unsigned i = 0; i < prediction->warnings.texts->len; i++) {
+        g_autofree char *warning = warning_at(&prediction->warnings, i);
+        add_text(warnings, NULL, NULL, "%s", warning);
+    }
+    describe_counters(add_group(parent, "totals", NULL, ITEM_FIELDS), &prediction->totals);
+    g_autoptr(GArray) families = families_by_time(prediction);
+    if (!is_one_launch)
+        describe_timeline(parent, prediction, families);
+    describe_launches(parent, &config->gpu, prediction, g_array_index(families, Family, 0).longest);
+}

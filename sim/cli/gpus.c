@@ -1,0 +1,84 @@
+#include "sim/cli/cli.h"
+#include "validate/grade.h"
+
+static void describe_briefly(Item *row, const GpuConfig *config, const Grade *grade) {
+    const Gpu *gpu = &config->gpu;
+    add_text(row, "name", "name", "%s", config->name);
+    add_text(row, "description", NULL, "%s", config->description);
+    add_text(row, "generation", NULL, "%s", config->generation ? config->generation : "");
+    add_text(row, "target", "target", "%s", config->target);
+    add_number(row, NULL, "SMs", gpu->sm.count, UNIT_COUNT);
+    add_number(row, NULL, "MHz", gpu->sm.clock_mhz, UNIT_NUMBER);
+    add_number(row, NULL, "L2 MiB", gpu->l2.size_kib / 1024.0, UNIT_NUMBER);
+    add_number(row, NULL, "GiB", gpu->dram.size_gib, UNIT_NUMBER);
+    add_number(row, NULL, "GB/s", gpu->dram.bandwidth_gbs, UNIT_NUMBER);
+    add_text(row, "grade", "grade", "%s", grade->name);
+    add_number(row, "mean_error", "error", grade->mean_error, UNIT_ERROR);
+}
+
+static void describe_value(Item *row, const Param *param, const Gpu *gpu) {
+    ParamValue value = param_get(param, gpu);
+    Item *list = param->type == PARAM_LIST ? add_list(row, "value", NULL, ITEM_FIELDS) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < value.count; i++) {
+        double number = value.numbers[i];
+        if (param->type == PARAM_BOOL) {
+            add_flag(row, "value", NULL, number != 0);
+            g_string_append(text, number != 0 ? "true" : "false");
+        } else {
+            add_number(list ? list : row, "value", NULL, number, UNIT_NUMBER);
+            g_string_append_printf(text, "%s%.10g", i ? "," : "", number);
+        }
+    }
+    add_text(row, NULL, "value", "%s", text->len ? text->str : "none");
+}
+
+static void describe_fully(Item *document, const GpuConfig *config) {
+    Grade grade = grade_of(config);
+    add_text(document, NULL, "", "%s: %s, %s (%s)", config->name, config->description,
+             config->target, grade.evidence);
+    Item *entry = add_group(add_list(document, "gpus", "", ITEM_LINES), NULL, "", ITEM_LINES);
+    describe_briefly(add_group(entry, NULL, NULL, ITEM_FIELDS), config, &grade);
+    Item *table = add_list(entry, "values", "", ITEM_TABLE);
+    for (size_t i = 0; i < PARAM_COUNT; i++) {
+        Item *row = add_row(table);
+        add_text(row, "key", "key", "%s", PARAMS[i].key);
+        add_text(row, "origin", "origin", "%s", origin_name(config->sources[i].origin));
+        add_text(row, "from", "from", "%s", config->sources[i].file);
+        describe_value(row, &PARAMS[i], &config->gpu);
+    }
+}
+
+static bool list_catalogue(Item *document, GStrv overrides, GError **error) {
+    g_autoptr(GPtrArray) names = config_catalogue();
+    Item *table = add_list(document, "gpus", "", ITEM_TABLE);
+    for (unsigned i = 0; i < names->len; i++) {
+        GpuConfig config;
+        if (!cli_load_gpu(names->pdata[i], overrides, &config, error))
+            return false;
+        Grade grade = grade_of(&config);
+        describe_briefly(add_row(table), &config, &grade);
+    }
+    return true;
+}
+
+static int run(char **arguments) {
+    g_auto(GStrv) overrides = NULL;
+    const GOptionEntry entries[] = {
+        TEXTS_OPTION("set", 0, &overrides, "KEY=VALUE", "Override a config key"), {0}};
+    g_auto(CommonOptions) common = {0};
+    g_autoptr(GError) error = NULL;
+    if (!cli_parse(&GPUS_COMMAND, arguments, entries, 1, &common, &error))
+        return cli_refuse(error);
+    g_autoptr(Item) document = document_new();
+    GpuConfig config;
+    if (!*common.operands)
+        list_catalogue(document, overrides, &error);
+    else if (cli_load_gpu(*common.operands, overrides, &config, &error))
+        describe_fully(document, &config);
+    return error ? cli_refuse(error) : cli_answer(document, &common);
+}
+
+const CliCommand GPUS_COMMAND = {"gpus", "[GPU]",
+                                 "List the GPUs, or show every value of one with its origin",
+                                 "Examples:\n  warpsim gpus\n  warpsim gpus mi300x\n", run};

@@ -1,0 +1,19 @@
+/* A progress bar on standard error, shown only on a terminal and only once a run proves long. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    GMutex lock;
+    bool is_terminal, is_shown;
+    gint64 started, next_drawing; /* in microseconds */
+} Progress;
+
+void progress_start(Progress *progress);
+
+/* Takes a Progress, from any thread. */
+void progress_update(void *progress, double share);
+
+/* Wipes the bar. */
+void progress_end(Progress *progress);

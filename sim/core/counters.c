@@ -1,0 +1,37 @@
+#include "sim/core/counters.h"
+
+const CounterInfo COUNTER_INFO[NAMED_COUNTERS] = {
+#define COUNTER(field, key, description, twin) {key, description, twin},
+#include "sim/core/counters.def"
+};
+
+const StallInfo STALL_INFO[STALL_COUNT] = {
+#define STALL(name, key, words, bottleneck, bottleneck_words, advice)                              \
+    {key, words, {bottleneck, bottleneck_words, advice}},
+#include "sim/core/stalls.def"
+};
+
+const Bottleneck RESOURCE_INFO[RESOURCE_COUNT] = {
+#define RESOURCE(name, key, words, advice) {key, words, advice},
+#include "sim/core/resources.def"
+};
+
+void counters_add(Counters *sum, const Counters *addend) {
+    for (size_t i = 0; i < ALL_COUNTERS; i++)
+        sum->all[i] += addend->all[i];
+}
+
+uint64_t counters_stalled(const Counters *counters) {
+    uint64_t sum = 0;
+    for (Stall reason = 0; reason < STALL_COUNT; reason++)
+        sum += counters->stalled[reason];
+    return sum;
+}
+
+Stall counters_worst_stall(const Counters *counters) {
+    Stall worst = 0;
+    for (Stall reason = 0; reason < STALL_COUNT; reason++)
+        if (counters->stalled[reason] > counters->stalled[worst])
+            worst = reason;
+    return worst;
+}

@@ -1,0 +1,72 @@
+/* What a replay counts. Every field is a plain sum, so sets of counters can be added and scaled. */
+#pragma once
+
+#include "sim/core/clock.h"
+
+#include <stddef.h>
+
+typedef enum {
+#define STALL(name, ...) STALL_##name,
+#include "sim/core/stalls.def"
+#undef STALL
+    STALL_COUNT
+} Stall;
+
+typedef enum {
+#define RESOURCE(name, ...) RESOURCE_##name,
+#include "sim/core/resources.def"
+#undef RESOURCE
+    RESOURCE_COUNT
+} Resource;
+
+enum {
+#define COUNTER(field, ...) COUNTER_INDEX_##field,
+#include "sim/core/counters.def"
+#undef COUNTER
+    NAMED_COUNTERS,
+    ALL_COUNTERS = NAMED_COUNTERS + STALL_COUNT + RESOURCE_COUNT
+};
+
+typedef union {
+    struct {
+#define COUNTER(field, ...) uint64_t field;
+#include "sim/core/counters.def"
+#undef COUNTER
+        uint64_t stalled[STALL_COUNT]; /* warp-cycles */
+        Ticks busy[RESOURCE_COUNT];    /* summed over the resource's units */
+    };
+    uint64_t all[ALL_COUNTERS];
+} Counters;
+
+/* The same for one source line or PC. */
+typedef struct {
+    uint64_t stalled; /* warp-cycles spent waiting for it, or to issue it */
+    uint64_t accesses, lines;
+    uint64_t shared_accesses, bank_cycles;
+} SiteCounters;
+
+typedef struct {
+    const char *key, *description, *twin;
+} CounterInfo;
+
+typedef struct {
+    const char *key, *words, *advice;
+} Bottleneck;
+
+typedef struct {
+    const char *key, *words;
+    Bottleneck bottleneck;
+} StallInfo;
+
+extern const CounterInfo COUNTER_INFO[NAMED_COUNTERS];
+extern const StallInfo STALL_INFO[STALL_COUNT];
+extern const Bottleneck RESOURCE_INFO[RESOURCE_COUNT];
+
+void counters_add(Counters *sum, const Counters *addend);
+uint64_t counters_stalled(const Counters *counters);
+Stall counters_worst_stall(const Counters *counters);
+
+/* part / whole, or 0 where there is no whole. */
+static inline double share_of(uint64_t part, uint64_t whole) {
+    return whole ? fmin((double)part / (double)whole, 1) : 0;
+}

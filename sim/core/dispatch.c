@@ -1,0 +1,131 @@
+/* Block i belongs to die i mod N, and goes to the next of its SMs that has a free slot. */
+#include "sim/core/stages.h"
+
+/* How far one die can fall behind before the others have to wait for it. */
+enum { MOST_QUEUED_BLOCKS = 32 };
+
+static Die *die_of(const Dispatcher *dispatcher, const Sm *sm) {
+    return &dispatcher->dies[sm->partition % dispatcher->die_count];
+}
+
+void dispatcher_init(Replay *replay) {
+    const Gpu *gpu = replay->gpu;
+    unsigned dies = gpu->l2.per_die ? MIN(gpu->l2.partitions, gpu->sm.count) : 1;
+    Cycle turnaround = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dispatch.turnaround_ns));
+    replay->dispatcher = (Dispatcher){.dies = g_new0(Die, dies),
+                                      .die_count = dies,
+                                      .block_ticks = ticks_in(1 / gpu->dispatch.blocks_per_cycle),
+                                      .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
+                                      .turnaround = MAX(turnaround, 1)};
+    for (Sm *sm = replay->sms; sm < replay->sms + gpu->sm.count; sm++)
+        g_queue_push_tail(&die_of(&replay->dispatcher, sm)->sms, sm);
+}
+
+void dispatcher_destroy(Replay *replay) {
+    Dispatcher *dispatcher = &replay->dispatcher;
+    for (Die *die = dispatcher->dies; die < dispatcher->dies + dispatcher->die_count; die++) {
+        for (BlockStream *stream; (stream = g_queue_pop_head(&die->blocks));)
+            replay->source->methods->close_block(replay->source, stream);
+        g_queue_clear(&die->sms);
+    }
+    g_free(dispatcher->dies);
+}
+
+static bool some_die_is_behind(const Dispatcher *dispatcher) {
+    for (unsigned i = 0; i < dispatcher->die_count; i++)
+        if (dispatcher->dies[i].blocks.length >= MOST_QUEUED_BLOCKS)
+            return true;
+    return false;
+}
+
+/* Sources only go forward, so the blocks of other dies that come first are queued for them. */
+static BlockStream *next_block_of(Replay *replay, Die *die) {
+    Dispatcher *dispatcher = &replay->dispatcher;
+    while (!die->blocks.length && !dispatcher->is_exhausted && !some_die_is_behind(dispatcher)) {
+        BlockStream *stream = replay->source->methods->open_block(replay->source);
+        dispatcher->is_exhausted = !stream;
+        if (stream)
+            g_queue_push_tail(&dispatcher->dies[stream->index % dispatcher->die_count].blocks,
+                              stream);
+    }
+    return g_queue_pop_head(&die->blocks);
+}
+
+static void make_room_for_counters(Replay *replay, Block *block) {
+    const KernelSource *source = replay->source;
+    if (source->site_count > replay->site_array->len) {
+        g_array_set_size(replay->site_array, source->site_count);
+        replay->sites = &g_array_index(replay->site_array, SiteCounters, 0);
+    }
+    size_t stamps = (size_t)replay->occupancy.warps_per_block * source->register_count + 1;
+    if (source->register_count > block->scoreboard_slots || !block->scoreboards) {
+        g_free(block->scoreboards);
+        block->scoreboards = g_new0(Stamp, stamps);
+        block->scoreboard_slots = source->register_count;
+    }
+}
+
+static void start_block(Replay *replay, Sm *sm, BlockStream *stream, Cycle now) {
+    Dispatcher *dispatcher = &replay->dispatcher;
+    if (!sm->warps)
+        sm_power_up(sm);
+    Block *block = sm->blocks;
+    while (block->stream)
+        block++;
+    make_room_for_counters(replay, block);
+    unsigned warps = replay->occupancy.warps_per_block;
+    block->stream = stream;
+    block->running = block->resident = warps;
+    memset(block->arrivals, 0, sizeof block->arrivals);
+    dispatcher->resident++;
+    for (unsigned i = 0; i < warps; i++) {
+        Warp *warp = &block->warps[i];
+        warp->stream = stream->warps[i];
+        warp->scoreboard = block->scoreboards + (size_t)i * block->scoreboard_slots;
+        Cycle set_up = serve(&sm->warp_setup, now, dispatcher->warp_ticks);
+        warp_start(sm, warp, set_up + dispatcher->turnaround);
+    }
+    sm_wake_by(sm, now + dispatcher->turnaround);
+}
+
+static bool place_one_block(Replay *replay, Cycle now) {
+    Dispatcher *dispatcher = &replay->dispatcher;
+    for (unsigned tried = 0; tried < dispatcher->die_count; tried++) {
+        Die *die = &dispatcher->dies[dispatcher->next_die];
+        dispatcher->next_die = (dispatcher->next_die + 1) % dispatcher->die_count;
+        BlockStream *stream = die->sms.length ? next_block_of(replay, die) : NULL;
+        if (!stream)
+            continue;
+        Sm *sm = g_queue_pop_head(&die->sms);
+        if (--sm->free_blocks > 0)
+            g_queue_push_tail(&die->sms, sm);
+        start_block(replay, sm, stream, now);
+        return true;
+    }
+    return false;
+}
+
+void dispatch_blocks(Replay *replay, Cycle now) {
+    Dispatcher *dispatcher = &replay->dispatcher;
+    dispatcher->has_event = false;
+    while (server_ready(&dispatcher->rate) <= now) {
+        if (replay->source->error || !place_one_block(replay, now))
+            return;
+        serve(&dispatcher->rate, now, dispatcher->block_ticks);
+        replay->counters->busy[RESOURCE_DISPATCH] += dispatcher->block_ticks;
+    }
+    dispatcher->has_event = true;
+    post(replay, EVENT_DISPATCH, server_ready(&dispatcher->rate), NULL, 0);
+}
+
+void dispatch_block_done(Replay *replay, Block *block, Cycle now) {
+    Dispatcher *dispatcher = &replay->dispatcher;
+    replay->source->methods->close_block(replay->source, g_steal_pointer(&block->stream));
+    replay->counters->blocks++;
+    replay->end = MAX(replay->end, now);
+    dispatcher->resident--;
+    if (block->sm->free_blocks++ == 0)
+        g_queue_push_tail(&die_of(dispatcher, block->sm)->sms, block->sm);
+    if (!dispatcher->has_event)
+        dispatch_blocks(replay, now);
+}

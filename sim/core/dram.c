@@ -1,0 +1,62 @@
+#include "sim/core/dram.h"
+
+#include <glib.h>
+
+void dram_init(Dram *dram, const Gpu *gpu, Counters *counters) {
+    unsigned channels = gpu->dram.channels;
+    double bytes_per_cycle = gpu_bytes_per_cycle(gpu, gpu->dram.bandwidth_gbs) / channels;
+    unsigned pieces_per_row = MAX(gpu->dram.row_bytes / gpu->dram.interleave_bytes, 1);
+    *dram = (Dram){.counters = counters,
+                   .spread = spread_over(channels, gpu->dram.interleave_bytes, 1),
+                   .channels = g_new0(Channel, channels),
+                   .banks = g_new0(Bank, (size_t)channels * gpu->dram.banks),
+                   .banks_per_channel = gpu->dram.banks,
+                   .batch_bytes = gpu->dram.write_batch_bytes,
+                   .row_shift = lowest_bit(pieces_per_row),
+                   .byte_ticks = ticks_in(1 / (bytes_per_cycle * gpu->dram.efficiency)),
+                   .turnaround = ticks_in(gpu_cycles_in_ns(gpu, gpu->dram.turnaround_ns)),
+                   .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.latency_ns)),
+                   .row_cycle = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.row_cycle_ns))};
+}
+
+void dram_destroy(Dram *dram) {
+    g_free(dram->channels);
+    g_free(dram->banks);
+}
+
+static Cycle use_bus(Dram *dram, Channel *channel, Ticks work, Cycle now) {
+    dram->counters->busy[RESOURCE_DRAM] += work;
+    return serve(&channel->bus, now, work);
+}
+
+/* A controller lets other banks' requests pass one that waits, so this does not hold the bus. */
+static Cycle open_row(Dram *dram, uint32_t channel, uint64_t address, Cycle now) {
+    uint64_t row = spread_run(&dram->spread, address) >> dram->row_shift;
+    uint64_t which =
+        scale_to(scramble(row * dram->spread.count + channel), dram->banks_per_channel);
+    Bank *bank = &dram->banks[(size_t)channel * dram->banks_per_channel + which];
+    if (bank->row != row + 1) /* 0 is a bank that has never opened one */
+        *bank = (Bank){row + 1, bank->row ? MAX(now, bank->opened + dram->row_cycle) : now};
+    return bank->opened;
+}
+
+Cycle dram_read(Dram *dram, uint64_t address, unsigned bytes, Cycle now) {
+    uint32_t number = spread_place(&dram->spread, address);
+    Channel *channel = &dram->channels[number];
+    channel->is_reading = true;
+    Cycle bus_free = use_bus(dram, channel, bytes * dram->byte_ticks, now);
+    Cycle row_open = open_row(dram, number, address, now);
+    return MAX(bus_free, row_open) + dram->latency;
+}
+
+Cycle dram_write(Dram *dram, uint64_t address, unsigned bytes, Cycle now) {
+    Channel *channel = &dram->channels[spread_place(&dram->spread, address)];
+    channel->gathered_bytes += bytes;
+    if (channel->gathered_bytes < dram->batch_bytes)
+        return now;
+    Ticks work = channel->gathered_bytes * dram->byte_ticks;
+    work += channel->is_reading ? dram->turnaround : 0;
+    channel->gathered_bytes = 0;
+    channel->is_reading = false;
+    return use_bus(dram, channel, work, now);
+}

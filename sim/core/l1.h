@@ -1,0 +1,31 @@
+/* An SM's caches and their way to the L2: tags, misses in flight, the TLB and the two ports. */
+#pragma once
+
+#include "model/coalesce.h"
+#include "sim/core/state.h"
+
+/* One warp instruction that waits for some misses. */
+typedef struct {
+    Warp *warp;
+    const Instruction *instruction;
+    Cycle ready; /* as far as its hits are concerned */
+    unsigned misses;
+    uint32_t number; /* in the pool, once it has a miss to wait for */
+} Access;
+
+void l1_init(Sm *sm);
+void l1_destroy(Sm *sm);
+
+/* Looks up one line of an access at `time`, and sends what it needs to the L2. */
+void l1_load(Sm *sm, Access *access, LineAccess line, Cycle time);
+void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time);
+void l1_store(Sm *sm, Access *access, LineAccess line, Cycle time);
+void l1_atomic(Sm *sm, Access *access, LineAccess line, unsigned rounds, Cycle time);
+
+/* After its last line: completes the access, or leaves that to its last reply. */
+void l1_commit(Sm *sm, const Access *access, Stall reason);
+
+/* A miss reaches the L2; its reply reaches the SM's port; the SM takes it. */
+void l1_request_arrives(Sm *sm, uint32_t miss, Cycle now);
+void l1_reply_arrives(Sm *sm, uint32_t miss, Cycle now);
+void l1_take_reply(Sm *sm, Cycle now);

@@ -1,0 +1,206 @@
+#include "sim/core/l2.h"
+
+#include "sim/core/cache_fill.h"
+
+static unsigned line_bytes_of(const Gpu *gpu) {
+    unsigned l1_line = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
+    return MAX(MAX(l1_line, gpu->l2.line_bytes), MAX(gpu->l2.sector_bytes, gpu->dram.fetch_bytes));
+}
+
+void l2_init(L2 *l2, const Gpu *gpu, Counters *counters) {
+    unsigned partitions = gpu->l2.partitions, line_bytes = line_bytes_of(gpu);
+    unsigned slices = (unsigned)divide_up(gpu->l2.slices, partitions);
+    /* Where the slices do not divide evenly, each is slowed to keep the total rate. */
+    double slowing = (double)slices * partitions / gpu->l2.slices;
+    *l2 = (L2){.gpu = gpu,
+               .counters = counters,
+               .partitions = g_new0(Partition, partitions),
+               .has_homes = partitions > 1 && !gpu->l2.per_die,
+               .line_bytes = line_bytes,
+               .slice_spread = spread_over(slices, gpu->l2.interleave_bytes, 1),
+               .home_spread = spread_over(partitions, gpu->l2.home_bytes, 1),
+               .read_ticks = ticks_in(slowing / gpu->l2.read_bytes_per_cycle),
+               .write_ticks = ticks_in(slowing / gpu->l2.write_bytes_per_cycle),
+               .link_ticks = ticks_in(1 / gpu->l2.link_bytes_per_cycle),
+               .atomic_ticks = ticks_in(gpu->l2.atomic_cycles)};
+    CacheShape shape = {(uint64_t)gpu->l2.size_kib * 1024 / partitions, line_bytes, gpu->l2.ways,
+                        gpu->l2.evenness};
+    for (unsigned i = 0; i < partitions; i++) {
+        cache_init(&l2->partitions[i].cache, shape);
+        l2->partitions[i].slices = g_new0(Slice, slices);
+    }
+    l2->writes_back = gpu->l2.write_back && l2->partitions->cache.ways > 0;
+    memory_side_init(&l2->behind, gpu, line_bytes, counters);
+}
+
+void l2_destroy(L2 *l2) {
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
+        for (unsigned k = 0; k < l2->slice_spread.count; k++)
+            g_free(l2->partitions[i].slices[k].miss_ends);
+        g_free(l2->partitions[i].slices);
+        cache_destroy(&l2->partitions[i].cache);
+    }
+    g_free(l2->partitions);
+    memory_side_destroy(&l2->behind);
+}
+
+/* One request's visit to one partition. */
+typedef struct {
+    Slice *slice;
+    CacheLine *line;
+    Cycle start; /* of the slice's work */
+    Cycle room;  /* when the line that made way has been written back */
+} Visit;
+
+static Visit visit(L2 *l2, Partition *partition, const Request *request, Ticks work, Cycle now) {
+    Slice *slice = &partition->slices[spread_place(&l2->slice_spread, request->address)];
+    slice->busy += work;
+    l2->counters->busy[RESOURCE_L2] += work;
+    CacheLine evicted;
+    Visit result = {slice,
+                    cache_claim(&partition->cache, request->address, request->retention, &evicted),
+                    serve(&slice->port, now, work), now};
+    if (evicted.dirty)
+        result.room = memory_side_write(&l2->behind, cache_address_of(&partition->cache, &evicted),
+                                        evicted.dirty, evicted.fresh, now);
+    return result;
+}
+
+static Cycle use_link(L2 *l2, Partition *receiver, Pieces pieces, Cycle now) {
+    Ticks work = bytes_in(pieces) * l2->link_ticks;
+    l2->counters->busy[RESOURCE_L2_LINK] += work;
+    return serve(&receiver->link, now, work);
+}
+
+/* A miss takes the place of the slice's oldest, and cannot set off until that one has ended. */
+static Cycle fetch(L2 *l2, Slice *slice, uint64_t address, Pieces pieces, Cycle now) {
+    unsigned limit = l2->gpu->l2.max_misses;
+    if (!slice->miss_ends)
+        slice->miss_ends = g_new0(Cycle, limit);
+    Cycle *place = &slice->miss_ends[slice->oldest_miss];
+    slice->oldest_miss = slice->oldest_miss + 1 == limit ? 0 : slice->oldest_miss + 1;
+    Cycle arrival = memory_side_read(&l2->behind, address, pieces, now);
+    Cycle idle_latency = l2->behind.has_cache ? l2->behind.latency : l2->behind.dram.latency;
+    *place = MAX(arrival, *place + idle_latency);
+    return *place;
+}
+
+/* Brings what is missing from memory, and returns when all of `pieces` can be read. */
+static Cycle read_at_home(L2 *l2, Visit *home, uint64_t address, Pieces pieces, Cycle now) {
+    CacheLine *line = home->line;
+    Pieces absent = (Pieces)~line->valid;
+    l2->counters->l2_hit_bytes += bytes_in(pieces & line->valid);
+    if (pieces & absent) {
+        Pieces fetched = whole_sectors(pieces & absent, l2->gpu->dram.fetch_bytes) & absent;
+        line_expect(line, fetched, fetch(l2, home->slice, address, fetched, now), now);
+    }
+    return line_ready(line, pieces, home->start);
+}
+
+/* What comes from a far home leaves a copy in the near partition. */
+static Cycle read_through(L2 *l2, Partition *near, Partition *home, const Request *request,
+                          Cycle now) {
+    Pieces pieces = request->pieces;
+    Visit first = visit(l2, near, request, bytes_in(pieces) * l2->read_ticks, now);
+    if (near == home)
+        return read_at_home(l2, &first, request->address, pieces, now);
+    Pieces missing = pieces & (Pieces)~first.line->valid;
+    l2->counters->l2_hit_bytes += bytes_in(pieces & first.line->valid);
+    if (missing) {
+        Visit second = visit(l2, home, request, bytes_in(missing) * l2->read_ticks, now);
+        l2->counters->l2_far_hit_bytes += bytes_in(missing & second.line->valid);
+        Cycle found = read_at_home(l2, &second, request->address, missing, now);
+        Cycle sent = use_link(l2, near, missing, now);
+        line_expect(first.line, missing, MAX(found, sent) + l2->gpu->l2.far_latency_cycles, now);
+    }
+    return line_ready(first.line, pieces, first.start);
+}
+
+/* Returns when the write is safe: at once in a write-back cache. */
+static Cycle make_dirty(L2 *l2, const Visit *home, const Request *request, Cycle now) {
+    l2->counters->l2_write_bytes += bytes_in(request->pieces);
+    if (!l2->writes_back)
+        return memory_side_write(&l2->behind, request->address, request->pieces, request->pieces,
+                                 now);
+    home->line->dirty |= request->pieces;
+    home->line->fresh |= request->pieces;
+    return home->room;
+}
+
+/* A write fetches nothing. A piece that it only partly fills stays invalid until a read fetches it.
+ */
+static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const Request *request,
+                      Cycle now) {
+    Visit here = visit(l2, partition, request, bytes_in(request->pieces) * l2->write_ticks, now);
+    here.line->valid |= request->covered;
+    Cycle safe = is_home ? make_dirty(l2, &here, request, now) : here.room;
+    return MAX(here.start, safe);
+}
+
+static Cycle update_at_home(L2 *l2, Partition *home, const Request *request, Cycle now) {
+    Ticks work = MAX(request->rounds, count_bits(request->pieces)) * l2->atomic_ticks;
+    Visit here = visit(l2, home, request, work, now);
+    Cycle found = read_at_home(l2, &here, request->address, request->pieces, now);
+    Cycle safe = make_dirty(l2, &here, request, now);
+    return MAX(found, safe) + work / TICKS_PER_CYCLE;
+}
+
+Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now) {
+    Request request = *from_sm;
+    request.pieces = whole_sectors(request.pieces, l2->gpu->l2.sector_bytes);
+    Partition *near = &l2->partitions[partition];
+    Partition *home =
+        l2->has_homes ? &l2->partitions[spread_place(&l2->home_spread, request.address)] : near;
+    if (request.kind != REQUEST_WRITE)
+        l2->counters->l2_read_bytes += bytes_in(request.pieces);
+    if (request.kind == REQUEST_READ)
+        return read_through(l2, near, home, &request, now);
+
+    bool is_write = request.kind == REQUEST_WRITE;
+    Cycle done = is_write ? write_in(l2, home, true, &request, now)
+                          : update_at_home(l2, home, &request, now);
+    if (near == home)
+        return done;
+    Cycle passed = is_write ? write_in(l2, near, false, &request, now) : now;
+    Cycle sent = use_link(l2, home, request.pieces, now);
+    return MAX(done, MAX(passed, sent)) + l2->gpu->l2.far_latency_cycles;
+}
+
+typedef struct {
+    L2 *l2;
+    Cycle now, done;
+} Sweep;
+
+static void settle_line(void *context, uint64_t address, CacheLine *line) {
+    Sweep *sweep = context;
+    MemorySide *behind = &sweep->l2->behind;
+    if (line->dirty && sweep->l2->gpu->l2.flush_between_kernels) {
+        Cycle taken = memory_side_write(behind, address, line->dirty, line->fresh, sweep->now);
+        sweep->done = MAX(sweep->done, taken);
+    } else if (line->fresh) {
+        memory_side_owe(behind, address, line->fresh);
+    }
+    line->fresh = 0;
+}
+
+Cycle l2_end_launch(L2 *l2, Cycle now) {
+    Sweep sweep = {l2, now, now};
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
+        cache_sweep(&l2->partitions[i].cache, l2->gpu->l2.flush_between_kernels, settle_line,
+                    &sweep);
+    memory_side_end_launch(&l2->behind);
+    return sweep.done;
+}
+
+double l2_take_imbalance(L2 *l2) {
+    Ticks sum = 0, most = 0;
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
+        for (unsigned k = 0; k < l2->slice_spread.count; k++) {
+            Slice *slice = &l2->partitions[i].slices[k];
+            sum += slice->busy;
+            most = MAX(most, slice->busy);
+            slice->busy = 0;
+        }
+    }
+    return share_of(most, sum) * l2_slice_count(l2);
+}

@@ -1,0 +1,59 @@
+/* The L2: one cache, partitions in which each address has a home, or a private cache for each die.
+ *
+ * A request books every resource on its way at the moment that it arrives, and waits for the
+ * slowest. Requests arrive in order of time, so no resource is ever booked out of order, and a hit
+ * never waits behind a miss. */
+#pragma once
+
+#include "sim/core/memory_side.h"
+
+typedef enum { REQUEST_READ, REQUEST_WRITE, REQUEST_ATOMIC } RequestKind;
+
+typedef struct {
+    uint64_t address;
+    uint8_t kind, retention;
+    Pieces pieces;
+    Pieces covered; /* of a write: the pieces that it fills completely */
+    uint8_t rounds; /* of an atomic: the most lanes on one address */
+} Request;
+
+typedef struct {
+    Server port;
+    Ticks busy;       /* in this launch */
+    Cycle *miss_ends; /* a ring of when the latest misses end; made on first use */
+    unsigned oldest_miss;
+} Slice;
+
+typedef struct {
+    Cache cache;
+    Slice *slices;
+    Server link; /* inward, from the other partitions */
+} Partition;
+
+typedef struct {
+    const Gpu *gpu;
+    Counters *counters;
+    Partition *partitions;
+    bool has_homes, writes_back;
+    unsigned line_bytes;
+    Spread slice_spread, home_spread;
+    Ticks read_ticks, write_ticks, link_ticks; /* per byte */
+    Ticks atomic_ticks;
+    MemorySide behind;
+} L2;
+
+void l2_init(L2 *l2, const Gpu *gpu, Counters *counters);
+void l2_destroy(L2 *l2);
+
+/* Returns when the reply sets off. The latency of a near hit is not included. */
+Cycle l2_access(L2 *l2, unsigned partition, const Request *request, Cycle now);
+
+/* Flushes the L2 where the GPU does, and counts what is left dirty. Returns when that is done. */
+Cycle l2_end_launch(L2 *l2, Cycle now);
+
+/* How many times busier than the mean the busiest slice has been since the last call. */
+double l2_take_imbalance(L2 *l2);
+
+static inline unsigned l2_slice_count(const L2 *l2) {
+    return l2->slice_spread.count * l2->gpu->l2.partitions;
+}

@@ -1,0 +1,143 @@
+/* The load/store unit: how long each access occupies it, and which lines it asks the L1 for. */
+#include "model/banks.h"
+#include "sim/core/l1.h"
+#include "sim/core/stages.h"
+
+/* Where local and constant memory lie, above any address that a program can have. */
+#define LOCAL_BASE (UINT64_C(1) << 51U)
+#define CONSTANT_BASE (UINT64_C(1) << 52U)
+enum { LOCAL_WINDOW_BYTES = 1 << 24, LOCAL_CHUNK_BYTES = 32 };
+
+unsigned load_store_gate(const WarpOp *op) {
+    if (op->instruction->op_class == OP_SHUFFLE || op->space == SPACE_SHARED)
+        return GATE_SHARED;
+    return op->space == SPACE_CONSTANT ? GATE_CONSTANT : GATE_L1;
+}
+
+static Server *unit_behind(Sm *sm, unsigned gate) {
+    return &sm->units[gate == GATE_SHARED && sm->replay->gpu->l1.unified ? GATE_L1 : gate];
+}
+
+void load_store_update_gates(Sm *sm) {
+    Cycle queue = sm->replay->gpu->l1.queue_cycles;
+    for (unsigned gate = GATE_L1; gate < GATE_COUNT; gate++)
+        sm->gates[gate] = MAX(server_ready(unit_behind(sm, gate)), queue) - queue;
+    if (sm->held_misses.first != NONE)
+        sm->gates[GATE_L1] = NEVER;
+}
+
+/* Books a unit, and sets when the access is ready if it all hits. Returns when it starts. */
+static Cycle occupy(Sm *sm, Access *access, unsigned gate, Ticks work, Cycle latency, Cycle now) {
+    Server *unit = unit_behind(sm, gate);
+    Cycle start = serve(unit, now, work);
+    sm->replay->counters->busy[RESOURCE_L1 + gate - GATE_L1] += work;
+    access->ready = (unit->free_at - 1) / TICKS_PER_CYCLE + latency;
+    return start;
+}
+
+static void access_shared(Sm *sm, Access *access, Cycle now) {
+    Replay *replay = sm->replay;
+    const Gpu *gpu = replay->gpu;
+    const WarpAccess *lanes = &access->warp->op.access;
+    OpClass op_class = access->instruction->op_class;
+    uint64_t cycles = divide_up(gpu->sm.warp_width, gpu->shared.banks);
+    if (op_class != OP_SHUFFLE && lanes->bytes) {
+        bool merges = op_class == OP_LOAD && gpu->shared.merges_pairs;
+        BankSharing sharing = merges ? SHARES_WORDS_AND_MERGES_PAIRS : SHARES_WORDS;
+        cycles = shared_bank_cycles(gpu->shared.banks, lanes,
+                                    op_class == OP_ATOMIC ? SHARES_NOTHING : sharing);
+        SiteCounters *site = &replay->sites[access->instruction->site];
+        site->shared_accesses++;
+        site->bank_cycles += cycles;
+        replay->counters->shared_accesses++;
+        replay->counters->shared_bank_cycles += cycles;
+    }
+    Ticks each = op_class == OP_ATOMIC ? ticks_in(gpu->shared.atomic_cycles) : TICKS_PER_CYCLE;
+    occupy(sm, access, GATE_SHARED, cycles * each, gpu->shared.latency_cycles, now);
+}
+
+/* The constant cache serves one address a cycle, to all the lanes that name it. */
+static void access_constant(Sm *sm, Access *access, Cycle now) {
+    const WarpAccess *lanes = &access->warp->op.access;
+    uint64_t addresses[MAX_WARP_WIDTH];
+    unsigned count = 0;
+    FOR_EACH_BIT (lane, lanes->bytes ? lanes->mask : 0) {
+        uint64_t address = CONSTANT_BASE + lane_address(lanes, lane);
+        unsigned known = 0;
+        while (known < count && addresses[known] != address)
+            known++;
+        addresses[known] = address;
+        count = MAX(count, known + 1);
+    }
+    Cycle start = occupy(sm, access, GATE_CONSTANT, (Ticks)MAX(count, 1) * TICKS_PER_CYCLE,
+                         sm->replay->gpu->constant.latency_cycles, now);
+    for (unsigned i = 0; i < count; i++)
+        l1_load_constant(sm, access, addresses[i], start + i);
+}
+
+/* Threads' stacks are interleaved, so that a warp which reads one variable reads whole lines. Each
+ * warp slot of the GPU has its own stretch. */
+static WarpAccess interleave_local(const Sm *sm, const Warp *warp, uint64_t *addresses) {
+    const Replay *replay = sm->replay;
+    WarpAccess spread = warp->op.access;
+    uint64_t width = replay->gpu->sm.warp_width, slots = replay->occupancy.warp_slots;
+    uint64_t own = (sm->number * slots + warp->slot) * width * LOCAL_CHUNK_BYTES;
+    uint64_t all = replay->gpu->sm.count * slots * width * LOCAL_CHUNK_BYTES;
+    uint64_t unit = MAX(spread.bytes, WORD_BYTES);
+    FOR_EACH_BIT (lane, spread.mask) {
+        uint64_t offset = lane_address(&warp->op.access, lane) % LOCAL_WINDOW_BYTES;
+        uint64_t within = offset % LOCAL_CHUNK_BYTES / unit * unit;
+        addresses[lane] =
+            LOCAL_BASE + offset / LOCAL_CHUNK_BYTES * all + own + within * width + lane * unit;
+    }
+    spread.lanes = addresses;
+    return spread;
+}
+
+static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle now) {
+    Replay *replay = sm->replay;
+    const Gpu *gpu = replay->gpu;
+    OpClass op_class = access->instruction->op_class;
+    LineAccess lines[MAX_LINES_PER_ACCESS];
+    unsigned count = coalesce(replay->l1_line_bytes, lanes, lines);
+    Ticks addressing = (Ticks)address_cycles(gpu, lanes, op_class == OP_LOAD) * TICKS_PER_CYCLE;
+    Ticks delivering = (Ticks)l1_bank_cycles(gpu->l1.banks, lanes, lines, count) * TICKS_PER_CYCLE;
+    Ticks work = MAX(MAX(addressing, delivering), count * replay->tag_ticks);
+    Cycle start = occupy(sm, access, GATE_L1, work, gpu->l1.hit_latency_cycles, now);
+
+    SiteCounters *site = &replay->sites[access->instruction->site];
+    site->accesses++;
+    site->lines += count;
+    replay->counters->l1_accesses++;
+    replay->counters->l1_lines += count;
+    for (unsigned i = 0; i < count; i++) {
+        Cycle time = start + i * replay->tag_ticks / TICKS_PER_CYCLE;
+        if (op_class == OP_LOAD)
+            l1_load(sm, access, lines[i], time);
+        else if (op_class == OP_STORE)
+            l1_store(sm, access, lines[i], time);
+        else
+            l1_atomic(sm, access, lines[i],
+                      most_lanes_on_one_address(replay->l1_line_bytes, lanes, lines[i].address),
+                      time);
+    }
+}
+
+void load_store_execute(Sm *sm, Warp *warp, Cycle now) {
+    const WarpOp *op = &warp->op;
+    Access access = {.warp = warp, .instruction = op->instruction};
+    unsigned gate = load_store_gate(op);
+    if (gate == GATE_SHARED) {
+        access_shared(sm, &access, now);
+    } else if (gate == GATE_CONSTANT) {
+        access_constant(sm, &access, now);
+    } else if (op->space == SPACE_LOCAL) {
+        uint64_t addresses[MAX_WARP_WIDTH];
+        WarpAccess spread = interleave_local(sm, warp, addresses);
+        access_cached(sm, &access, &spread, now);
+    } else {
+        access_cached(sm, &access, &op->access, now);
+    }
+    load_store_update_gates(sm);
+    l1_commit(sm, &access, gate == GATE_L1 ? STALL_MEMORY : STALL_ON_CHIP);
+}

@@ -1,0 +1,86 @@
+#include "sim/core/memory_side.h"
+
+#include "sim/core/cache_fill.h"
+
+void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters) {
+    double bytes_per_cycle = gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs) / gpu->l3.channels;
+    *side = (MemorySide){.counters = counters,
+                         .has_cache = gpu->l3.size_kib > 0,
+                         .spread = spread_over(gpu->l3.channels, line_bytes, 1),
+                         .channels = g_new0(Server, gpu->l3.channels),
+                         .byte_ticks = ticks_in(1 / bytes_per_cycle),
+                         .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->l3.latency_ns))};
+    cache_init(&side->cache,
+               (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1});
+    dram_init(&side->dram, gpu, counters);
+}
+
+void memory_side_destroy(MemorySide *side) {
+    g_free(side->channels);
+    cache_destroy(&side->cache);
+    dram_destroy(&side->dram);
+}
+
+static Cycle read_dram(MemorySide *side, uint64_t address, Pieces pieces, Cycle now) {
+    side->counters->dram_read_bytes += bytes_in(pieces);
+    return dram_read(&side->dram, address, bytes_in(pieces), now);
+}
+
+static Cycle write_dram(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now) {
+    side->counters->dram_write_bytes += bytes_in(fresh);
+    return dirty ? dram_write(&side->dram, address, bytes_in(dirty), now) : now;
+}
+
+static Cycle use_channel(MemorySide *side, uint64_t address, Pieces pieces, Cycle now) {
+    Ticks work = bytes_in(pieces) * side->byte_ticks;
+    side->counters->busy[RESOURCE_L3] += work;
+    return serve(&side->channels[spread_place(&side->spread, address)], now, work);
+}
+
+/* `room` receives the time at which the evicted line has been written away. */
+static CacheLine *claim(MemorySide *side, uint64_t address, Cycle now, Cycle *room) {
+    CacheLine evicted;
+    CacheLine *line = cache_claim(&side->cache, address, KEEP_NORMALLY, &evicted);
+    *room = write_dram(side, cache_address_of(&side->cache, &evicted), evicted.dirty, evicted.fresh,
+                       now);
+    return line;
+}
+
+Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle now) {
+    if (!side->has_cache)
+        return read_dram(side, address, pieces, now);
+    Cycle start = use_channel(side, address, pieces, now), room = 0;
+    CacheLine *line = claim(side, address, now, &room);
+    Pieces missing = pieces & (Pieces)~line->valid;
+    side->counters->l3_read_bytes += bytes_in(pieces);
+    side->counters->l3_hit_bytes += bytes_in(pieces & line->valid);
+    if (missing)
+        line_expect(line, missing, read_dram(side, address, missing, now), now);
+    return line_ready(line, pieces, start) + side->latency;
+}
+
+Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now) {
+    if (!side->has_cache)
+        return write_dram(side, address, dirty, fresh, now);
+    Cycle start = use_channel(side, address, dirty, now), room = 0;
+    CacheLine *line = claim(side, address, now, &room);
+    side->counters->l3_write_bytes += bytes_in(dirty);
+    line->valid |= dirty;
+    line->dirty |= dirty;
+    line->fresh |= fresh;
+    return MAX(start, room);
+}
+
+void memory_side_owe(MemorySide *side, uint64_t address, Pieces fresh) {
+    const CacheLine *line = cache_peek(&side->cache, address);
+    side->counters->dram_write_bytes += bytes_in(line ? fresh & (Pieces)~line->fresh : fresh);
+}
+
+static void count_left_dirty(void *context, uint64_t address, CacheLine *line) {
+    write_dram(context, address, 0, line->fresh, 0);
+    line->fresh = 0;
+}
+
+void memory_side_end_launch(MemorySide *side) {
+    cache_sweep(&side->cache, false, count_left_dirty, side);
+}

@@ -1,0 +1,31 @@
+/* What lies behind the L2: DRAM, with a memory-side cache in front of it where the GPU has one. */
+#pragma once
+
+#include "model/cache.h"
+#include "sim/core/dram.h"
+
+typedef struct {
+    Counters *counters;
+    Dram dram;
+    bool has_cache;
+    Cache cache;
+    Spread spread;
+    Server *channels;
+    Ticks byte_ticks;
+    Cycle latency;
+} MemorySide;
+
+void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters);
+void memory_side_destroy(MemorySide *side);
+
+/* Returns when the data is back at the L2. */
+Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle now);
+
+/* Returns when the data has been taken. `fresh` is the part that the current launch wrote. */
+Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now);
+
+/* Counts data that stays dirty in the L2 as written, once. */
+void memory_side_owe(MemorySide *side, uint64_t address, Pieces fresh);
+
+/* Counts what the launch leaves dirty in the L3. */
+void memory_side_end_launch(MemorySide *side);

@@ -1,0 +1,17 @@
+/* Which pipeline each class of instruction runs on, for how long, and with what latency. */
+#pragma once
+
+#include "sim/core/counters.h"
+#include "traces/warp_op.h"
+
+/* A scheduler has a pipeline for each arithmetic class, and one that is never busy. */
+enum { PIPE_NONE = OP_CONTROL, PIPE_COUNT };
+
+typedef struct {
+    unsigned pipe;
+    Resource resource;
+    Ticks work;
+    Cycle latency;
+} PipelineUse;
+
+void plan_pipelines(const Gpu *gpu, PipelineUse uses[OP_CLASS_COUNT]);

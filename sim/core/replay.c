@@ -1,0 +1,151 @@
+#include "sim/core/l1.h"
+#include "sim/core/stages.h"
+
+enum { EVENTS_BETWEEN_REPORTS = 1 << 14 };
+
+static Replay *replay_new(Device *device, KernelSource *source) {
+    const Gpu *gpu = &device->gpu;
+    Replay *replay = g_new0(Replay, 1);
+    device->counters = (Counters){0};
+    replay->device = device;
+    replay->gpu = gpu;
+    replay->counters = &device->counters;
+    replay->source = source;
+    replay->next = source->methods->next;
+    replay->occupancy = occupancy_of(gpu, &source->needs);
+    replay->l1_line_bytes = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
+    replay->tag_ticks = ticks_in(1 / gpu->l1.lines_per_cycle);
+    replay->fill_ticks = ticks_in(1 / gpu->l1.fill_bytes_per_cycle);
+    replay->store_ticks = ticks_in(1 / gpu->l1.store_bytes_per_cycle);
+    replay->site_array = g_array_new(false, true, sizeof(SiteCounters));
+    replay->end = device->now;
+    replay->sms = g_new(Sm, gpu->sm.count);
+    for (unsigned i = 0; i < gpu->sm.count; i++)
+        replay->sms[i] = (Sm){.replay = replay,
+                              .number = i,
+                              .partition = i % gpu->l2.partitions,
+                              .wake = NEVER,
+                              .free_blocks = replay->occupancy.blocks_per_sm};
+    plan_pipelines(gpu, replay->pipelines);
+    event_queue_init(&replay->events, device->now);
+    dispatcher_init(replay);
+    replay->lookahead = MIN(gpu->l2.hit_latency_cycles, replay->dispatcher.turnaround);
+    return replay;
+}
+
+static void replay_free(Replay *replay) {
+    for (unsigned i = 0; i < replay->gpu->sm.count; i++)
+        sm_destroy(&replay->sms[i]);
+    dispatcher_destroy(replay);
+    event_queue_destroy(&replay->events);
+    g_array_unref(replay->site_array);
+    g_free(replay->accesses.items);
+    g_free(replay->misses.items);
+    g_free(replay->waiters.items);
+    g_free(replay->sms);
+    g_free(replay);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
+
+static void handle(Replay *replay, const Event *event) {
+    Sm *sm = &replay->sms[event->place];
+    switch ((EventKind)event->kind) {
+    case EVENT_DISPATCH: dispatch_blocks(replay, event->time); break;
+    case EVENT_BLOCK_DONE:
+        dispatch_block_done(replay, &sm->blocks[event->subject], event->time);
+        break;
+    case EVENT_SM: sm_run(sm, event->time); break;
+    case EVENT_REQUEST: l1_request_arrives(sm, event->subject, event->time); break;
+    case EVENT_REPLY: l1_reply_arrives(sm, event->subject, event->time); break;
+    }
+}
+
+static bool run_events(Replay *replay, const ReplayOptions *options, GError **error) {
+    KernelSource *source = replay->source;
+    dispatch_blocks(replay, replay->events.now);
+    Event event;
+    for (uint64_t count = 1; !source->error && event_take(&replay->events, &event); count++) {
+        handle(replay, &event);
+        if (count % EVENTS_BETWEEN_REPORTS != 0)
+            continue;
+        if (event.time > NEVER / 2)
+            return fail(error, "%s runs for more than 2^%d cycles; make it smaller", source->name,
+                        CYCLE_BITS - 1);
+        if (options->on_progress)
+            options->on_progress(options->context,
+                                 share_of(replay->counters->blocks, dim3_volume(source->grid)));
+    }
+    if (source->error) {
+        g_propagate_error(error, g_steal_pointer(&source->error));
+        return false;
+    }
+    if (replay->dispatcher.resident > 0)
+        explain_deadlock(replay, error);
+    return replay->dispatcher.resident == 0;
+}
+
+/* How many of the resource there are to share its work. SMs that had no block do not count. */
+static double units_of(const Replay *replay, Resource resource) {
+    const Gpu *gpu = replay->gpu;
+    switch (resource) {
+    case RESOURCE_DRAM: return gpu->dram.channels;
+    case RESOURCE_L3: return gpu->l3.channels;
+    case RESOURCE_L2: return l2_slice_count(&replay->device->l2);
+    case RESOURCE_L2_LINK: return gpu->l2.partitions;
+    case RESOURCE_DISPATCH: return 1;
+    default: return MAX(replay->sms_used, 1) * (resource >= RESOURCE_FP32 ? gpu->sm.schedulers : 1);
+    }
+}
+
+static void summarise(Replay *replay, Cycle cycles, KernelResult *result) {
+    const KernelSource *source = replay->source;
+    *result = (KernelResult){.name = g_strdup(source->name),
+                             .grid = source->grid,
+                             .block = source->block,
+                             .needs = source->needs,
+                             .stream = source->stream,
+                             .occupancy = replay->occupancy,
+                             .sms_used = replay->sms_used,
+                             .cycles = cycles,
+                             .time_us = (double)cycles / replay->gpu->sm.clock_mhz,
+                             .counters = *replay->counters};
+    double imbalance = l2_take_imbalance(&replay->device->l2);
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+        double busy = (double)result->counters.busy[resource] / TICKS_PER_CYCLE;
+        busy *= resource == RESOURCE_L2 ? imbalance : 1; /* one hot slice can be the limit */
+        result->load[resource] = fmin(busy / units_of(replay, resource) / (double)cycles, 1);
+    }
+    double sm_share = share_of(replay->sms_used, replay->gpu->sm.count);
+    double slot_share = share_of(result->counters.blocks,
+                                 (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm);
+    result->gpu_share = fmax(slot_share, result->load[RESOURCE_DRAM]);
+    for (Resource resource = RESOURCE_FILL_PORT; resource <= RESOURCE_ISSUE; resource++)
+        result->gpu_share = fmax(result->gpu_share, sm_share * result->load[resource]);
+    find_bottleneck(result, replay->gpu);
+    find_costliest_sites(result, source, replay->sites, replay->site_array->len);
+}
+
+bool replay_check(const Gpu *gpu, const KernelSource *source, GError **error) {
+    double needed_gib = (double)source->global_bytes / 0x1p30;
+    if (needed_gib > gpu->dram.size_gib)
+        fail(error, "its arrays take %.4g GiB, and the GPU has %.4g; use a smaller size",
+             needed_gib, gpu->dram.size_gib);
+    else if (occupancy_check_launch(gpu, &source->needs, error))
+        return true;
+    g_prefix_error(error, "%s: cannot launch: ", source->origin);
+    return false;
+}
+
+bool replay_launch(Device *device, KernelSource *source, const ReplayOptions *options,
+                   KernelResult *result, GError **error) {
+    if (!replay_check(&device->gpu, source, error))
+        return false;
+    g_autoptr(Replay) replay = replay_new(device, source);
+    if (!run_events(replay, options, error))
+        return false;
+    Cycle end = l2_end_launch(&device->l2, MAX(replay->end, replay->events.now)) +
+                whole_cycles(gpu_cycles_in_ns(&device->gpu, device->gpu.launch.kernel_us * 1e3));
+    summarise(replay, MAX(end - device->now, 1), result);
+    device->now = end;
+    return true;
+}

@@ -1,0 +1,19 @@
+/* The discrete-event replay of one launch. */
+#pragma once
+
+#include "sim/core/device.h"
+#include "sim/core/result.h"
+
+typedef struct {
+    bool exact; /* every instruction is replayed, however long that takes */
+    /* Called now and then with the share of the grid that is done; may be null. */
+    void (*on_progress)(void *context, double share);
+    void *context;
+} ReplayOptions;
+
+/* Fails, naming the limit, where the kernel cannot run on this GPU. */
+bool replay_check(const Gpu *gpu, const KernelSource *source, GError **error);
+
+/* Runs the source to its end. The device keeps what the launch leaves in its caches. */
+bool replay_launch(Device *device, KernelSource *source, const ReplayOptions *options,
+                   KernelResult *result, GError **error);

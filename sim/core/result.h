@@ -1,0 +1,45 @@
+/* What the replay of one launch found. */
+#pragma once
+
+#include "sim/core/counters.h"
+#include "traces/source.h"
+
+enum { COSTLIEST_SITES = 5 };
+
+typedef struct {
+    SiteName name;
+    SiteCounters counters;
+} CostlySite;
+
+typedef struct {
+    char *name;
+    Dim3 grid, block;
+    BlockNeeds needs;
+    uint64_t stream;
+    Occupancy occupancy;
+    unsigned sms_used;
+
+    Cycle cycles; /* its duration as a profiler shows it */
+    double time_us;
+    Counters counters;
+    double load[RESOURCE_COUNT]; /* the share of the duration for which each was busy */
+
+    Bottleneck bottleneck;
+    double bottleneck_share;
+    const char *share_words; /* what that is a share of */
+    double gpu_share;        /* of the whole GPU, which a kernel in another stream cannot have */
+
+    unsigned site_count;
+    CostlySite sites[COSTLIEST_SITES];
+} KernelResult;
+
+void kernel_result_clear(KernelResult *result);
+
+/* Bottlenecks that are neither a resource nor a stall reason. */
+extern const Bottleneck LAUNCH_BOTTLENECK, TURNAROUND_BOTTLENECK;
+
+/* Reads the bottleneck from the counters and loads. */
+void find_bottleneck(KernelResult *result, const Gpu *gpu);
+
+void find_costliest_sites(KernelResult *result, const KernelSource *source,
+                          const SiteCounters *sites, unsigned count);

@@ -1,0 +1,67 @@
+#include "sim/core/l1.h"
+#include "sim/core/stages.h"
+
+void sm_power_up(Sm *sm) {
+    Replay *replay = sm->replay;
+    unsigned blocks = replay->occupancy.blocks_per_sm, warps = replay->occupancy.warps_per_block;
+    unsigned schedulers = replay->gpu->sm.schedulers;
+    sm->blocks = g_new0(Block, blocks);
+    sm->warps = g_new0(Warp, (size_t)blocks * warps);
+    for (unsigned i = 0; i < blocks; i++)
+        sm->blocks[i] = (Block){.sm = sm, .warps = sm->warps + (size_t)i * warps};
+    for (unsigned slot = 0; slot < blocks * warps; slot++)
+        sm->warps[slot] = (Warp){.block = &sm->blocks[slot / warps],
+                                 .slot = (uint16_t)slot,
+                                 .scheduler = (uint8_t)(slot % schedulers)};
+    for (unsigned i = 0; i < schedulers; i++)
+        sm->schedulers[i] =
+            (Scheduler){.wake = NEVER,
+                        .queue = g_new(uint64_t, divide_up((uint64_t)blocks * warps, schedulers))};
+    l1_init(sm);
+    replay->sms_used++;
+}
+
+void sm_destroy(Sm *sm) {
+    if (!sm->warps)
+        return;
+    KernelSource *source = sm->replay->source;
+    for (unsigned i = 0; i < sm->replay->occupancy.blocks_per_sm; i++) {
+        if (sm->blocks[i].stream)
+            source->methods->close_block(source, sm->blocks[i].stream);
+        g_free(sm->blocks[i].scoreboards);
+    }
+    for (unsigned i = 0; i < MAX_SCHEDULERS; i++)
+        g_free(sm->schedulers[i].queue);
+    g_free(sm->blocks);
+    g_free(sm->warps);
+    l1_destroy(sm);
+}
+
+/* An event that this makes stale stays in the queue, and is known by its time. */
+void sm_wake_by(Sm *sm, Cycle time) {
+    if (time < sm->wake) {
+        sm->wake = time;
+        post(sm->replay, EVENT_SM, time, sm, 0);
+    }
+}
+
+void sm_run(Sm *sm, Cycle now) {
+    if (now != sm->wake)
+        return;
+    unsigned schedulers = sm->replay->gpu->sm.schedulers;
+    for (Cycle horizon = now + sm->replay->lookahead; now < horizon;) {
+        while (sm->next_reply <= now)
+            l1_take_reply(sm, now);
+        unsigned number = sm->first_scheduler;
+        for (unsigned i = 0; i < schedulers; i++) {
+            if (sm->schedulers[number].wake <= now)
+                scheduler_issue(sm, number, now);
+            number = number + 1 == schedulers ? 0 : number + 1;
+        }
+        now = sm->next_reply;
+        for (unsigned i = 0; i < schedulers; i++)
+            now = MIN(now, sm->schedulers[i].wake);
+    }
+    sm->wake = NEVER;
+    sm_wake_by(sm, now);
+}

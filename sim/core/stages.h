@@ -1,0 +1,37 @@
+/* The stages of the core, in the order that a block and its instructions pass through them. */
+#pragma once
+
+#include "sim/core/state.h"
+
+/* dispatch.c: deals blocks to SMs */
+void dispatcher_init(Replay *replay);
+void dispatcher_destroy(Replay *replay);
+void dispatch_blocks(Replay *replay, Cycle now);
+void dispatch_block_done(Replay *replay, Block *block, Cycle now);
+
+/* sm.c: an SM's storage, and its run from one event to the next */
+void sm_power_up(Sm *sm);
+void sm_destroy(Sm *sm);
+void sm_wake_by(Sm *sm, Cycle time);
+void sm_run(Sm *sm, Cycle now);
+
+/* warp.c: a warp's life, and its scoreboard */
+void warp_start(Sm *sm, Warp *warp, Cycle time);
+void warp_execute(Sm *sm, Warp *warp, Cycle now);
+void warp_resume(Sm *sm, Warp *warp, Stamp until);
+void warp_access_done(Sm *sm, Warp *warp, const Instruction *instruction, Stamp done);
+
+/* scheduler.c: picks the warp that issues */
+void scheduler_offer(Sm *sm, Warp *warp, Cycle ready);
+void scheduler_issue(Sm *sm, unsigned number, Cycle now);
+
+/* barrier.c */
+void barrier_arrive(Sm *sm, Block *block, unsigned barrier, Cycle now);
+void barrier_leave(Sm *sm, Block *block, Cycle now);
+/* Sets an error that says which warps are left, and what each waits for. */
+void explain_deadlock(const Replay *replay, GError **error);
+
+/* load_store.c: shared, constant, local and global accesses */
+unsigned load_store_gate(const WarpOp *op);
+void load_store_execute(Sm *sm, Warp *warp, Cycle now);
+void load_store_update_gates(Sm *sm);

@@ -1,0 +1,151 @@
+/* The state of a launch in progress, shared by the stages of the core.
+ *
+ * Nothing outside an SM can affect it sooner than `lookahead` cycles from now: that is the least
+ * time for a reply from the L2 or for a new block to start. So one event runs an SM for that long,
+ * while its state is in the host's cache, and the result is that of running all SMs in step. */
+#pragma once
+
+#include "sim/core/event_queue.h"
+#include "sim/core/pipelines.h"
+#include "sim/core/replay.h"
+
+typedef struct Replay Replay;
+typedef struct Sm Sm;
+typedef struct Block Block;
+
+/* When a value will be ready, and what a wait for it is charged to. The time is in the top bits, so
+ * the largest stamp of an instruction's operands says both. */
+typedef uint64_t Stamp;
+enum { STAMP_SITE_BITS = 20, STAMP_TIME_SHIFT = 64 - CYCLE_BITS };
+#define IN_FLIGHT UINT64_MAX
+
+static inline Stamp stamp_of(Cycle ready, Stall reason, uint32_t site) {
+    return ready << STAMP_TIME_SHIFT | (uint64_t)reason << STAMP_SITE_BITS | site;
+}
+
+static inline Cycle stamp_time(Stamp stamp) {
+    return stamp >> STAMP_TIME_SHIFT;
+}
+
+typedef enum {
+    WARP_VACANT,
+    WARP_QUEUED,     /* its next operation is with a scheduler */
+    WARP_NEEDS_LOAD, /* an operand is in flight */
+    WARP_AT_BARRIER,
+    WARP_AT_FENCE,
+    WARP_DRAINING /* it has ended, with memory operations in flight */
+} WarpState;
+
+typedef struct {
+    WarpOp op; /* the next one; at a barrier or fence, that one */
+    void *stream;
+    Stamp *scoreboard;
+    Block *block;
+    Cycle earliest;    /* for its next issue; its stalls are charged up to here */
+    Stamp last_access; /* the memory operation that completes last */
+    uint32_t loads_in_flight, stores_in_flight;
+    uint16_t slot;
+    uint8_t scheduler, state;
+} Warp;
+
+struct Block {
+    Sm *sm;
+    BlockStream *stream; /* null while the slot is free */
+    Warp *warps;
+    Stamp *scoreboards;
+    unsigned scoreboard_slots;
+    unsigned running, resident; /* warps that have not ended; that have not drained */
+    Cycle finish;
+    uint16_t arrivals[MAX_BARRIERS];
+};
+
+typedef struct {
+    Cycle wake;    /* it cannot issue before this */
+    Cycle free_at; /* the cycle after its last issue */
+    unsigned count;
+    uint64_t *queue; /* warps that have an operation, longest ready first; see scheduler.c */
+} Scheduler;
+
+typedef struct {
+    uint32_t first, last;
+} Chain;
+
+/* What a warp must find open to issue: each scheduler's pipelines, then the SM's shared units. */
+enum { GATE_L1 = MAX_SCHEDULERS * PIPE_COUNT, GATE_SHARED, GATE_CONSTANT, GATE_COUNT };
+
+struct Sm {
+    Replay *replay;
+    unsigned number, partition;
+    Cycle wake; /* of its one valid event */
+    Scheduler schedulers[MAX_SCHEDULERS];
+    unsigned first_scheduler; /* in each cycle; it rotates, so that all get to the shared units */
+    Cycle gates[GATE_COUNT];
+    Server units[GATE_COUNT];
+    Warp *warps;
+    Block *blocks;
+    unsigned free_blocks;
+    Server warp_setup;
+
+    Cache l1, constant_cache, *tlb;
+    uint64_t *used_words; /* for each line of the L1 */
+    Server fill_port, store_port;
+    unsigned misses_in_flight;
+    Chain held_misses; /* over the limit */
+    Cycle held_until;
+    Chain replies; /* in order of arrival */
+    Cycle next_reply;
+};
+
+/* A group of SMs that takes its own share of the blocks. */
+typedef struct {
+    GQueue blocks; /* BlockStream, opened and not yet placed */
+    GQueue sms;    /* those with a free slot, in turn */
+} Die;
+
+typedef struct {
+    Die *dies;
+    unsigned die_count, next_die;
+    Server rate;
+    Ticks block_ticks, warp_ticks;
+    Cycle turnaround;
+    bool has_event, is_exhausted;
+    uint64_t resident;
+} Dispatcher;
+
+typedef enum { EVENT_DISPATCH, EVENT_BLOCK_DONE, EVENT_SM, EVENT_REQUEST, EVENT_REPLY } EventKind;
+
+struct Replay {
+    Device *device;
+    const Gpu *gpu;
+    Counters *counters;
+    KernelSource *source;
+    bool (*next)(void *warp, WarpOp *op);
+    Occupancy occupancy;
+    Cycle lookahead;
+    PipelineUse pipelines[OP_CLASS_COUNT];
+
+    unsigned l1_line_bytes;
+    Ticks tag_ticks, fill_ticks, store_ticks; /* per line; per byte; per byte */
+    Pool accesses, misses, waiters;
+
+    Sm *sms;
+    unsigned sms_used;
+    Dispatcher dispatcher;
+    GArray *site_array;
+    SiteCounters *sites;
+    Cycle end; /* of the latest thing so far */
+    EventQueue events;
+};
+
+static inline void post(Replay *replay, EventKind kind, Cycle time, const Sm *sm,
+                        uint32_t subject) {
+    event_post(&replay->events, (Event){.kind = (uint16_t)kind,
+                                        .place = (uint16_t)(sm ? sm->number : 0),
+                                        .subject = subject,
+                                        .time = time});
+}
+
+static inline void charge(Replay *replay, Stall reason, uint32_t site, Cycle cycles) {
+    replay->counters->stalled[reason] += cycles;
+    replay->sites[site].stalled += cycles;
+}

@@ -1,0 +1,138 @@
+/* A warp pulls its next operation as soon as the last has issued, waits for the operands, and then
+ * joins its scheduler's queue. */
+#include "sim/core/stages.h"
+
+/* Holds the warp back until the stamp's time, and charges the wait to the stamp's cause. */
+static void wait_for(Replay *replay, Warp *warp, Stamp stamp) {
+    Cycle time = stamp_time(stamp);
+    if (time <= warp->earliest)
+        return;
+    charge(replay, (Stall)((stamp & low_bits(STAMP_TIME_SHIFT)) >> STAMP_SITE_BITS),
+           (uint32_t)(stamp & low_bits(STAMP_SITE_BITS)), time - warp->earliest);
+    warp->earliest = time;
+}
+
+/* Results count as well as sources: a register is not written while an earlier write is due. */
+static Stamp latest_operand(const Warp *warp) {
+    const Instruction *instruction = warp->op.instruction;
+    Stamp latest = 0;
+    for (unsigned i = 0; i < instruction->register_count; i++)
+        latest = MAX(latest, warp->scoreboard[instruction->registers[i]]);
+    return latest;
+}
+
+static void set_results(Warp *warp, const Instruction *instruction, Stamp stamp) {
+    for (unsigned i = 0; i < instruction->result_count; i++)
+        warp->scoreboard[instruction->registers[i]] = stamp;
+}
+
+static void await_operands(Sm *sm, Warp *warp) {
+    Stamp latest = latest_operand(warp);
+    if (latest == IN_FLIGHT) {
+        warp->state = WARP_NEEDS_LOAD;
+        return;
+    }
+    wait_for(sm->replay, warp, latest);
+    scheduler_offer(sm, warp, warp->earliest);
+}
+
+static void try_to_retire(Sm *sm, Warp *warp) {
+    Replay *replay = sm->replay;
+    if (warp->loads_in_flight || (warp->stores_in_flight && replay->gpu->dispatch.waits_for_stores))
+        return;
+    wait_for(replay, warp, warp->last_access);
+    warp->state = WARP_VACANT;
+    Block *block = warp->block;
+    block->finish = MAX(block->finish, warp->earliest);
+    if (--block->resident == 0)
+        post(replay, EVENT_BLOCK_DONE, block->finish, sm, (uint32_t)(block - sm->blocks));
+}
+
+/* False where the warp has ended. */
+static bool pull(Sm *sm, Warp *warp) {
+    if (sm->replay->next(warp->stream, &warp->op))
+        return true;
+    warp->state = WARP_DRAINING;
+    barrier_leave(sm, warp->block, warp->earliest);
+    try_to_retire(sm, warp);
+    return false;
+}
+
+void warp_resume(Sm *sm, Warp *warp, Stamp until) {
+    wait_for(sm->replay, warp, until);
+    if (pull(sm, warp))
+        await_operands(sm, warp);
+}
+
+void warp_start(Sm *sm, Warp *warp, Cycle time) {
+    warp->earliest = time;
+    warp_resume(sm, warp, 0);
+}
+
+static void try_to_pass_fence(Sm *sm, Warp *warp, Stamp latest) {
+    if (!warp->loads_in_flight && !warp->stores_in_flight)
+        warp_resume(sm, warp, MAX(latest, warp->last_access));
+}
+
+void warp_access_done(Sm *sm, Warp *warp, const Instruction *instruction, Stamp done) {
+    set_results(warp, instruction, done);
+    if (!is_posted(instruction) || sm->replay->gpu->dispatch.waits_for_stores)
+        warp->last_access = MAX(warp->last_access, done);
+    if (warp->state == WARP_NEEDS_LOAD)
+        await_operands(sm, warp);
+    else if (warp->state == WARP_AT_FENCE)
+        try_to_pass_fence(sm, warp, done);
+    else if (warp->state == WARP_DRAINING)
+        try_to_retire(sm, warp);
+}
+
+/* Counts the operation, and marks its results as due after its pipeline's latency. */
+static void account(Replay *replay, Warp *warp, Cycle now) {
+    const Instruction *instruction = warp->op.instruction;
+    replay->counters->warp_instructions++;
+    replay->counters->thread_instructions += count_bits(warp->op.access.mask);
+    Cycle ready = now + replay->pipelines[instruction->op_class].latency;
+    set_results(warp, instruction, stamp_of(ready, STALL_DEPENDENCY, instruction->site));
+}
+
+/* A second FP32 instruction that needs nothing from the first rides along with it. */
+static void execute_pair(Sm *sm, Warp *warp, Cycle now) {
+    if (!pull(sm, warp))
+        return;
+    if (warp->op.instruction->op_class != OP_FP32 || stamp_time(latest_operand(warp)) > now) {
+        await_operands(sm, warp);
+        return;
+    }
+    account(sm->replay, warp, now);
+    warp_resume(sm, warp, 0);
+}
+
+void warp_execute(Sm *sm, Warp *warp, Cycle now) {
+    const Gpu *gpu = sm->replay->gpu;
+    const Instruction *instruction = warp->op.instruction;
+    account(sm->replay, warp, now);
+    warp->earliest = now + gpu->sm.warp_issue_cycles;
+    Stamp until = 0;
+    if (instruction->op_class == OP_FP32 && gpu->fp32.paired) {
+        execute_pair(sm, warp, now);
+        return;
+    }
+    if (instruction->op_class >= OP_BRANCH && warp->op.access.mask) {
+        switch (instruction->op_class) {
+        case OP_BRANCH:
+            until = stamp_of(now + gpu->sm.branch_latency_cycles, STALL_BRANCH, instruction->site);
+            break;
+        case OP_BARRIER:
+            warp->state = WARP_AT_BARRIER;
+            barrier_arrive(sm, warp->block, instruction->barrier, now);
+            return;
+        case OP_ARRIVE: barrier_arrive(sm, warp->block, instruction->barrier, now); break;
+        case OP_FENCE:
+            warp->state = WARP_AT_FENCE;
+            try_to_pass_fence(sm, warp, 0);
+            return;
+        default: set_results(warp, instruction, IN_FLIGHT); load_store_execute(sm, warp, now);
+        }
+    }
+    warp_resume(sm, warp, until);
+}

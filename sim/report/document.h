@@ -1,0 +1,62 @@
+/* What a command has to say, in a form that every renderer can show.
+ *
+ * An item's `key` names it in JSON, where dots nest; its `label` names it for a person. An item
+ * without one is left out of that rendering, except that a group without a key hands its children
+ * to its parent. Keys and labels are copied. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    UNIT_COUNT,
+    UNIT_NUMBER,
+    UNIT_MICROSECONDS,
+    UNIT_BYTES,
+    UNIT_BYTES_PER_SECOND,
+    UNIT_SHARE,
+    UNIT_ERROR, /* a share shown to a tenth of a percent */
+    UNIT_LOAD   /* a share shown with a bar */
+} Unit;
+
+typedef enum {
+    ITEM_TEXT,
+    ITEM_NUMBER, /* NaN where there is no value */
+    ITEM_FLAG,
+    ITEM_LINES,  /* groups: each child on a line of its own, without its label */
+    ITEM_FIELDS, /* each child beside its label */
+    ITEM_TABLE   /* each child a row, whose children's labels head the columns */
+} ItemKind;
+
+typedef struct Item {
+    ItemKind kind;
+    char *key, *label;
+    char *text;
+    double number;
+    Unit unit;
+    GPtrArray *children;
+    bool is_list; /* a JSON array, whose children need no keys */
+} Item;
+
+/* An empty group of lines, holding the output's format version. */
+Item *document_new(void);
+void item_free(Item *item);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Item, item_free)
+
+Item *add_group(Item *parent, const char *key, const char *label, ItemKind kind);
+Item *add_list(Item *parent, const char *key, const char *label, ItemKind kind);
+Item *add_row(Item *table);
+void add_text(Item *parent, const char *key, const char *label, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void add_number(Item *parent, const char *key, const char *label, double number, Unit unit);
+void add_flag(Item *parent, const char *key, const char *label, bool flag);
+
+/* A number as the text renderer shows it, for use inside a sentence. */
+typedef struct {
+    char text[48];
+} Formatted;
+Formatted format_number(double number, Unit unit);
+
+/* The caller frees the result. */
+char *render_text(const Item *document);
+char *render_json(const Item *document);

@@ -1,0 +1,107 @@
+#include "sim/report/document.h"
+
+#include <string.h>
+
+enum { MAX_COLUMNS = 16 };
+
+/* Text from users' files must not steer the terminal. */
+static char *cell_text(const Item *item) {
+    if (item->kind == ITEM_NUMBER)
+        return g_strdup(format_number(item->number, item->unit).text);
+    if (item->kind == ITEM_FLAG)
+        return g_strdup(item->number != 0 ? "true" : "false");
+    GString *text = g_string_new(NULL);
+    for (const char *at = item->text; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(text,
+                                g_unichar_iscntrl(character) && *at != '\n' ? ' ' : character);
+    }
+    return g_string_free(text, false);
+}
+
+/* Cells, row by row, before they are lined up. */
+typedef struct {
+    GPtrArray *rows; /* each a GPtrArray of strings */
+    glong widths[MAX_COLUMNS];
+    bool is_numeric[MAX_COLUMNS];
+} Grid;
+
+static GPtrArray *grid_add_row(Grid *grid) {
+    GPtrArray *row = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(grid->rows, row);
+    return row;
+}
+
+static void grid_add_cell(Grid *grid, GPtrArray *row, char *text) {
+    grid->widths[row->len] = MAX(grid->widths[row->len], g_utf8_strlen(text, -1));
+    g_ptr_array_add(row, text);
+}
+
+static void grid_print(const Grid *grid, GString *out) {
+    for (unsigned i = 0; i < grid->rows->len; i++) {
+        const GPtrArray *row = grid->rows->pdata[i];
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (unsigned column = 0; column < row->len; column++) {
+            const char *text = row->pdata[column];
+            int padding = (int)(grid->widths[column] - g_utf8_strlen(text, -1));
+            int before = grid->is_numeric[column] ? padding : 0;
+            g_string_append_printf(line, "  %*s%s%*s", before, "", text, padding - before, "");
+        }
+        if (*g_strchomp(line->str))
+            g_string_append_printf(out, "%s\n", line->str);
+    }
+}
+
+static void fill_table_row(Grid *grid, const Item *row, bool as_heading) {
+    GPtrArray *cells = grid_add_row(grid);
+    for (unsigned i = 0; i < row->children->len && cells->len < MAX_COLUMNS; i++) {
+        const Item *item = row->children->pdata[i];
+        if (!item->label)
+            continue;
+        grid->is_numeric[cells->len] = item->kind == ITEM_NUMBER;
+        grid_add_cell(grid, cells, as_heading ? g_strdup(item->label) : cell_text(item));
+    }
+}
+
+static void render_grid(const Item *group, GString *out) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    Grid grid = {.rows = rows};
+    for (unsigned i = 0; i < group->children->len; i++) {
+        const Item *item = group->children->pdata[i];
+        if (item->label && group->kind == ITEM_TABLE) {
+            if (rows->len == 0)
+                fill_table_row(&grid, item, true);
+            fill_table_row(&grid, item, false);
+        } else if (item->label) {
+            GPtrArray *cells = grid_add_row(&grid);
+            grid_add_cell(&grid, cells, g_strdup(item->label));
+            grid_add_cell(&grid, cells, cell_text(item));
+        }
+    }
+    grid_print(&grid, out);
+}
+
+static void render_group(const Item *group, GString *out) {
+    if (out->len && !g_str_has_suffix(out->str, "\n\n"))
+        g_string_append_c(out, '\n');
+    if (*group->label)
+        g_string_append_printf(out, "%s\n", group->label);
+    if (group->kind != ITEM_LINES) {
+        render_grid(group, out);
+        return;
+    }
+    for (unsigned i = 0; i < group->children->len; i++) {
+        const Item *item = group->children->pdata[i];
+        g_autofree char *text = item->label && !item->children ? cell_text(item) : NULL;
+        if (text)
+            g_string_append_printf(out, "%s\n", text);
+        else if (item->label && item->children->len)
+            render_group(item, out);
+    }
+}
+
+char *render_text(const Item *document) {
+    GString *out = g_string_new(NULL);
+    render_group(document, out);
+    return g_string_free(out, false);
+}

@@ -1,0 +1,34 @@
+/* One prediction: a workload on a GPU. Every command and the validation come through here. */
+#pragma once
+
+#include "model/config.h"
+#include "sim/core/replay.h"
+#include "traces/workload.h"
+
+typedef struct {
+    bool warm;            /* caches start as an identical run left them, instead of empty */
+    ReplayOptions replay; /* its progress is that of the whole prediction */
+} PredictOptions;
+
+typedef struct {
+    KernelResult result;
+    double start_us, end_us;
+} TimedKernel;
+
+typedef struct {
+    double time_us;        /* of the whole timeline */
+    double kernel_time_us; /* summed over the kernels */
+    uint64_t copies, copied_bytes;
+    Counters totals;
+    GArray *kernels; /* TimedKernel, one for each launch */
+    Warnings warnings;
+} Prediction;
+
+Prediction *predict(const Workload *workload, const GpuConfig *config,
+                    const PredictOptions *options, GError **error);
+void prediction_free(Prediction *prediction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prediction, prediction_free)
+
+static inline const TimedKernel *prediction_kernel(const Prediction *prediction, size_t index) {
+    return &g_array_index(prediction->kernels, TimedKernel, index);
+}

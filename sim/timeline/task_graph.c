@@ -1,0 +1,72 @@
+#include "sim/timeline/task_graph.h"
+
+#include <stdio.h>
+#include <sys/wait.h>
+
+TaskGraph *task_graph_new(double host_link_gbs) {
+    TaskGraph *graph = g_new(TaskGraph, 1);
+    *graph = (TaskGraph){host_link_gbs, g_array_new(false, false, sizeof(Task)),
+                         g_array_new(false, false, sizeof(Wait))};
+    return graph;
+}
+
+void task_graph_free(TaskGraph *graph) {
+    g_array_unref(graph->tasks);
+    g_array_unref(graph->waits);
+    g_free(graph);
+}
+
+unsigned task_graph_add(TaskGraph *graph, Task task) {
+    g_array_append_val(graph->tasks, task);
+    return graph->tasks->len - 1;
+}
+
+void task_graph_await(TaskGraph *graph, unsigned awaited) {
+    Wait wait = {graph->tasks->len - 1, awaited};
+    g_array_append_val(graph->waits, wait);
+}
+
+static char *companion_path(void) {
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    return g_build_filename(folder, "warpsim-timeline", NULL);
+}
+
+/* The companion reads everything before it writes, so neither side can block the other. */
+static bool send_graph(const TaskGraph *graph, int pipe) {
+    FILE *stream = fdopen(pipe, "w");
+    GraphHeader header = {PROTOCOL_VERSION, graph->tasks->len, graph->waits->len,
+                          graph->host_link_gbs};
+    bool sent =
+        fwrite(&header, sizeof header, 1, stream) == 1 &&
+        fwrite(graph->tasks->data, sizeof(Task), header.task_count, stream) == header.task_count &&
+        fwrite(graph->waits->data, sizeof(Wait), header.wait_count, stream) == header.wait_count;
+    return fclose(stream) == 0 && sent;
+}
+
+static bool receive_spans(Span *spans, size_t count, int pipe) {
+    FILE *stream = fdopen(pipe, "r");
+    bool received = fread(spans, sizeof *spans, count, stream) == count;
+    return fclose(stream) == 0 && received;
+}
+
+Span *task_graph_run(const TaskGraph *graph, GError **error) {
+    g_autofree char *path = companion_path();
+    char *arguments[] = {path, NULL};
+    GPid companion = 0;
+    int input = -1, output = -1, status = 0;
+    g_autoptr(GError) cause = NULL;
+    if (!g_spawn_async_with_pipes(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                                  &companion, &input, &output, NULL, &cause)) {
+        fail(error, "cannot start the timeline: %s; 'make' builds it beside warpsim",
+             cause->message);
+        return NULL;
+    }
+    g_autofree Span *spans = g_new(Span, graph->tasks->len);
+    bool sent = send_graph(graph, input),
+         received = receive_spans(spans, graph->tasks->len, output);
+    if (waitpid(companion, &status, 0) == companion && status == 0 && sent && received)
+        return g_steal_pointer(&spans);
+    fail(error, "%s did not finish the timeline; run 'make' to rebuild it with warpsim", path);
+    return NULL;
+}

@@ -1,0 +1,10 @@
+/* Rebuilds a measurement: its kernel from validate/kernels/, run like any other workload. The
+ * measured value itself is never read here. */
+#pragma once
+
+#include "sim/run/predict.h"
+#include "validate/measurement.h"
+
+/* Gives the figure in the row's unit. The error says why a row cannot be predicted. */
+bool benchmark_predict(const Measurement *row, const GpuConfig *config,
+                       const ReplayOptions *options, double *predicted, GError **error);

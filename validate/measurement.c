@@ -1,0 +1,171 @@
+#include "validate/measurement.h"
+
+#include "model/support/embedded.h"
+#include "model/support/line_reader.h"
+
+#include <csv.h>
+#include <math.h>
+#include <string.h>
+
+typedef enum {
+    DEVICE,
+    BENCHMARK,
+    PARAMETERS,
+    VALUE,
+    UNIT,
+    METRIC,
+    CLOCK,
+    SOURCE,
+    COLUMN_COUNT
+} Column;
+enum { REQUIRED_COLUMNS = METRIC };
+static const char *const COLUMN_NAMES[] = {"device", "benchmark", "params",       "value",
+                                           "unit",   "metric",    "sm_clock_mhz", "source"};
+
+typedef struct {
+    const char *path;
+    unsigned line;
+    char delimiter;
+    GPtrArray *cells; /* of the row being read */
+    unsigned header_cells;
+    unsigned places[COLUMN_COUNT];
+    GArray *rows;
+    GError *error;
+} Table;
+
+static void on_cell(void *text, size_t length, void *context) {
+    g_ptr_array_add(((Table *)context)->cells, g_strstrip(g_strndup(text ? text : "", length)));
+}
+
+static const char *cell(const Table *table, Column column) {
+    unsigned place = table->places[column];
+    return g_intern_string(place < table->cells->len ? table->cells->pdata[place] : "");
+}
+
+static void read_header(Table *table) {
+    table->header_cells = table->cells->len;
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        table->places[column] = G_MAXUINT;
+        for (unsigned i = 0; i < table->cells->len; i++)
+            if (g_ascii_strcasecmp(table->cells->pdata[i], COLUMN_NAMES[column]) == 0)
+                table->places[column] = i;
+        if ((int)column < REQUIRED_COLUMNS && table->places[column] == G_MAXUINT)
+            fail_at(&table->error, table->path, table->line, "there is no column '%s'; add it",
+                    COLUMN_NAMES[column]);
+    }
+}
+
+/* Where semicolons separate the cells, as spreadsheets in much of Europe save them, a comma is the
+ * decimal mark. Elsewhere it could as well group thousands, so it is refused. */
+static double read_number(Table *table, Column column) {
+    g_autofree char *text = g_strdup(cell(table, column));
+    char *end = NULL;
+    if (table->delimiter == ';')
+        g_strdelimit(text, ",", '.');
+    double number = g_ascii_strtod(text, &end);
+    if (*end || !isfinite(number) || number < 0 || (column == VALUE && !*text))
+        fail_at(&table->error, table->path, table->line,
+                "%s is '%s'; write a plain positive number, such as 1410.5", COLUMN_NAMES[column],
+                cell(table, column));
+    return number;
+}
+
+static void read_row(Table *table) {
+    if (table->cells->len > table->header_cells &&
+        *(char *)table->cells->pdata[table->header_cells])
+        fail_at(&table->error, table->path, table->line,
+                "this row has more cells than the header; put quotes round those that hold '%c'",
+                table->delimiter);
+    Measurement row = {cell(table, DEVICE),       cell(table, BENCHMARK),   cell(table, PARAMETERS),
+                       cell(table, METRIC),       cell(table, UNIT),        cell(table, SOURCE),
+                       read_number(table, VALUE), read_number(table, CLOCK)};
+    g_array_append_val(table->rows, row);
+}
+
+static void on_row(G_GNUC_UNUSED int terminator, void *context) {
+    Table *table = context;
+    bool is_empty = true;
+    for (unsigned i = 0; i < table->cells->len; i++)
+        is_empty &= !*(char *)table->cells->pdata[i];
+    if (!table->header_cells)
+        read_header(table);
+    else if (!is_empty && !table->error && *(char *)table->cells->pdata[0] != '#')
+        read_row(table);
+    g_ptr_array_set_size(table->cells, 0);
+}
+
+/* The header is the first line that names two of the columns; a title may stand above it. */
+static char delimiter_of_header(const char *line) {
+    if (!strcasestr(line, COLUMN_NAMES[DEVICE]) || !strcasestr(line, COLUMN_NAMES[VALUE]))
+        return '\0';
+    return line[strcspn(line, ",;\t")];
+}
+
+bool measurements_parse(const char *path, const char *text, GArray *rows, GError **error) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    Table table = {.path = path, .cells = cells, .rows = rows};
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    for (char **line = lines; *line && !table.error; line++) {
+        table.line++;
+        if (!table.delimiter && !(table.delimiter = delimiter_of_header(*line)))
+            continue;
+        csv_set_delim(&parser, (unsigned char)table.delimiter);
+        csv_parse(&parser, *line, strlen(*line), on_cell, on_row, &table);
+        csv_parse(&parser, "\n", 1, on_cell, on_row, &table);
+    }
+    csv_fini(&parser, on_cell, on_row, &table);
+    csv_free(&parser);
+    if (!table.delimiter)
+        fail_at(&table.error, path, 1,
+                "there is no header; start the table with the line "
+                "'device,benchmark,params,metric,value,unit,sm_clock_mhz'");
+    if (table.error)
+        g_propagate_error(error, table.error);
+    return !table.error;
+}
+
+static int by_name(gconstpointer a, gconstpointer b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool read_folder(const char *folder, GArray *rows, GError **error) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+    if (!listing)
+        return false;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        bool is_subfolder =
+            g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+        if (*name != '.' && (is_subfolder || strcasestr(name, ".csv")))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    g_ptr_array_sort(paths, by_name);
+    for (unsigned i = 0; i < paths->len; i++)
+        if (!measurements_read(paths->pdata[i], rows, error))
+            return false;
+    return true;
+}
+
+bool measurements_read(const char *path, GArray *rows, GError **error) {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return read_folder(path, rows, error);
+    g_autofree char *text = read_text_file(path, error);
+    return text && measurements_parse(path, text, rows, error);
+}
+
+bool measurements_bundled(GArray *rows, GError **error) {
+    for (const EmbeddedFile *file = NULL; (file = embedded_next("validate/data/", file));)
+        if (!measurements_parse(file->path, file->text, rows, error))
+            return false;
+    return true;
+}
+
+const char *measured_name(const GpuConfig *config, const GArray *rows) {
+    for (unsigned i = 0; i < rows->len; i++)
+        if (g_ascii_strcasecmp(g_array_index(rows, Measurement, i).device, config->name) == 0)
+            return config->name;
+    return config->product ? config->product : config->name;
+}

@@ -1,0 +1,18 @@
+/* Tables of figures measured on real GPUs. docs/accuracy.md describes their columns. */
+#pragma once
+
+#include "model/config.h"
+
+typedef struct {
+    const char *device, *benchmark, *params, *metric, *unit, *source; /* interned */
+    double value;
+    double clock_mhz; /* 0 where it was not recorded */
+} Measurement;
+
+/* Each appends to an array of Measurement. A path is a table, or a folder searched for them. */
+bool measurements_parse(const char *path, const char *text, GArray *rows, GError **error);
+bool measurements_read(const char *path, GArray *rows, GError **error);
+bool measurements_bundled(GArray *rows, GError **error);
+
+/* The device that stands for a config in these rows: its own name, or else its product's. */
+const char *measured_name(const GpuConfig *config, const GArray *rows);

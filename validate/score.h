@@ -1,0 +1,34 @@
+/* Predicts measured rows, and sums up how far off the predictions are. */
+#pragma once
+
+#include "validate/benchmark.h"
+
+typedef struct {
+    Measurement measured;
+    double predicted; /* NaN where there is a reason */
+    char *reason;
+} ScoredRow;
+
+typedef struct {
+    const GpuConfig *config; /* used for every row where set; otherwise each row's own device */
+    bool exact;
+    unsigned jobs;
+    void (*on_progress)(void *context, double share); /* may be null; called from any thread */
+    void *context;
+} ScoreOptions;
+
+/* An array of ScoredRow in the order of `measurements`. */
+GArray *score_rows(const GArray *measurements, const ScoreOptions *options);
+
+/* (predicted - measured) / measured. A row without a prediction counts as 100%. */
+double row_error(const ScoredRow *row);
+
+typedef struct {
+    const char *device, *benchmark; /* null for all */
+    unsigned rows, predicted_rows;
+    double mean_error, worst_error;
+} Summary;
+
+/* An array of Summary: each device and benchmark, then each benchmark, then the whole. A mean over
+ * several benchmarks weighs each benchmark equally. */
+GArray *summarise_rows(const GArray *rows);
