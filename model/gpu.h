@@ -21,7 +21,7 @@ typedef struct {
 #define SECTION(section) struct {
 #define PARAM(section, name, type, ...) PARAM_FIELD_##type name;
 // clang-format off
-#define END(section) } section;
+#define END(section) } section; // NOLINT(bugprone-macro-parentheses): it is a name
 // clang-format on
 #include "model/params.def"
 #undef SECTION

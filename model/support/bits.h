@@ -30,9 +30,11 @@ static inline bool is_one_run(uint64_t mask) {
     return (run & (run + 1)) == 0;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `bit` is declared here
 #define FOR_EACH_BIT(bit, mask)                                                                    \
     for (uint64_t bit##_rest = (mask), bit = 0; bit##_rest && ((bit) = lowest_bit(bit##_rest), 1); \
          bit##_rest &= bit##_rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline uint64_t divide_up(uint64_t value, uint64_t unit) {
     return (value + unit - 1) / unit;

@@ -93,6 +93,7 @@ char *line_reader_next(LineReader *reader, GError **error) {
     while (stop > line && g_ascii_isspace(stop[-1]))
         stop--;
     *stop = '\0';
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): libarchive filled it
     while (g_ascii_isspace(*line))
         line++;
     reader->length = (size_t)(stop - line);

@@ -13,7 +13,7 @@ typedef struct {
 void progress_start(Progress *progress);
 
 /* Takes a Progress, from any thread. */
-void progress_update(void *progress, double share);
+void progress_update(void *context, double share);
 
 /* Wipes the bar. */
 void progress_end(Progress *progress);

@@ -95,7 +95,7 @@ static void render_group(const Item *group, GString *out) {
         g_autofree char *text = item->label && !item->children ? cell_text(item) : NULL;
         if (text)
             g_string_append_printf(out, "%s\n", text);
-        else if (item->label && item->children->len)
+        else if (item->label && item->children && item->children->len)
             render_group(item, out);
     }
 }

@@ -83,7 +83,7 @@ static bool read_warp(Recording *recording, RecordedBlock *block, uint64_t numbe
                       recording->recorded_warps - 1);
     Tape *tape =
         &block->warps[number / recording->tapes_per_warp].tapes[number % recording->tapes_per_warp];
-    if (tape->words)
+    if (tape->words) // NOLINT(clang-analyzer-core.uninitialized.Branch): every tape was zeroed
         return refuse(recording, "warp %" PRIu64 " appears twice in this block; remove one",
                       number);
     uint64_t declared = 0;

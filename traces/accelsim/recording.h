@@ -26,7 +26,7 @@ typedef struct {
 
 /* block_reader.c */
 BlockStream *recording_open_block(KernelSource *source);
-void recording_close_block(KernelSource *source, BlockStream *block);
+void recording_close_block(KernelSource *source, BlockStream *stream);
 
 /* warp_player.c */
 bool recording_next(void *warp, WarpOp *op);

@@ -73,10 +73,10 @@ Node *node_new(Parser *parser, NodeKind kind, const Token *first) {
     return node;
 }
 
-void node_add(Parser *parser, Node *node, Node *addition) {
-    g_ptr_array_add(node->children, addition);
-    node->depth = MAX(node->depth, addition ? addition->depth + 1 : 0);
-    check_depth(parser, node->depth);
+void node_add(Parser *parser, Node *parent, Node *addition) {
+    g_ptr_array_add(parent->children, addition);
+    parent->depth = MAX(parent->depth, addition ? addition->depth + 1 : 0);
+    check_depth(parser, parent->depth);
 }
 
 Node *node_binary(Parser *parser, const char *symbol, Node *left, Node *right) {

@@ -26,7 +26,7 @@ void parser_descend(Parser *parser);
 void parser_ascend(Parser *parser);
 
 Node *node_new(Parser *parser, NodeKind kind, const Token *first);
-void node_add(Parser *parser, Node *node, Node *addition);
+void node_add(Parser *parser, Node *parent, Node *addition);
 Node *node_binary(Parser *parser, const char *symbol, Node *left, Node *right);
 
 Node *parse_expression(Parser *parser);
