@@ -1,0 +1,35 @@
+/* What the sections of the benchmark share. Each runs warpsim as a user would, and adds its tables
+ * to a report. A missed target is shown, and is no error: timings depend on the machine. */
+#pragma once
+
+#include "model/support/error.h"
+#include "sim/report/document.h"
+
+typedef struct {
+    const char *warpsim; /* the program's path */
+    const char *folder;  /* for generated traces */
+} Bench;
+
+enum { MOST_PEAK_MB = 150 };
+
+bool bench_exact(const Bench *bench, Item *report, GError **error);
+bool bench_full(const Bench *bench, Item *report, GError **error);
+bool bench_memory(const Bench *bench, Item *report, GError **error);
+bool bench_startup(const Bench *bench, Item *report, GError **error);
+
+/* Of a whole process, with the children that it waited for. */
+typedef struct {
+    double cpu_s, wall_s, peak_mb;
+} Cost;
+
+/* Runs a command, discarding its output. Fails, quoting its errors, unless it exits with 0. */
+bool measure(const char *const *command, Cost *cost, GError **error);
+
+/* Sorts the values. */
+double median_of(GArray *doubles);
+
+typedef enum { AT_LEAST, AT_MOST } Bound;
+
+Item *add_table(Item *report);
+void add_figure(Item *row, const char *label, double figure);
+void add_target(Item *table, const char *what, double measured, Bound bound, double target);
