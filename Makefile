@@ -1,6 +1,7 @@
 # `make` builds build/warpsim. `make help` lists the other targets.
 
 BUILD ?= build
+DOCS ?= docs
 CFLAGS ?= -O3 -g -flto=auto $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v2)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
@@ -46,21 +47,21 @@ demo: all ## show one kernel on an NVIDIA and an AMD GPU
 test: all $(BUILD)/run-tests ## run the Criterion tests
 	$(BUILD)/run-tests
 
-bench: all $(BUILD)/tests/bench/bench ## measure speed and memory
-	$(BUILD)/tests/bench/bench $(BUILD)/warpsim
+bench: all $(BUILD)/tests/bench/bench ## measure speed and memory (SECTIONS="exact startup" picks some)
+	$(BUILD)/tests/bench/bench $(BUILD)/warpsim $(SECTIONS)
 
 grades: all $(BUILD)/tests/tools/grades ## regenerate validate/grades.csv
 	$(BUILD)/tests/tools/grades validate/grades.csv
 
 docs: $(BUILD)/tests/tools/reference ## regenerate the reference tables in docs/
-	$< docs
+	$< $(DOCS)
 
 format: ## lay out all C code
 	clang-format -i $(SOURCES) $(HEADERS)
 
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy and shellcheck
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	shellcheck .ci/run .ci/install model/support/embed.sh
+	shellcheck .ci/* model/support/embed.sh
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
