@@ -1,0 +1,109 @@
+#include "model/cache.h"
+#include "tests/support/expect.h"
+
+static const uint64_t LINE = 128, BASE = UINT64_C(1) << 32U;
+
+static Cache cache_of(uint64_t sets, unsigned ways) {
+    Cache cache;
+    cache_init(&cache, (CacheShape){.size_bytes = sets * ways * LINE,
+                                    .line_bytes = LINE,
+                                    .ways = ways,
+                                    .evenness = 1});
+    return cache;
+}
+
+static bool hits(Cache *cache, uint64_t number, Retention retention) {
+    CacheLine evicted;
+    CacheLine *line = cache_claim(cache, BASE + number * LINE, retention, &evicted);
+    bool was_there = line->valid != 0;
+    line->valid = 1;
+    return was_there;
+}
+
+static unsigned hits_in_sweep(Cache *cache, uint64_t lines) {
+    unsigned count = 0;
+    for (uint64_t line = 0; line < lines; line++)
+        count += hits(cache, line, KEEP_NORMALLY);
+    return count;
+}
+
+Test(cache, any_number_of_sets_holds_its_whole_capacity) {
+    const uint64_t sets[] = {1, 3, 48, 64, 50 * 1024 * 1024 / 128 / 16};
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
+        Cache cache = cache_of(sets[i], 16);
+        EXPECT_EQ(hits_in_sweep(&cache, sets[i] * 16), 0);
+        EXPECT_EQ(hits_in_sweep(&cache, sets[i] * 16), sets[i] * 16);
+        cache_destroy(&cache);
+    }
+}
+
+Test(cache, a_cycle_one_line_longer_than_a_set_always_misses) {
+    Cache cache = cache_of(1, 4);
+    hits_in_sweep(&cache, 5);
+    EXPECT_EQ(hits_in_sweep(&cache, 5), 0);
+    cache_destroy(&cache);
+}
+
+Test(cache, a_line_hits_while_fewer_others_than_ways_came_between) {
+    const unsigned ways[] = {1, 3, 16, 64, 128};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        Cache cache = cache_of(1, ways[i]);
+        unsigned last_use[256] = {0};
+        for (unsigned time = 1; time < 2000; time++) {
+            unsigned line = g_rand_int(random) % (2 * ways[i]), between = 0;
+            for (unsigned other = 0; other < 2 * ways[i]; other++)
+                between += last_use[other] > last_use[line];
+            EXPECT_EQ(hits(&cache, line, KEEP_NORMALLY), last_use[line] && between < ways[i]);
+            last_use[line] = time;
+        }
+        cache_destroy(&cache);
+    }
+}
+
+Test(cache, a_stream_marked_evict_first_displaces_one_line) {
+    Cache cache = cache_of(1, 4);
+    hits_in_sweep(&cache, 3);
+    for (uint64_t line = 100; line < 120; line++)
+        hits(&cache, line, EVICT_FIRST);
+    EXPECT_EQ(hits_in_sweep(&cache, 3), 3);
+    cache_destroy(&cache);
+}
+
+Test(cache, a_victim_keeps_its_address_and_dirty_sectors) {
+    Cache cache = cache_of(1, 1);
+    CacheLine evicted;
+    cache_claim(&cache, BASE + LINE, KEEP_NORMALLY, &evicted)->dirty = 0x30;
+    cache_claim(&cache, BASE, KEEP_NORMALLY, &evicted);
+    EXPECT_EQ(evicted.dirty, 0x30);
+    EXPECT_EQ(cache_address_of(&cache, &evicted), BASE + LINE);
+    cache_destroy(&cache);
+}
+
+Test(cache, a_cache_of_no_size_never_hits) {
+    Cache cache = cache_of(0, 4);
+    hits_in_sweep(&cache, 1);
+    EXPECT_EQ(hits_in_sweep(&cache, 1), 0);
+    cache_destroy(&cache);
+}
+
+Test(spread, a_linear_sweep_is_even_over_any_number_of_channels) {
+    const uint32_t counts[] = {1, 3, 5, 48, 80};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        Spread spread = spread_over(counts[i], 512, 1);
+        unsigned visits[80] = {0};
+        for (uint64_t unit = 0; unit < UINT64_C(100) * counts[i]; unit++)
+            visits[spread_place(&spread, BASE + unit * 512)]++;
+        for (unsigned place = 0; place < counts[i]; place++)
+            EXPECT_EQ(visits[place], 100);
+    }
+}
+
+Test(spread, a_power_of_two_stride_does_not_camp_on_one_channel) {
+    Spread spread = spread_over(32, 512, 1);
+    unsigned visits[32] = {0};
+    for (uint64_t i = 0; i < 32000; i++)
+        visits[spread_place(&spread, BASE + i * 65536)]++;
+    for (unsigned place = 0; place < 32; place++)
+        EXPECT_NEAR(visits[place], 1000, 0.15); /* about five standard deviations */
+}
