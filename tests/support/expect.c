@@ -4,13 +4,14 @@
 #include <math.h>
 
 /* Each test runs in a process of its own. */
-static char current_case[256];
+static const char *current_case = "";
 
 void now_checking(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_vsnprintf(current_case, sizeof current_case, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    current_case = g_intern_string(text);
 }
 
 const char *text_of(const char *format, ...) {
