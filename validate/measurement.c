@@ -44,6 +44,8 @@ static const char *cell(const Table *table, Column column) {
 
 static void read_header(Table *table) {
     table->header_cells = table->cells->len;
+    for (unsigned i = 0; i < table->cells->len; i++)
+        g_strdelimit(table->cells->pdata[i], " -", '_'); /* as in "SM clock MHz" */
     for (Column column = 0; column < COLUMN_COUNT; column++) {
         table->places[column] = G_MAXUINT;
         for (unsigned i = 0; i < table->cells->len; i++)
@@ -60,6 +62,12 @@ static void read_header(Table *table) {
 static double read_number(Table *table, Column column) {
     g_autofree char *text = g_strdup(cell(table, column));
     char *end = NULL;
+    if (table->delimiter == ';' &&
+        g_regex_match_simple("^[1-9]\\d{0,2}\\.\\d{3}$", text, G_REGEX_RAW, 0))
+        fail_at(&table->error, table->path, table->line,
+                "%s is '%s', where the point could group thousands; remove it, or write a decimal "
+                "comma",
+                COLUMN_NAMES[column], text);
     if (table->delimiter == ';')
         g_strdelimit(text, ",", '.');
     double number = g_ascii_strtod(text, &end);

@@ -20,7 +20,7 @@ Test(validate, a_table_reads_the_same_however_a_spreadsheet_saved_it) {
     const char *tables[] = {
         HEADER "mi210,pchase,a=1;b=2,latency,33.5,cycles,1410\n",
         "My runs\r\n\r\n" HEADER "mi210, pchase, \"a=1;b=2\",,33.5,cycles,1410\r\n,,,,,,\r\n",
-        "Value;Device;Unit;Params;Benchmark;SM_clock_MHz\n33,5;mi210;cycles;\"a=1;b=2\";x;1410\n",
+        "Value;Device;Unit;Params;Benchmark;SM clock MHz\n33,5;mi210;cycles;\"a=1;b=2\";x;1410\n",
         "device\tbenchmark\tparams\tvalue\tunit\tsm_clock_mhz\nmi210\tx\ta=1;b=2\t33.5\t\t1410"};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         EXPECT_TEXT(last_row(tables[i]), "mi210 a=1;b=2 33.5 1410");
@@ -32,6 +32,8 @@ Test(validate, a_bad_table_is_refused_with_its_line) {
     EXPECT_SAYS(last_row(HEADER "mi210,x,,,fast,cycles,\n"), "a.csv:2: value is 'fast'");
     EXPECT_SAYS(last_row(HEADER "mi210,x,,,\"1,234\",cycles,\n"), "a.csv:2: value is '1,234'");
     EXPECT_SAYS(last_row(HEADER "mi210,x,,,1,234,cycles,1410\n"), "a.csv:2: *more cells");
+    EXPECT_SAYS(last_row("device;benchmark;params;value;unit\nmi210;x;;1.234;cycles\n"),
+                "a.csv:2: value is '1.234'*thousands");
 }
 
 static const char *chase_row(unsigned footprint_kib, const char *measured, unsigned clock_mhz) {
