@@ -58,8 +58,10 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
     if (!g_option_context_parse_strv(context, &consumed, &cause))
         return refuse_options(command, arguments, entries, shared, cause, error);
     if (wants_help) {
-        g_autofree char *help = g_option_context_get_help(context, true, NULL);
-        exit(cli_print(help));
+        char *help = g_option_context_get_help(context, true, NULL);
+        int status = cli_print(help);
+        g_free(help);
+        exit(status);
     }
     if (common->jobs < 0 || common->jobs > MAX_JOBS)
         return fail(error, "--jobs cannot be %d; give 1 to %d", common->jobs, MAX_JOBS);
