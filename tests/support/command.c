@@ -12,8 +12,7 @@ Finished run_warpsim(const char *arguments) {
     g_spawn_command_line_sync(text_of("%s/warpsim %s", quoted, arguments), &output, &errors,
                               &status, &error);
     require_no_error(error);
-    return (Finished){WIFEXITED(status) ? WEXITSTATUS(status) : -1, g_intern_string(output),
-                      g_intern_string(errors)};
+    return (Finished){WIFEXITED(status) ? WEXITSTATUS(status) : -1, kept(output), kept(errors)};
 }
 
 const char *answer_to(const char *arguments) {

@@ -5,13 +5,20 @@
 
 /* Each test runs in a process of its own. */
 static const char *current_case = "";
+static GStringChunk *kept_texts;
+
+const char *kept(const char *text) {
+    if (!kept_texts)
+        kept_texts = g_string_chunk_new(4096);
+    return text ? g_string_chunk_insert(kept_texts, text) : NULL;
+}
 
 void now_checking(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    current_case = g_intern_string(text);
+    current_case = kept(text);
 }
 
 const char *text_of(const char *format, ...) {
@@ -19,7 +26,7 @@ const char *text_of(const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return g_intern_string(text);
+    return kept(text);
 }
 
 static void report(const char *where, const char *finding) {
@@ -57,7 +64,7 @@ void require_no_error(const GError *error) {
 }
 
 const char *take_message(GError **error) {
-    const char *message = *error ? g_intern_string((*error)->message) : "no error";
+    const char *message = *error ? kept((*error)->message) : "no error";
     g_clear_error(error);
     return message;
 }

@@ -26,7 +26,8 @@ void now_checking(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Ends the test as failed where there is an error. */
 void require_no_error(const GError *error);
 
-/* Formats text that lasts as long as the test's process, and so needs no freeing. */
+/* Text that lasts as long as the test's process, and so needs no freeing. */
+const char *kept(const char *text);
 const char *text_of(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* The error's message, which lasts in the same way, or "no error". The error is cleared. */

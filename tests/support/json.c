@@ -17,8 +17,8 @@ static const char *describe(yajl_val value) {
     if (!value)
         return "missing";
     switch (value->type) {
-    case yajl_t_string: return g_intern_string(value->u.string);
-    case yajl_t_number: return g_intern_string(value->u.number.r);
+    case yajl_t_string: return kept(value->u.string);
+    case yajl_t_number: return kept(value->u.number.r);
     case yajl_t_array: return text_of("[%zu]", value->u.array.len);
     case yajl_t_true: return "true";
     case yajl_t_false: return "false";

@@ -85,7 +85,7 @@ const char *warnings_of(const Prediction *prediction) {
         g_autofree char *warning = warning_at(&prediction->warnings, i);
         g_string_append_printf(lines, "%s\n", warning);
     }
-    return g_intern_string(lines->str);
+    return kept(lines->str);
 }
 
 double cycles_per_trip(const GpuConfig *config, const char *body, unsigned trips) {

@@ -61,7 +61,7 @@ Test(suggest, only_a_close_name_is_offered) {
 static const char *contents_or_error(const char *path) {
     GError *error = NULL;
     g_autofree char *text = read_text_file(path, &error);
-    return text ? g_intern_string(text) : take_message(&error);
+    return text ? kept(text) : take_message(&error);
 }
 
 Test(line_reader, a_windows_file_reads_like_a_unix_one) {

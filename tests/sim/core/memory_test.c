@@ -176,7 +176,7 @@ Test(bandwidth, a_copy_loses_a_turnaround_for_each_batch_of_writes) {
     const char *copy = "grid trips; block 256; global f32x4 from[trips * 256], to[trips * 256]\n"
                        "to[bid.x * 256 + tid.x] = from[bid.x * 256 + tid.x]";
     EXPECT_NEAR(per_trip("l2.size_kib=32", copy), 128, 0.03);
-    EXPECT_LESS(128 + 32 / 2, per_trip("l2.size_kib=32 dram.turnaround_ns=32", copy));
+    EXPECT_LESS(128 + 32.0 / 2, per_trip("l2.size_kib=32 dram.turnaround_ns=32", copy));
     EXPECT_LESS(per_trip("l2.size_kib=32 dram.turnaround_ns=32", copy), (128 + 32) * 1.03);
 }
 

@@ -6,7 +6,7 @@
 
 static const char *shown(double number, Unit unit) {
     Formatted formatted = format_number(number, unit);
-    return g_intern_string(formatted.text);
+    return kept(formatted.text);
 }
 
 Test(report, numbers_keep_three_digits_in_the_largest_unit) {

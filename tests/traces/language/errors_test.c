@@ -83,7 +83,7 @@ static const char *repeated(const char *text, unsigned times) {
     g_autoptr(GString) all = g_string_new(NULL);
     for (unsigned i = 0; i < times; i++)
         g_string_append(all, text);
-    return g_intern_string(all->str);
+    return kept(all->str);
 }
 
 Test(kernel_errors, endless_nesting_is_refused_before_the_stack_runs_out) {

@@ -117,5 +117,5 @@ Test(lowering, independent_loads_are_in_flight_together) {
     Outcome one = run_kernel("", text_of("%s; sum += data[tid.x]; keep(sum)", start));
     Outcome four = run_kernel(
         "", text_of("%s; for i in 0 .. 4 { sum += data[i * 256 + tid.x] }; keep(sum)", start));
-    EXPECT_LESS(four.cycles - one.cycles, 500 / 4); /* a trip to DRAM takes 500 */
+    EXPECT_LESS(four.cycles - one.cycles, 500.0 / 4); /* a trip to DRAM takes 500 */
 }

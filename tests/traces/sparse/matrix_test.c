@@ -36,7 +36,7 @@ static const char *pattern_of(const char *rest) {
             g_string_append_printf(text, "%d", column_of(matrix, entry));
         g_string_append_c(text, '/');
     }
-    return g_intern_string(text->str);
+    return kept(text->str);
 }
 
 Test(matrix, entries_in_any_order_become_sorted_rows) {
