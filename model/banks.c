@@ -55,6 +55,22 @@ unsigned shared_bank_cycles(unsigned banks, const WarpAccess *access, BankSharin
     return cycles;
 }
 
+unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess *access,
+                                BankSharing sharing) {
+    if (access->lanes)
+        return shared_bank_cycles(banks, access, sharing);
+    uint64_t form = ((access->base % WORD_BYTES << 8U | sharing) << 8U | access->row_shift) << 8U |
+                    access->bytes;
+    uint64_t hash = scramble(access->mask + form * 31 + (uint64_t)access->stride * 8191 +
+                             (uint64_t)access->row_stride * 524287);
+    struct BankAnswer *known = &memo->answers[hash % G_N_ELEMENTS(memo->answers)];
+    if (known->mask != access->mask || known->form != form || known->stride != access->stride ||
+        known->row_stride != access->row_stride)
+        *known = (struct BankAnswer){access->mask, form, access->stride, access->row_stride,
+                                     shared_bank_cycles(banks, access, sharing)};
+    return known->cycles;
+}
+
 unsigned l1_bank_cycles(unsigned banks, const WarpAccess *access, const LineAccess *lines,
                         unsigned line_count) {
     /* Lanes that share a word still each get a copy, over a path as wide as the banks. */

@@ -13,31 +13,27 @@ typedef struct {
     } ranks[]; /* most recent first */
 } Set;
 
-void cache_init(Cache *cache, CacheShape shape) {
+void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
     uint64_t lines = shape.size_bytes / shape.line_bytes;
     unsigned ways = (unsigned)MIN(shape.ways, lines);
     uint32_t sets = ways ? (uint32_t)(lines / ways) : 1;
+    /* A way's length is odd, or the ways of a set would fall in one set of the host's cache. */
     *cache = (Cache){.sets = spread_over(sets, shape.line_bytes, shape.evenness),
                      .ways = ways,
                      .set_bytes = (unsigned)(sizeof(Set) + ways * sizeof(struct Rank)),
-                     .line_count = MAX((size_t)sets * ways, 1),
-                     .marked_sets = g_array_new(false, false, sizeof(uint32_t))};
-    cache->recency = g_malloc0_n(sets, cache->set_bytes);
-    cache->lines = g_new(CacheLine, cache->line_count);
-}
-
-void cache_destroy(Cache *cache) {
-    g_free(cache->recency);
-    g_free(cache->lines);
-    g_array_unref(cache->marked_sets);
+                     .way_length = sets | 1U};
+    cache->line_count = MAX(cache->way_length * ways, 1);
+    cache->recency = arena_take(arena, (size_t)sets * cache->set_bytes);
+    cache->marked_sets = ARENA_NEW(arena, uint32_t, sets);
+    cache->lines = ARENA_NEW(arena, CacheLine, cache->line_count);
 }
 
 static Set *set_at(const Cache *cache, uint32_t index) {
     return (Set *)(cache->recency + (size_t)index * cache->set_bytes);
 }
 
-static CacheLine *lines_at(const Cache *cache, uint32_t index) {
-    return cache->lines + (size_t)index * cache->ways;
+static CacheLine *line_at(const Cache *cache, uint32_t index, unsigned way) {
+    return cache->lines + way * cache->way_length + index;
 }
 
 static uint64_t tag_of(const Cache *cache, uint64_t address) {
@@ -49,11 +45,12 @@ static uint8_t print_of(uint64_t tag) {
 }
 
 /* The tag's place in the order of recency, or `set->used` where it is absent. */
-static inline unsigned rank_of(const Set *set, const CacheLine *lines, uint64_t tag) {
+static inline unsigned rank_of(const Cache *cache, uint32_t index, uint64_t tag) {
+    const Set *set = set_at(cache, index);
     uint8_t print = print_of(tag);
     unsigned rank = 0;
-    while (rank < set->used &&
-           (set->ranks[rank].print != print || lines[set->ranks[rank].way].tag != tag))
+    while (rank < set->used && (set->ranks[rank].print != print ||
+                                line_at(cache, index, set->ranks[rank].way)->tag != tag))
         rank++;
     return rank;
 }
@@ -61,53 +58,58 @@ static inline unsigned rank_of(const Set *set, const CacheLine *lines, uint64_t 
 CacheLine *cache_peek(const Cache *cache, uint64_t address) {
     uint32_t index = spread_place(&cache->sets, address);
     const Set *set = set_at(cache, index);
-    CacheLine *lines = lines_at(cache, index);
-    unsigned rank = rank_of(set, lines, tag_of(cache, address));
-    return rank < set->used ? &lines[set->ranks[rank].way] : NULL;
+    unsigned rank = rank_of(cache, index, tag_of(cache, address));
+    return rank < set->used ? line_at(cache, index, set->ranks[rank].way) : NULL;
+}
+
+void cache_prefetch(const Cache *cache, uint64_t address) {
+    __builtin_prefetch(set_at(cache, spread_place(&cache->sets, address)));
 }
 
 CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted) {
     uint64_t tag = tag_of(cache, address);
     CacheLine empty = {.tag = tag & LOW_48_BITS};
-    *evicted = (CacheLine){0};
+    if (evicted)
+        *evicted = (CacheLine){0};
     if (cache->ways == 0) {
         *cache->lines = empty;
         return cache->lines;
     }
     uint32_t index = spread_place(&cache->sets, address);
     Set *set = set_at(cache, index);
-    CacheLine *lines = lines_at(cache, index);
     if (!set->marked) {
         set->marked = true;
-        g_array_append_val(cache->marked_sets, index);
+        cache->marked_sets[cache->marked_count++] = index;
     }
-    unsigned rank = rank_of(set, lines, tag);
-    if (rank == set->used) {
-        if (set->used == cache->ways)
-            *evicted = lines[set->ranks[--rank].way];
-        else
-            set->ranks[rank].way = set->used++;
-        set->ranks[rank].print = print_of(tag);
-        lines[set->ranks[rank].way] = empty;
-    }
-    struct Rank found = set->ranks[rank];
+    unsigned rank = rank_of(cache, index, tag);
+    bool is_absent = rank == set->used, evicts = rank == cache->ways;
+    rank -= evicts;
+    struct Rank found = {print_of(tag), is_absent && !evicts ? set->used++ : set->ranks[rank].way};
+    CacheLine *line = line_at(cache, index, found.way);
+    if (evicts && evicted)
+        *evicted = *line;
+    if (is_absent)
+        *line = empty;
     if (retention == KEEP_NORMALLY && rank > 0) {
         memmove(set->ranks + 1, set->ranks, rank * sizeof found);
-        set->ranks[0] = found;
+        rank = 0;
     }
-    return &lines[found.way];
+    set->ranks[rank] = found;
+    return line;
 }
 
 void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context) {
-    for (unsigned i = 0; i < cache->marked_sets->len; i++) {
-        uint32_t index = g_array_index(cache->marked_sets, uint32_t, i);
+    for (uint32_t i = 0; i < cache->marked_count; i++) {
+        uint32_t index = cache->marked_sets[i];
         Set *set = set_at(cache, index);
-        CacheLine *lines = lines_at(cache, index);
-        for (unsigned way = 0; visit && way < set->used; way++)
-            visit(context, cache_address_of(cache, &lines[way]), &lines[way]);
+        for (unsigned way = 0; way < set->used; way++) {
+            CacheLine *line = line_at(cache, index, way);
+            if (line->dirty)
+                visit(context, cache_address_of(cache, line), line);
+        }
         set->marked = false;
         if (empty)
             set->used = 0;
     }
-    g_array_set_size(cache->marked_sets, 0);
+    cache->marked_count = 0;
 }

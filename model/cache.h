@@ -5,6 +5,7 @@
 
 #include "model/sectors.h"
 #include "model/spread.h"
+#include "model/support/arena.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -31,15 +32,15 @@ typedef struct {
     Spread sets;
     unsigned ways, set_bytes;
     uint8_t *recency; /* per set: how many ways are in use, then their order; see cache.c */
-    CacheLine *lines;
-    size_t line_count;
-    GArray *marked_sets; /* where cache_sweep has to look */
+    CacheLine *lines; /* way by way, so that a stream through the sets reads them in order */
+    size_t way_length, line_count;
+    uint32_t *marked_sets; /* where cache_sweep has to look */
+    uint32_t marked_count;
 } Cache;
 
 typedef enum { KEEP_NORMALLY, EVICT_FIRST } Retention;
 
-void cache_init(Cache *cache, CacheShape shape);
-void cache_destroy(Cache *cache);
+void cache_init(Cache *cache, CacheShape shape, Arena *arena);
 
 static inline uint64_t cache_address_of(const Cache *cache, const CacheLine *line) {
     return (uint64_t)line->tag << cache->sets.unit_shift;
@@ -49,10 +50,14 @@ static inline uint64_t cache_address_of(const Cache *cache, const CacheLine *lin
 CacheLine *cache_peek(const Cache *cache, uint64_t address);
 
 /* The line for `address`, made the most recent. Where it is absent, an empty one takes the place
- * of the least recent, which is copied to `evicted`; otherwise `evicted` is zeroed. */
+ * of the least recent, which is copied to `evicted`; otherwise `evicted` is zeroed. It may be null.
+ */
 CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted);
 
-/* Visits the lines of every set used since the last sweep, and empties those sets if asked. Its
- * cost follows what a kernel touched, not the size of the cache. `visit` may be null. */
+/* Tells the host that `address` will soon be looked up. */
+void cache_prefetch(const Cache *cache, uint64_t address);
+
+/* Visits the dirty lines of every set used since the last sweep, and empties those sets if asked.
+ * Its cost follows what a kernel touched, not the size of the cache. */
 typedef void (*LineVisitor)(void *context, uint64_t address, CacheLine *line);
 void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context);

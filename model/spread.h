@@ -34,6 +34,8 @@ static inline uint64_t spread_run(const Spread *spread, uint64_t address) {
 }
 
 static inline uint32_t spread_place(const Spread *spread, uint64_t address) {
+    if (spread->count == 1)
+        return 0;
     uint64_t run = spread_run(spread, address);
     /* Mixing in the count keeps the choice of a set apart from that of a slice or channel. */
     uint64_t start = scale_to(scramble(run * 0x10001 + spread->count), spread->count);

@@ -2,7 +2,8 @@
  * next one taken, so the pool stays in the host's cache. Taking one can move the others. */
 #pragma once
 
-#include <glib.h>
+#include "model/support/arena.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -16,7 +17,7 @@ typedef struct {
 
 #define POOL_AT(pool, Type, number) ((Type *)(void *)(pool)->items + (number))
 
-static inline uint32_t pool_take(Pool *pool, size_t item_bytes) {
+static inline uint32_t pool_take(Pool *pool, Arena *arena, size_t item_bytes) {
     uint32_t number = pool->spare;
     if (number != NONE) {
         memcpy(&pool->spare, pool->items + number * item_bytes, sizeof pool->spare);
@@ -24,7 +25,8 @@ static inline uint32_t pool_take(Pool *pool, size_t item_bytes) {
     }
     if (++pool->used >= pool->capacity) {
         pool->capacity = 2 * pool->used + 64;
-        pool->items = g_realloc_n(pool->items, pool->capacity, item_bytes);
+        char *larger = arena_take(arena, pool->capacity * item_bytes);
+        pool->items = pool->items ? memcpy(larger, pool->items, pool->used * item_bytes) : larger;
     }
     return pool->used;
 }

@@ -3,17 +3,13 @@
 Device *device_new(const Gpu *gpu) {
     Device *device = g_new0(Device, 1);
     device->gpu = *gpu;
-    device->tlbs = g_new0(Cache, gpu->sm.count);
-    l2_init(&device->l2, &device->gpu, &device->counters);
+    device->tlbs = ARENA_NEW(&device->arena, Cache, gpu->sm.count);
+    l2_init(&device->l2, &device->gpu, &device->counters, &device->arena);
     return device;
 }
 
 void device_free(Device *device) {
-    for (unsigned sm = 0; sm < device->gpu.sm.count; sm++)
-        if (device->tlbs[sm].lines)
-            cache_destroy(&device->tlbs[sm]);
-    g_free(device->tlbs);
-    l2_destroy(&device->l2);
+    arena_destroy(&device->arena);
     g_free(device);
 }
 
@@ -21,6 +17,7 @@ Cache *device_tlb(Device *device, unsigned sm) {
     uint64_t page_bytes = (uint64_t)device->gpu.tlb.page_kib * 1024;
     unsigned entries = device->gpu.tlb.entries;
     if (!device->tlbs[sm].lines)
-        cache_init(&device->tlbs[sm], (CacheShape){entries * page_bytes, page_bytes, entries, 1});
+        cache_init(&device->tlbs[sm], (CacheShape){entries * page_bytes, page_bytes, entries, 1},
+                   &device->arena);
     return &device->tlbs[sm];
 }

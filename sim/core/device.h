@@ -5,6 +5,7 @@
 
 typedef struct {
     Gpu gpu;
+    Arena arena;
     Cycle now;
     Counters counters; /* of the launch in progress */
     L2 l2;

@@ -12,7 +12,7 @@ void dispatcher_init(Replay *replay) {
     const Gpu *gpu = replay->gpu;
     unsigned dies = gpu->l2.per_die ? MIN(gpu->l2.partitions, gpu->sm.count) : 1;
     Cycle turnaround = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dispatch.turnaround_ns));
-    replay->dispatcher = (Dispatcher){.dies = g_new0(Die, dies),
+    replay->dispatcher = (Dispatcher){.dies = ARENA_NEW(&replay->arena, Die, dies),
                                       .die_count = dies,
                                       .block_ticks = ticks_in(1 / gpu->dispatch.blocks_per_cycle),
                                       .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
@@ -28,7 +28,10 @@ void dispatcher_destroy(Replay *replay) {
             replay->source->methods->close_block(replay->source, stream);
         g_queue_clear(&die->sms);
     }
-    g_free(dispatcher->dies);
+    for (Sm *sm = replay->sms; sm < replay->sms + replay->gpu->sm.count; sm++)
+        for (unsigned i = 0; sm->blocks && i < replay->occupancy.blocks_per_sm; i++)
+            if (sm->blocks[i].stream)
+                replay->source->methods->close_block(replay->source, sm->blocks[i].stream);
 }
 
 static bool some_die_is_behind(const Dispatcher *dispatcher) {
@@ -57,11 +60,10 @@ static void make_room_for_counters(Replay *replay, Block *block) {
         g_array_set_size(replay->site_array, source->site_count);
         replay->sites = &g_array_index(replay->site_array, SiteCounters, 0);
     }
-    size_t stamps = (size_t)replay->occupancy.warps_per_block * source->register_count + 1;
     if (source->register_count > block->scoreboard_slots || !block->scoreboards) {
-        g_free(block->scoreboards);
-        block->scoreboards = g_new0(Stamp, stamps);
-        block->scoreboard_slots = source->register_count;
+        block->scoreboard_slots = MAX(source->register_count, 2 * block->scoreboard_slots);
+        block->scoreboards = ARENA_NEW(&replay->arena, Stamp,
+                                       replay->occupancy.warps_per_block * block->scoreboard_slots);
     }
 }
 
@@ -115,7 +117,7 @@ void dispatch_blocks(Replay *replay, Cycle now) {
         replay->counters->busy[RESOURCE_DISPATCH] += dispatcher->block_ticks;
     }
     dispatcher->has_event = true;
-    post(replay, EVENT_DISPATCH, server_ready(&dispatcher->rate), NULL, 0);
+    post(replay->sms, EVENT_DISPATCH, server_ready(&dispatcher->rate), 0, 0);
 }
 
 void dispatch_block_done(Replay *replay, Block *block, Cycle now) {

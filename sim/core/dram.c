@@ -1,15 +1,13 @@
 #include "sim/core/dram.h"
 
-#include <glib.h>
-
-void dram_init(Dram *dram, const Gpu *gpu, Counters *counters) {
+void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena) {
     unsigned channels = gpu->dram.channels;
     double bytes_per_cycle = gpu_bytes_per_cycle(gpu, gpu->dram.bandwidth_gbs) / channels;
     unsigned pieces_per_row = MAX(gpu->dram.row_bytes / gpu->dram.interleave_bytes, 1);
     *dram = (Dram){.counters = counters,
                    .spread = spread_over(channels, gpu->dram.interleave_bytes, 1),
-                   .channels = g_new0(Channel, channels),
-                   .banks = g_new0(Bank, (size_t)channels * gpu->dram.banks),
+                   .channels = ARENA_NEW(arena, Channel, channels),
+                   .banks = ARENA_NEW(arena, Bank, (size_t)channels * gpu->dram.banks),
                    .banks_per_channel = gpu->dram.banks,
                    .batch_bytes = gpu->dram.write_batch_bytes,
                    .row_shift = lowest_bit(pieces_per_row),
@@ -17,11 +15,6 @@ void dram_init(Dram *dram, const Gpu *gpu, Counters *counters) {
                    .turnaround = ticks_in(gpu_cycles_in_ns(gpu, gpu->dram.turnaround_ns)),
                    .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.latency_ns)),
                    .row_cycle = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.row_cycle_ns))};
-}
-
-void dram_destroy(Dram *dram) {
-    g_free(dram->channels);
-    g_free(dram->banks);
 }
 
 static Cycle use_bus(Dram *dram, Channel *channel, Ticks work, Cycle now) {

@@ -4,6 +4,7 @@
 
 #include "model/gpu.h"
 #include "model/spread.h"
+#include "model/support/arena.h"
 #include "sim/core/counters.h"
 
 typedef struct {
@@ -27,8 +28,7 @@ typedef struct {
     Cycle latency, row_cycle;
 } Dram;
 
-void dram_init(Dram *dram, const Gpu *gpu, Counters *counters);
-void dram_destroy(Dram *dram);
+void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena);
 
 /* Returns when the data is back. */
 Cycle dram_read(Dram *dram, uint64_t address, unsigned bytes, Cycle now);

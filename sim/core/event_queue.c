@@ -2,70 +2,61 @@
 
 #include "model/support/bits.h"
 
-void event_queue_init(EventQueue *queue, Cycle now) {
-    memset(queue, 0, sizeof *queue);
+void event_queue_init(EventQueue *queue, Arena *arena, Cycle now) {
+    queue->arena = arena;
     queue->now = now;
 }
 
-void event_queue_destroy(EventQueue *queue) {
-    g_free(queue->events.items);
+static void add_page(EventQueue *queue, EventList *list) {
+    EventPage *page = queue->spare ? queue->spare : ARENA_NEW(queue->arena, EventPage, 1);
+    queue->spare = page->next;
+    page->next = NULL;
+    page->taken = page->count = 0;
+    *(list->first ? &list->last->next : &list->first) = page;
+    list->last = page;
 }
 
-static Event *event_at(const EventQueue *queue, uint32_t number) {
-    return POOL_AT(&queue->events, Event, number);
-}
-
-static inline void file_event(EventQueue *queue, uint32_t number) {
-    Event *event = event_at(queue, number);
+void event_post(EventQueue *queue, Cycle time, uint64_t subject, uint64_t details) {
     EventList *list = &queue->due;
-    if (event->time != queue->now) {
-        uint64_t spoke = event->time % WHEEL_CYCLES;
+    if (time != queue->now) {
+        uint64_t spoke = time % WHEEL_CYCLES;
         list = &queue->spokes[spoke];
         queue->occupied[spoke / 64] |= UINT64_C(1) << (spoke % 64);
     }
-    event->next = NONE;
-    if (list->first == NONE)
-        list->first = number;
-    else
-        event_at(queue, list->last)->next = number;
-    list->last = number;
-}
-
-void event_post(EventQueue *queue, Event event) {
-    uint32_t number = pool_take(&queue->events, sizeof event);
-    *event_at(queue, number) = event;
-    file_event(queue, number);
+    if (!list->first || list->last->count == EVENTS_PER_PAGE)
+        add_page(queue, list);
+    list->last->events[list->last->count++] = (Event){time, subject, details};
     queue->count++;
 }
 
-/* Turns to the next spoke that holds events. Those of a later lap go back where they were. */
-static void turn(EventQueue *queue) {
+static void turn_to_next_spoke(EventQueue *queue) {
     Cycle time = queue->now + 1;
     uint64_t ahead = 0;
     while (!(ahead = queue->occupied[time % WHEEL_CYCLES / 64] >> (time % 64)))
         time = (time | 63U) + 1;
     queue->now = time + lowest_bit(ahead);
-
     uint64_t spoke = queue->now % WHEEL_CYCLES;
-    uint32_t number = queue->spokes[spoke].first;
-    queue->spokes[spoke].first = NONE;
+    queue->due = queue->spokes[spoke];
+    queue->spokes[spoke].first = NULL;
     queue->occupied[spoke / 64] &= ~(UINT64_C(1) << (spoke % 64));
-    while (number != NONE) {
-        uint32_t next = event_at(queue, number)->next;
-        file_event(queue, number);
-        number = next;
-    }
+    __builtin_prefetch(queue->spokes[(spoke + 2) % WHEEL_CYCLES].first);
 }
 
 bool event_take(EventQueue *queue, Event *event) {
-    if (queue->count == 0)
-        return false;
-    while (queue->due.first == NONE)
-        turn(queue);
-    uint32_t number = queue->due.first;
-    *event = *event_at(queue, number);
-    queue->due.first = event->next;
-    pool_give_back(&queue->events, sizeof *event, number);
-    queue->count--;
-    return true;
+    while (queue->count > 0) {
+        if (!queue->due.first)
+            turn_to_next_spoke(queue);
+        EventPage *page = queue->due.first;
+        *event = page->events[page->taken++];
+        queue->count--;
+        if (page->taken == page->count) {
+            queue->due.first = page->next;
+            page->next = queue->spare;
+            queue->spare = page;
+        }
+        if (event->time == queue->now)
+            return true;
+        event_post(queue, event->time, event->subject, event->details); /* for a later lap */
+    }
+    return false;
 }

@@ -6,58 +6,59 @@
 enum { CONSTANT_WAYS = 4 };
 
 typedef struct {
-    uint32_t next;    /* among the held misses, or the replies */
+    uint32_t next;    /* among the held misses */
     uint32_t access;  /* that caused it */
     uint32_t waiters; /* later accesses that found it in flight */
-    Request request;
-    CacheLine *line; /* that it fills, if any */
-    Cycle time;      /* at which it could leave, or its reply arrives */
+    CacheLine *line;  /* that it fills, if any */
+    Request request;  /* these two are only set while it is held */
+    Cycle time;
 } Miss;
 
 typedef struct {
     uint32_t next, access;
 } Waiter;
 
-static Miss *miss_at(const Replay *replay, uint32_t number) {
-    return POOL_AT(&replay->misses, Miss, number);
+static Miss *miss_at(const Sm *sm, uint32_t number) {
+    return POOL_AT(&sm->misses, Miss, number);
+}
+
+/* A request travels inside its events, so that the L2 never has to reach into an SM's memory. */
+enum { MISS_BITS = 13 };
+
+static uint64_t pack(const Request *request, uint32_t miss) {
+    uint64_t fields = (uint64_t)request->rounds << 19U | (uint64_t)request->retention << 18U |
+                      (uint64_t)request->kind << 16U | (uint64_t)request->covered << 8U |
+                      request->pieces;
+    return fields << MISS_BITS | miss;
+}
+
+static Request unpack(const Event *event) {
+    uint64_t fields = event->details >> (EVENT_EXTRA_SHIFT + MISS_BITS);
+    return (Request){.address = event->subject,
+                     .pieces = (Pieces)fields,
+                     .covered = (Pieces)(fields >> 8U),
+                     .kind = fields >> 16U & 3U,
+                     .retention = fields >> 18U & 1U,
+                     .rounds = (uint8_t)(fields >> 19U)};
 }
 
 void l1_init(Sm *sm) {
     Replay *replay = sm->replay;
     const Gpu *gpu = replay->gpu;
     unsigned line_bytes = replay->l1_line_bytes;
-    cache_init(&sm->l1, (CacheShape){replay->occupancy.l1_bytes, line_bytes, gpu->l1.ways, 1});
+    cache_init(&sm->l1, (CacheShape){replay->occupancy.l1_bytes, line_bytes, gpu->l1.ways, 1},
+               &replay->arena);
     cache_init(&sm->constant_cache,
-               (CacheShape){(uint64_t)gpu->constant.size_kib * 1024, line_bytes, CONSTANT_WAYS, 1});
-    sm->used_words = g_new(uint64_t, sm->l1.line_count);
+               (CacheShape){(uint64_t)gpu->constant.size_kib * 1024, line_bytes, CONSTANT_WAYS, 1},
+               &replay->arena);
+    sm->used_words = ARENA_NEW(&replay->arena, uint64_t, sm->l1.line_count);
+    sm->replies = ARENA_NEW(&replay->arena, uint64_t, gpu->l1.max_misses);
     sm->tlb = device_tlb(replay->device, sm->number);
     sm->next_reply = NEVER;
 }
 
-void l1_destroy(Sm *sm) {
-    cache_destroy(&sm->l1);
-    cache_destroy(&sm->constant_cache);
-    g_free(sm->used_words);
-}
-
-static void chain_append(const Replay *replay, Chain *chain, uint32_t number) {
-    miss_at(replay, number)->next = NONE;
-    if (chain->first == NONE)
-        chain->first = number;
-    else
-        miss_at(replay, chain->last)->next = number;
-    chain->last = number;
-}
-
-static uint32_t chain_take(const Replay *replay, Chain *chain) {
-    uint32_t number = chain->first;
-    chain->first = miss_at(replay, number)->next;
-    return number;
-}
-
 static Cycle translate(Sm *sm, uint64_t address, Cycle time) {
-    CacheLine evicted;
-    CacheLine *page = cache_claim(sm->tlb, address, KEEP_NORMALLY, &evicted);
+    CacheLine *page = cache_claim(sm->tlb, address, KEEP_NORMALLY, NULL);
     if (!page->valid) {
         sm->replay->counters->tlb_misses++;
         line_expect(page, 1, time + sm->replay->gpu->tlb.miss_cycles, time);
@@ -65,46 +66,55 @@ static Cycle translate(Sm *sm, uint64_t address, Cycle time) {
     return line_ready(page, 1, time);
 }
 
-static void send(Sm *sm, uint32_t number, Cycle time) {
+static void send(Sm *sm, const Request *request, uint32_t miss, Cycle time) {
     Replay *replay = sm->replay;
-    const Request *request = &miss_at(replay, number)->request;
     sm->misses_in_flight++;
     if (request->kind != REQUEST_READ) {
         Ticks work = bytes_in(request->pieces) * replay->store_ticks;
         replay->counters->busy[RESOURCE_STORE_PORT] += work;
         time = serve(&sm->store_port, time, work);
     }
-    post(replay, EVENT_REQUEST, translate(sm, request->address, time), sm, number);
+    post(sm, EVENT_REQUEST, translate(sm, request->address, time), request->address,
+         pack(request, miss));
+}
+
+static void hold(Sm *sm, const Request *request, uint32_t number, Cycle time) {
+    Miss *miss = miss_at(sm, number);
+    miss->request = *request;
+    miss->time = time;
+    miss->next = NONE;
+    Chain *held = &sm->held_misses;
+    *(held->first == NONE ? &held->first : &miss_at(sm, held->last)->next) = number;
+    held->last = number;
 }
 
 /* The access has one more miss to wait for. Returns its number. */
-static uint32_t enlist(Replay *replay, Access *access) {
+static uint32_t enlist(Sm *sm, Access *access) {
     if (access->misses++ == 0)
-        access->number = pool_take(&replay->accesses, sizeof *access);
+        access->number = pool_take(&sm->accesses, &sm->replay->arena, sizeof *access);
     return access->number;
 }
 
 static uint32_t start_miss(Sm *sm, Access *access, Request request, CacheLine *line, Cycle time) {
-    Replay *replay = sm->replay;
-    uint32_t number = pool_take(&replay->misses, sizeof(Miss));
+    uint32_t number = pool_take(&sm->misses, &sm->replay->arena, sizeof(Miss));
+    Miss *miss = miss_at(sm, number);
+    miss->access = enlist(sm, access);
+    miss->waiters = NONE;
+    miss->line = line;
     request.retention = access->instruction->hint == HINT_STREAMING ? EVICT_FIRST : KEEP_NORMALLY;
-    *miss_at(replay, number) =
-        (Miss){.access = enlist(replay, access), .request = request, .line = line, .time = time};
-    if (sm->misses_in_flight < replay->gpu->l1.max_misses)
-        send(sm, number, time);
+    if (sm->misses_in_flight < sm->replay->gpu->l1.max_misses)
+        send(sm, &request, number, time);
     else
-        chain_append(replay, &sm->held_misses, number);
+        hold(sm, &request, number, time);
     return number;
 }
 
 /* Waits for sectors that are on their way, and fetches those that are not. */
 static void read_line(Sm *sm, Access *access, CacheLine *line, Request request, Cycle time) {
-    Replay *replay = sm->replay;
     if (request.pieces & line->filling) {
-        Miss *earlier = miss_at(replay, (uint32_t)line->fill);
-        uint32_t number = pool_take(&replay->waiters, sizeof(Waiter));
-        *POOL_AT(&replay->waiters, Waiter, number) =
-            (Waiter){earlier->waiters, enlist(replay, access)};
+        Miss *earlier = miss_at(sm, (uint32_t)line->fill);
+        uint32_t number = pool_take(&sm->waiters, &sm->replay->arena, sizeof(Waiter));
+        *POOL_AT(&sm->waiters, Waiter, number) = (Waiter){earlier->waiters, enlist(sm, access)};
         earlier->waiters = number;
     }
     request.pieces &= (Pieces)~line->valid;
@@ -117,9 +127,8 @@ static void read_line(Sm *sm, Access *access, CacheLine *line, Request request, 
 
 /* Returns the line, and marks words of it as used; `*unused` receives those that were not yet. */
 static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uint64_t *unused) {
-    CacheLine evicted;
     Retention retention = access->instruction->hint == HINT_STREAMING ? EVICT_FIRST : KEEP_NORMALLY;
-    CacheLine *line = cache_claim(&sm->l1, touched.address, retention, &evicted);
+    CacheLine *line = cache_claim(&sm->l1, touched.address, retention, NULL);
     uint64_t *used = &sm->used_words[line - sm->l1.lines];
     uint64_t before = line->valid ? *used : 0;
     *unused = touched.words & ~before;
@@ -149,9 +158,8 @@ void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {
     Pieces piece = (Pieces)(1U << (address % SPAN_BYTES / PIECE_BYTES));
     Request request = {.address = address & ~(line_bytes - UINT64_C(1)),
                        .pieces = whole_sectors(piece, line_bytes)};
-    CacheLine evicted;
-    read_line(sm, access, cache_claim(&sm->constant_cache, address, KEEP_NORMALLY, &evicted),
-              request, time);
+    read_line(sm, access, cache_claim(&sm->constant_cache, address, KEEP_NORMALLY, NULL), request,
+              time);
 }
 
 /* The L1 writes through. With write allocation it also keeps the sectors that a store fills. */
@@ -190,37 +198,41 @@ void l1_commit(Sm *sm, const Access *access, Stall reason) {
                          stamp_of(access->ready, reason, access->instruction->site));
         return;
     }
-    *POOL_AT(&sm->replay->accesses, Access, access->number) = *access;
+    *POOL_AT(&sm->accesses, Access, access->number) = *access;
     ++*in_flight_count(access);
 }
 
 /* Replies from slices and channels with different delays merge at the SM's port, so that port is
  * only booked by a second event, when the reply really is on its way. */
-void l1_request_arrives(Sm *sm, uint32_t miss, Cycle now) {
-    Replay *replay = sm->replay;
-    Cycle reply =
-        l2_access(&replay->device->l2, sm->partition, &miss_at(replay, miss)->request, now);
-    if (reply == now)
-        l1_reply_arrives(sm, miss, now);
+void l1_request_arrives(Sm *sm, const Event *event) {
+    Request request = unpack(event);
+    Cycle reply = l2_access(&sm->replay->device->l2, sm->partition, &request, event->time);
+    if (reply == event->time)
+        l1_reply_arrives(sm, event);
     else
-        post(replay, EVENT_REPLY, reply, sm, miss);
+        post(sm, EVENT_REPLY, reply, 0, event->details >> EVENT_EXTRA_SHIFT);
 }
 
-void l1_reply_arrives(Sm *sm, uint32_t number, Cycle now) {
+static uint64_t *reply_at(const Sm *sm, unsigned place) {
+    unsigned slot = sm->first_reply + place, slots = sm->replay->gpu->l1.max_misses;
+    return &sm->replies[slot < slots ? slot : slot - slots];
+}
+
+void l1_reply_arrives(Sm *sm, const Event *event) {
     Replay *replay = sm->replay;
-    Miss *miss = miss_at(replay, number);
-    bool carries_data = miss->request.kind != REQUEST_WRITE;
-    Ticks work = carries_data ? bytes_in(miss->request.pieces) * replay->fill_ticks : 0;
+    Request request = unpack(event);
+    Ticks work = request.kind == REQUEST_WRITE ? 0 : bytes_in(request.pieces) * replay->fill_ticks;
     replay->counters->busy[RESOURCE_FILL_PORT] += work;
-    miss->time = serve(&sm->fill_port, now, work) + replay->gpu->l2.hit_latency_cycles;
-    chain_append(replay, &sm->replies, number);
-    sm->next_reply = MIN(sm->next_reply, miss->time);
-    sm_wake_by(sm, miss->time);
-    replay->end = MAX(replay->end, miss->time);
+    Cycle arrival = serve(&sm->fill_port, event->time, work) + replay->gpu->l2.hit_latency_cycles;
+    uint64_t miss = event->details >> EVENT_EXTRA_SHIFT & low_bits(MISS_BITS);
+    *reply_at(sm, sm->reply_count++) = arrival << MISS_BITS | miss;
+    sm->next_reply = MIN(sm->next_reply, arrival);
+    sm_wake_by(sm, arrival);
+    replay->end = MAX(replay->end, arrival);
 }
 
 static void count_down(Sm *sm, uint32_t number, Cycle now) {
-    Pool *accesses = &sm->replay->accesses;
+    Pool *accesses = &sm->accesses;
     if (--POOL_AT(accesses, Access, number)->misses > 0)
         return;
     Access access = *POOL_AT(accesses, Access, number);
@@ -231,8 +243,10 @@ static void count_down(Sm *sm, uint32_t number, Cycle now) {
 }
 
 static void send_held_miss(Sm *sm, Cycle now) {
-    uint32_t number = chain_take(sm->replay, &sm->held_misses);
-    send(sm, number, MAX(now, miss_at(sm->replay, number)->time));
+    uint32_t number = sm->held_misses.first;
+    const Miss *miss = miss_at(sm, number);
+    sm->held_misses.first = miss->next;
+    send(sm, &miss->request, number, MAX(now, miss->time));
     if (sm->held_misses.first != NONE)
         return;
     sm->held_until = now;
@@ -241,21 +255,28 @@ static void send_held_miss(Sm *sm, Cycle now) {
         sm->schedulers[i].wake = MIN(sm->schedulers[i].wake, now);
 }
 
+static uint32_t pop_reply(Sm *sm) {
+    uint32_t number = (uint32_t)(*reply_at(sm, 0) & low_bits(MISS_BITS));
+    sm->first_reply = (unsigned)(reply_at(sm, 1) - sm->replies);
+    sm->next_reply = --sm->reply_count ? *reply_at(sm, 0) >> MISS_BITS : NEVER;
+    if (sm->reply_count)
+        __builtin_prefetch(miss_at(sm, (uint32_t)(*reply_at(sm, 0) & low_bits(MISS_BITS))));
+    return number;
+}
+
 void l1_take_reply(Sm *sm, Cycle now) {
-    Replay *replay = sm->replay;
-    uint32_t number = chain_take(replay, &sm->replies);
-    Miss miss = *miss_at(replay, number);
-    pool_give_back(&replay->misses, sizeof miss, number);
-    sm->next_reply = miss.next == NONE ? NEVER : miss_at(replay, miss.next)->time;
-    if (miss.line && miss.line->fill == number) /* else evicted, or waiting for a later miss */
-        miss.line->filling = 0;
-    count_down(sm, miss.access, now);
-    while (miss.waiters != NONE) {
-        Waiter waiter = *POOL_AT(&replay->waiters, Waiter, miss.waiters);
-        pool_give_back(&replay->waiters, sizeof waiter, miss.waiters);
+    uint32_t number = pop_reply(sm);
+    const Miss *miss = miss_at(sm, number);
+    if (miss->line && miss->line->fill == number) /* else evicted, or waiting for a later miss */
+        miss->line->filling = 0;
+    count_down(sm, miss->access, now);
+    for (uint32_t next = miss->waiters; next != NONE;) {
+        Waiter waiter = *POOL_AT(&sm->waiters, Waiter, next);
+        pool_give_back(&sm->waiters, sizeof waiter, next);
         count_down(sm, waiter.access, now);
-        miss.waiters = waiter.next;
+        next = waiter.next;
     }
+    pool_give_back(&sm->misses, sizeof *miss, number);
     sm->misses_in_flight--;
     if (sm->held_misses.first != NONE)
         send_held_miss(sm, now);

@@ -14,7 +14,6 @@ typedef struct {
 } Access;
 
 void l1_init(Sm *sm);
-void l1_destroy(Sm *sm);
 
 /* Looks up one line of an access at `time`, and sends what it needs to the L2. */
 void l1_load(Sm *sm, Access *access, LineAccess line, Cycle time);
@@ -26,6 +25,6 @@ void l1_atomic(Sm *sm, Access *access, LineAccess line, unsigned rounds, Cycle t
 void l1_commit(Sm *sm, const Access *access, Stall reason);
 
 /* A miss reaches the L2; its reply reaches the SM's port; the SM takes it. */
-void l1_request_arrives(Sm *sm, uint32_t miss, Cycle now);
-void l1_reply_arrives(Sm *sm, uint32_t miss, Cycle now);
+void l1_request_arrives(Sm *sm, const Event *event);
+void l1_reply_arrives(Sm *sm, const Event *event);
 void l1_take_reply(Sm *sm, Cycle now);

@@ -7,14 +7,15 @@ static unsigned line_bytes_of(const Gpu *gpu) {
     return MAX(MAX(l1_line, gpu->l2.line_bytes), MAX(gpu->l2.sector_bytes, gpu->dram.fetch_bytes));
 }
 
-void l2_init(L2 *l2, const Gpu *gpu, Counters *counters) {
+void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
     unsigned partitions = gpu->l2.partitions, line_bytes = line_bytes_of(gpu);
     unsigned slices = (unsigned)divide_up(gpu->l2.slices, partitions);
     /* Where the slices do not divide evenly, each is slowed to keep the total rate. */
     double slowing = (double)slices * partitions / gpu->l2.slices;
     *l2 = (L2){.gpu = gpu,
                .counters = counters,
-               .partitions = g_new0(Partition, partitions),
+               .arena = arena,
+               .partitions = ARENA_NEW(arena, Partition, partitions),
                .has_homes = partitions > 1 && !gpu->l2.per_die,
                .line_bytes = line_bytes,
                .slice_spread = spread_over(slices, gpu->l2.interleave_bytes, 1),
@@ -26,22 +27,11 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters) {
     CacheShape shape = {(uint64_t)gpu->l2.size_kib * 1024 / partitions, line_bytes, gpu->l2.ways,
                         gpu->l2.evenness};
     for (unsigned i = 0; i < partitions; i++) {
-        cache_init(&l2->partitions[i].cache, shape);
-        l2->partitions[i].slices = g_new0(Slice, slices);
+        cache_init(&l2->partitions[i].cache, shape, arena);
+        l2->partitions[i].slices = ARENA_NEW(arena, Slice, slices);
     }
     l2->writes_back = gpu->l2.write_back && l2->partitions->cache.ways > 0;
-    memory_side_init(&l2->behind, gpu, line_bytes, counters);
-}
-
-void l2_destroy(L2 *l2) {
-    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
-        for (unsigned k = 0; k < l2->slice_spread.count; k++)
-            g_free(l2->partitions[i].slices[k].miss_ends);
-        g_free(l2->partitions[i].slices);
-        cache_destroy(&l2->partitions[i].cache);
-    }
-    g_free(l2->partitions);
-    memory_side_destroy(&l2->behind);
+    memory_side_init(&l2->behind, gpu, line_bytes, counters, arena);
 }
 
 /* One request's visit to one partition. */
@@ -76,7 +66,7 @@ static Cycle use_link(L2 *l2, Partition *receiver, Pieces pieces, Cycle now) {
 static Cycle fetch(L2 *l2, Slice *slice, uint64_t address, Pieces pieces, Cycle now) {
     unsigned limit = l2->gpu->l2.max_misses;
     if (!slice->miss_ends)
-        slice->miss_ends = g_new0(Cycle, limit);
+        slice->miss_ends = ARENA_NEW(l2->arena, Cycle, limit);
     Cycle *place = &slice->miss_ends[slice->oldest_miss];
     slice->oldest_miss = slice->oldest_miss + 1 == limit ? 0 : slice->oldest_miss + 1;
     Cycle arrival = memory_side_read(&l2->behind, address, pieces, now);
@@ -145,6 +135,14 @@ static Cycle update_at_home(L2 *l2, Partition *home, const Request *request, Cyc
     return MAX(found, safe) + work / TICKS_PER_CYCLE;
 }
 
+void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address) {
+    cache_prefetch(&l2->partitions[partition].cache, address);
+    if (l2->has_homes)
+        cache_prefetch(&l2->partitions[spread_place(&l2->home_spread, address)].cache, address);
+    if (l2->behind.has_cache)
+        cache_prefetch(&l2->behind.cache, address);
+}
+
 Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now) {
     Request request = *from_sm;
     request.pieces = whole_sectors(request.pieces, l2->gpu->l2.sector_bytes);
@@ -174,7 +172,7 @@ typedef struct {
 static void settle_line(void *context, uint64_t address, CacheLine *line) {
     Sweep *sweep = context;
     MemorySide *behind = &sweep->l2->behind;
-    if (line->dirty && sweep->l2->gpu->l2.flush_between_kernels) {
+    if (sweep->l2->gpu->l2.flush_between_kernels) {
         Cycle taken = memory_side_write(behind, address, line->dirty, line->fresh, sweep->now);
         sweep->done = MAX(sweep->done, taken);
     } else if (line->fresh) {

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     const Gpu *gpu;
     Counters *counters;
+    Arena *arena;
     Partition *partitions;
     bool has_homes, writes_back;
     unsigned line_bytes;
@@ -42,11 +43,13 @@ typedef struct {
     MemorySide behind;
 } L2;
 
-void l2_init(L2 *l2, const Gpu *gpu, Counters *counters);
-void l2_destroy(L2 *l2);
+void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena);
 
 /* Returns when the reply sets off. The latency of a near hit is not included. */
 Cycle l2_access(L2 *l2, unsigned partition, const Request *request, Cycle now);
+
+/* Tells the host that this access will come soon. */
+void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address);
 
 /* Flushes the L2 where the GPU does, and counts what is left dirty. Returns when that is done. */
 Cycle l2_end_launch(L2 *l2, Cycle now);

@@ -1,5 +1,4 @@
 /* The load/store unit: how long each access occupies it, and which lines it asks the L1 for. */
-#include "model/banks.h"
 #include "sim/core/l1.h"
 #include "sim/core/stages.h"
 
@@ -44,8 +43,8 @@ static void access_shared(Sm *sm, Access *access, Cycle now) {
     if (op_class != OP_SHUFFLE && lanes->bytes) {
         bool merges = op_class == OP_LOAD && gpu->shared.merges_pairs;
         BankSharing sharing = merges ? SHARES_WORDS_AND_MERGES_PAIRS : SHARES_WORDS;
-        cycles = shared_bank_cycles(gpu->shared.banks, lanes,
-                                    op_class == OP_ATOMIC ? SHARES_NOTHING : sharing);
+        cycles = remembered_bank_cycles(&replay->bank_memo, gpu->shared.banks, lanes,
+                                        op_class == OP_ATOMIC ? SHARES_NOTHING : sharing);
         SiteCounters *site = &replay->sites[access->instruction->site];
         site->shared_accesses++;
         site->bank_cycles += cycles;

@@ -2,23 +2,18 @@
 
 #include "sim/core/cache_fill.h"
 
-void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters) {
+void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters,
+                      Arena *arena) {
     double bytes_per_cycle = gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs) / gpu->l3.channels;
     *side = (MemorySide){.counters = counters,
                          .has_cache = gpu->l3.size_kib > 0,
                          .spread = spread_over(gpu->l3.channels, line_bytes, 1),
-                         .channels = g_new0(Server, gpu->l3.channels),
+                         .channels = ARENA_NEW(arena, Server, gpu->l3.channels),
                          .byte_ticks = ticks_in(1 / bytes_per_cycle),
                          .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->l3.latency_ns))};
     cache_init(&side->cache,
-               (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1});
-    dram_init(&side->dram, gpu, counters);
-}
-
-void memory_side_destroy(MemorySide *side) {
-    g_free(side->channels);
-    cache_destroy(&side->cache);
-    dram_destroy(&side->dram);
+               (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1}, arena);
+    dram_init(&side->dram, gpu, counters, arena);
 }
 
 static Cycle read_dram(MemorySide *side, uint64_t address, Pieces pieces, Cycle now) {

@@ -15,8 +15,8 @@ typedef struct {
     Cycle latency;
 } MemorySide;
 
-void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters);
-void memory_side_destroy(MemorySide *side);
+void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters,
+                      Arena *arena);
 
 /* Returns when the data is back at the L2. */
 Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle now);

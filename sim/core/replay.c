@@ -1,7 +1,7 @@
 #include "sim/core/l1.h"
 #include "sim/core/stages.h"
 
-enum { EVENTS_BETWEEN_REPORTS = 1 << 14 };
+enum { EVENTS_BETWEEN_REPORTS = 1 << 14, PREFETCH_DISTANCE = 2 };
 
 static Replay *replay_new(Device *device, KernelSource *source) {
     const Gpu *gpu = &device->gpu;
@@ -19,7 +19,7 @@ static Replay *replay_new(Device *device, KernelSource *source) {
     replay->store_ticks = ticks_in(1 / gpu->l1.store_bytes_per_cycle);
     replay->site_array = g_array_new(false, true, sizeof(SiteCounters));
     replay->end = device->now;
-    replay->sms = g_new(Sm, gpu->sm.count);
+    replay->sms = ARENA_NEW(&replay->arena, Sm, gpu->sm.count);
     for (unsigned i = 0; i < gpu->sm.count; i++)
         replay->sms[i] = (Sm){.replay = replay,
                               .number = i,
@@ -27,36 +27,33 @@ static Replay *replay_new(Device *device, KernelSource *source) {
                               .wake = NEVER,
                               .free_blocks = replay->occupancy.blocks_per_sm};
     plan_pipelines(gpu, replay->pipelines);
-    event_queue_init(&replay->events, device->now);
+    event_queue_init(&replay->events, &replay->arena, device->now);
     dispatcher_init(replay);
     replay->lookahead = MIN(gpu->l2.hit_latency_cycles, replay->dispatcher.turnaround);
     return replay;
 }
 
 static void replay_free(Replay *replay) {
-    for (unsigned i = 0; i < replay->gpu->sm.count; i++)
-        sm_destroy(&replay->sms[i]);
     dispatcher_destroy(replay);
-    event_queue_destroy(&replay->events);
     g_array_unref(replay->site_array);
-    g_free(replay->accesses.items);
-    g_free(replay->misses.items);
-    g_free(replay->waiters.items);
-    g_free(replay->sms);
+    arena_destroy(&replay->arena);
     g_free(replay);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
 static void handle(Replay *replay, const Event *event) {
-    Sm *sm = &replay->sms[event->place];
-    switch ((EventKind)event->kind) {
+    const Event *coming = event_ahead(&replay->events, PREFETCH_DISTANCE);
+    if (coming && event_kind(coming) == EVENT_REQUEST)
+        l2_prefetch(&replay->device->l2, event_sm(replay, coming)->partition, coming->subject);
+    Sm *sm = event_sm(replay, event);
+    switch (event_kind(event)) {
     case EVENT_DISPATCH: dispatch_blocks(replay, event->time); break;
     case EVENT_BLOCK_DONE:
         dispatch_block_done(replay, &sm->blocks[event->subject], event->time);
         break;
     case EVENT_SM: sm_run(sm, event->time); break;
-    case EVENT_REQUEST: l1_request_arrives(sm, event->subject, event->time); break;
-    case EVENT_REPLY: l1_reply_arrives(sm, event->subject, event->time); break;
+    case EVENT_REQUEST: l1_request_arrives(sm, event); break;
+    case EVENT_REPLY: l1_reply_arrives(sm, event); break;
     }
 }
 

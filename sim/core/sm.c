@@ -5,8 +5,8 @@ void sm_power_up(Sm *sm) {
     Replay *replay = sm->replay;
     unsigned blocks = replay->occupancy.blocks_per_sm, warps = replay->occupancy.warps_per_block;
     unsigned schedulers = replay->gpu->sm.schedulers;
-    sm->blocks = g_new0(Block, blocks);
-    sm->warps = g_new0(Warp, (size_t)blocks * warps);
+    sm->blocks = ARENA_NEW(&replay->arena, Block, blocks);
+    sm->warps = ARENA_NEW(&replay->arena, Warp, (size_t)blocks * warps);
     for (unsigned i = 0; i < blocks; i++)
         sm->blocks[i] = (Block){.sm = sm, .warps = sm->warps + (size_t)i * warps};
     for (unsigned slot = 0; slot < blocks * warps; slot++)
@@ -16,32 +16,17 @@ void sm_power_up(Sm *sm) {
     for (unsigned i = 0; i < schedulers; i++)
         sm->schedulers[i] =
             (Scheduler){.wake = NEVER,
-                        .queue = g_new(uint64_t, divide_up((uint64_t)blocks * warps, schedulers))};
+                        .queue = ARENA_NEW(&replay->arena, uint64_t,
+                                           divide_up((uint64_t)blocks * warps, schedulers))};
     l1_init(sm);
     replay->sms_used++;
-}
-
-void sm_destroy(Sm *sm) {
-    if (!sm->warps)
-        return;
-    KernelSource *source = sm->replay->source;
-    for (unsigned i = 0; i < sm->replay->occupancy.blocks_per_sm; i++) {
-        if (sm->blocks[i].stream)
-            source->methods->close_block(source, sm->blocks[i].stream);
-        g_free(sm->blocks[i].scoreboards);
-    }
-    for (unsigned i = 0; i < MAX_SCHEDULERS; i++)
-        g_free(sm->schedulers[i].queue);
-    g_free(sm->blocks);
-    g_free(sm->warps);
-    l1_destroy(sm);
 }
 
 /* An event that this makes stale stays in the queue, and is known by its time. */
 void sm_wake_by(Sm *sm, Cycle time) {
     if (time < sm->wake) {
         sm->wake = time;
-        post(sm->replay, EVENT_SM, time, sm, 0);
+        post(sm, EVENT_SM, time, 0, 0);
     }
 }
 

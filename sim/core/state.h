@@ -5,6 +5,8 @@
  * while its state is in the host's cache, and the result is that of running all SMs in step. */
 #pragma once
 
+#include "model/banks.h"
+#include "model/support/pool.h"
 #include "sim/core/event_queue.h"
 #include "sim/core/pipelines.h"
 #include "sim/core/replay.h"
@@ -92,7 +94,9 @@ struct Sm {
     unsigned misses_in_flight;
     Chain held_misses; /* over the limit */
     Cycle held_until;
-    Chain replies; /* in order of arrival */
+    Pool accesses, misses, waiters;
+    uint64_t *replies; /* a ring of arrival times and misses, in order */
+    unsigned first_reply, reply_count;
     Cycle next_reply;
 };
 
@@ -115,6 +119,7 @@ typedef struct {
 typedef enum { EVENT_DISPATCH, EVENT_BLOCK_DONE, EVENT_SM, EVENT_REQUEST, EVENT_REPLY } EventKind;
 
 struct Replay {
+    Arena arena; /* holds all that is not freed by name */
     Device *device;
     const Gpu *gpu;
     Counters *counters;
@@ -126,7 +131,7 @@ struct Replay {
 
     unsigned l1_line_bytes;
     Ticks tag_ticks, fill_ticks, store_ticks; /* per line; per byte; per byte */
-    Pool accesses, misses, waiters;
+    BankMemo bank_memo;
 
     Sm *sms;
     unsigned sms_used;
@@ -137,12 +142,20 @@ struct Replay {
     EventQueue events;
 };
 
-static inline void post(Replay *replay, EventKind kind, Cycle time, const Sm *sm,
-                        uint32_t subject) {
-    event_post(&replay->events, (Event){.kind = (uint16_t)kind,
-                                        .place = (uint16_t)(sm ? sm->number : 0),
-                                        .subject = subject,
-                                        .time = time});
+/* An event's details are its kind, its SM, and 40 bits for the stage that posts it. */
+enum { EVENT_SM_SHIFT = 8, EVENT_EXTRA_SHIFT = 24 };
+
+static inline void post(Sm *sm, EventKind kind, Cycle time, uint64_t subject, uint64_t extra) {
+    event_post(&sm->replay->events, time, subject,
+               extra << EVENT_EXTRA_SHIFT | (uint64_t)sm->number << EVENT_SM_SHIFT | kind);
+}
+
+static inline EventKind event_kind(const Event *event) {
+    return (uint8_t)event->details;
+}
+
+static inline Sm *event_sm(const Replay *replay, const Event *event) {
+    return &replay->sms[(uint16_t)(event->details >> EVENT_SM_SHIFT)];
 }
 
 static inline void charge(Replay *replay, Stall reason, uint32_t site, Cycle cycles) {

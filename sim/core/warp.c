@@ -45,7 +45,7 @@ static void try_to_retire(Sm *sm, Warp *warp) {
     Block *block = warp->block;
     block->finish = MAX(block->finish, warp->earliest);
     if (--block->resident == 0)
-        post(replay, EVENT_BLOCK_DONE, block->finish, sm, (uint32_t)(block - sm->blocks));
+        post(sm, EVENT_BLOCK_DONE, block->finish, (uint64_t)(block - sm->blocks), 0);
 }
 
 /* False where the warp has ended. */

@@ -10,6 +10,7 @@ enum { ENDLESS_LOOP_TRIPS = 100 * 1000 * 1000 };
 typedef struct {
     KernelSource source;
     Program *program;
+    Arena arena;
     LanePool pool;
     Lanes *constants;
     Lanes (*thread_index)[LANE_AXIS + 1]; /* for each warp of a block */

@@ -1,19 +1,8 @@
 #include "traces/simt/lanes.h"
 
-void lane_pool_init(LanePool *pool, unsigned width, unsigned row_shift) {
-    *pool = (LanePool){width, row_shift, g_ptr_array_new_with_free_func(g_free), g_ptr_array_new()};
-}
-
-void lane_pool_destroy(LanePool *pool) {
-    g_ptr_array_unref(pool->buffers);
-    g_ptr_array_unref(pool->spare);
-}
-
 Lanes lanes_take(LanePool *pool) {
-    if (pool->spare->len > 0)
-        return (Lanes){.lanes = g_ptr_array_steal_index_fast(pool->spare, pool->spare->len - 1)};
-    int64_t *buffer = g_new0(int64_t, pool->width);
-    g_ptr_array_add(pool->buffers, buffer);
+    int64_t *buffer = pool->spare ? pool->spare : ARENA_NEW(pool->arena, int64_t, pool->width);
+    memcpy(&pool->spare, buffer, sizeof pool->spare);
     return (Lanes){.lanes = buffer};
 }
 

@@ -3,9 +3,8 @@
 #pragma once
 
 #include "model/gpu.h"
+#include "model/support/arena.h"
 #include "traces/simt/opcode.h"
-
-#include <glib.h>
 
 typedef struct {
     int64_t base, lane_step, row_step;
@@ -15,11 +14,9 @@ typedef struct {
 /* The layout of a launch's warps, and the buffers that their values draw on. */
 typedef struct {
     unsigned width, row_shift;
-    GPtrArray *buffers, *spare;
+    Arena *arena;
+    int64_t *spare; /* each holds the address of the next */
 } LanePool;
-
-void lane_pool_init(LanePool *pool, unsigned width, unsigned row_shift);
-void lane_pool_destroy(LanePool *pool);
 
 static inline Lanes lanes_uniform(int64_t value) {
     return (Lanes){.base = value};
@@ -41,8 +38,10 @@ Lanes lanes_take(LanePool *pool);
 
 /* Returns the value's buffer, if it has one, to the pool. */
 static inline void lanes_release(LanePool *pool, Lanes *value) {
-    if (value->lanes)
-        g_ptr_array_add(pool->spare, g_steal_pointer(&value->lanes));
+    if (value->lanes) {
+        memcpy(value->lanes, &pool->spare, sizeof pool->spare);
+        pool->spare = g_steal_pointer(&value->lanes);
+    }
 }
 
 /* Turns a value back into a formula where one fits. */

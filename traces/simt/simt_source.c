@@ -10,10 +10,10 @@ static Dim3 position_in(Dim3 size, uint64_t index) {
 
 static Block *block_new(Launch *launch) {
     unsigned warps = launch->warps_per_block, slots = launch->program->value_slots;
-    Block *block = g_new0(Block, 1);
-    block->stream.warps = g_new(void *, warps);
-    block->warps = g_new(Warp, warps);
-    block->values = g_new0(Lanes, (size_t)warps * slots + 1);
+    Block *block = ARENA_NEW(&launch->arena, Block, 1);
+    block->stream.warps = ARENA_NEW(&launch->arena, void *, warps);
+    block->warps = ARENA_NEW(&launch->arena, Warp, warps);
+    block->values = ARENA_NEW(&launch->arena, Lanes, warps * slots);
     for (unsigned i = 0; i < warps; i++) {
         block->warps[i] = (Warp){.launch = launch,
                                  .values = block->values + (size_t)i * slots,
@@ -23,15 +23,6 @@ static Block *block_new(Launch *launch) {
     }
     g_ptr_array_add(launch->blocks, block);
     return block;
-}
-
-static void block_free(Block *block, unsigned warps) {
-    for (unsigned i = 0; i < warps; i++)
-        g_clear_pointer(&block->warps[i].parked, g_array_unref);
-    g_free(block->stream.warps);
-    g_free(block->warps);
-    g_free(block->values);
-    g_free(block);
 }
 
 static BlockStream *open_block(KernelSource *source) {
@@ -78,13 +69,12 @@ static void add_warnings(const KernelSource *source, Warnings *warnings) {
 static void free_launch(KernelSource *source) {
     Launch *launch = (Launch *)source;
     for (unsigned i = 0; i < launch->blocks->len; i++)
-        block_free(launch->blocks->pdata[i], launch->warps_per_block);
+        for (unsigned k = 0; k < launch->warps_per_block; k++)
+            g_clear_pointer(&((Block *)launch->blocks->pdata[i])->warps[k].parked, g_array_unref);
     g_ptr_array_unref(launch->blocks);
     g_ptr_array_unref(launch->spare_blocks);
     g_clear_pointer(&launch->stored, g_hash_table_unref);
-    g_free(launch->thread_index);
-    g_free(launch->constants);
-    lane_pool_destroy(&launch->pool);
+    arena_destroy(&launch->arena);
     program_free(launch->program);
     g_free(launch);
 }
@@ -94,7 +84,8 @@ static const SourceMethods METHODS = {open_block, close_block,  executor_next,
 
 static void index_threads(Launch *launch) {
     LanePool *pool = &launch->pool;
-    launch->thread_index = g_malloc_n(launch->warps_per_block, sizeof *launch->thread_index);
+    launch->thread_index =
+        arena_take(&launch->arena, launch->warps_per_block * sizeof *launch->thread_index);
     for (unsigned warp = 0; warp < launch->warps_per_block; warp++) {
         for (unsigned axis = 0; axis <= LANE_AXIS; axis++) {
             Lanes index = lanes_take(pool);
@@ -135,12 +126,12 @@ KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
                                     .site_count = g_strv_length(program->lines) + 1};
     choose_registers(launch, gpu);
     /* Rows follow the block's x axis where a warp spans several, so tid.y stays a formula. */
-    lane_pool_init(&launch->pool, gpu->sm.warp_width,
-                   program->block.y > 1 ? lowest_bit(program->block.x | 32U) : lowest_bit(32));
+    unsigned row_shift = lowest_bit(program->block.y > 1 ? program->block.x | 32U : 32U);
+    launch->pool = (LanePool){gpu->sm.warp_width, row_shift, &launch->arena, NULL};
     launch->warps_per_block = (unsigned)divide_up(launch->source.needs.threads, gpu->sm.warp_width);
     launch->blocks = g_ptr_array_new();
     launch->spare_blocks = g_ptr_array_new();
-    launch->constants = g_new(Lanes, program->constants->len);
+    launch->constants = ARENA_NEW(&launch->arena, Lanes, program->constants->len);
     for (unsigned i = 0; i < program->constants->len; i++)
         launch->constants[i] = lanes_uniform(g_array_index(program->constants, int64_t, i));
     index_threads(launch);
