@@ -22,6 +22,7 @@ void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
                      .ways = ways,
                      .set_bytes = (unsigned)(sizeof(Set) + ways * sizeof(struct Rank)),
                      .way_length = sets | 1U};
+    cache->sets.is_plain = shape.is_plain;
     cache->line_count = MAX(cache->way_length * ways, 1);
     cache->recency = arena_take(arena, (size_t)sets * cache->set_bytes);
     cache->marked_sets = ARENA_NEW(arena, uint32_t, sets);
@@ -37,22 +38,25 @@ static CacheLine *line_at(const Cache *cache, uint32_t index, unsigned way) {
 }
 
 static uint64_t tag_of(const Cache *cache, uint64_t address) {
-    return (address >> cache->sets.unit_shift) & LOW_48_BITS;
+    return (address >> cache->sets.unit_shift ^ cache->salt) & LOW_48_BITS;
 }
 
+/* The top bit is set, so that a search of the ranks never takes a way for a print. */
 static uint8_t print_of(uint64_t tag) {
-    return (uint8_t)((tag * UINT64_C(0x9e3779b97f4a7c15)) >> 56U);
+    return (uint8_t)((tag * UINT64_C(0x9e3779b97f4a7c15)) >> 56U) | 0x80U;
 }
 
 /* The tag's place in the order of recency, or `set->used` where it is absent. */
 static inline unsigned rank_of(const Cache *cache, uint32_t index, uint64_t tag) {
     const Set *set = set_at(cache, index);
+    const uint8_t *first = &set->ranks->print, *end = &set->ranks[set->used].print;
     uint8_t print = print_of(tag);
-    unsigned rank = 0;
-    while (rank < set->used && (set->ranks[rank].print != print ||
-                                line_at(cache, index, set->ranks[rank].way)->tag != tag))
-        rank++;
-    return rank;
+    for (const uint8_t *at = first; (at = memchr(at, print, (size_t)(end - at))); at++) {
+        unsigned rank = (unsigned)((size_t)(at - first) / sizeof(struct Rank));
+        if (line_at(cache, index, set->ranks[rank].way)->tag == tag)
+            return rank;
+    }
+    return set->used;
 }
 
 CacheLine *cache_peek(const Cache *cache, uint64_t address) {
@@ -64,6 +68,19 @@ CacheLine *cache_peek(const Cache *cache, uint64_t address) {
 
 void cache_prefetch(const Cache *cache, uint64_t address) {
     __builtin_prefetch(set_at(cache, spread_place(&cache->sets, address)));
+}
+
+void cache_prefetch_line(const Cache *cache, uint64_t address) {
+    uint32_t index = spread_place(&cache->sets, address);
+    const Set *set = set_at(cache, index);
+    const uint8_t *print =
+        memchr(set->ranks, print_of(tag_of(cache, address)), set->used * sizeof(struct Rank));
+    unsigned way = set->used;
+    if (print)
+        way = print[offsetof(struct Rank, way)];
+    else if (way > 0 && way == cache->ways)
+        way = set->ranks[way - 1].way;
+    __builtin_prefetch(line_at(cache, index, way));
 }
 
 CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted) {
@@ -88,6 +105,7 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
     CacheLine *line = line_at(cache, index, found.way);
     if (evicts && evicted)
         *evicted = *line;
+    cache->fills += is_absent;
     if (is_absent)
         *line = empty;
     if (retention == KEEP_NORMALLY && rank > 0) {
@@ -96,6 +114,25 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
     }
     set->ranks[rank] = found;
     return line;
+}
+
+void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
+    uint64_t capacity = (uint64_t)cache->sets.count * cache->ways, fills = cache->fills + lines;
+    if (lines >= capacity && cache->fills >= capacity) {
+        cache->salt = scramble(fills) & LOW_48_BITS;
+        lines = 0;
+    }
+    uint64_t line_bytes = UINT64_C(1) << cache->sets.unit_shift;
+    uint64_t address = scramble(fills) >> 16U << SPREAD_REGION_SHIFT;
+    for (uint64_t i = 0; i < MIN(lines, capacity); i++, address += line_bytes) {
+        CacheLine evicted;
+        CacheLine *line = cache_claim(cache, address, KEEP_NORMALLY, &evicted);
+        bool is_dirty = !evicted.tag && (double)(scramble(address) >> 11U) < dirty_share * 0x1p53;
+        Pieces whole = is_dirty ? whole_sectors(1, (unsigned)line_bytes) : 0;
+        line->dirty = evicted.dirty | whole;
+        line->fresh = evicted.fresh | whole;
+    }
+    cache->fills = fills;
 }
 
 void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context) {

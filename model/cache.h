@@ -15,6 +15,7 @@ typedef struct {
     uint64_t line_bytes;
     unsigned ways;
     double evenness; /* see spread.h */
+    bool is_plain;   /* the set is the line's number modulo the sets */
 } CacheShape;
 
 #define LOW_48_BITS UINT64_C(0xFFFFFFFFFFFF)
@@ -36,6 +37,8 @@ typedef struct {
     size_t way_length, line_count;
     uint32_t *marked_sets; /* where cache_sweep has to look */
     uint32_t marked_count;
+    uint64_t fills; /* lines ever allocated */
+    uint64_t salt;  /* in every tag; a new one makes all lines strangers */
 } Cache;
 
 typedef enum { KEEP_NORMALLY, EVICT_FIRST } Retention;
@@ -43,7 +46,7 @@ typedef enum { KEEP_NORMALLY, EVICT_FIRST } Retention;
 void cache_init(Cache *cache, CacheShape shape, Arena *arena);
 
 static inline uint64_t cache_address_of(const Cache *cache, const CacheLine *line) {
-    return (uint64_t)line->tag << cache->sets.unit_shift;
+    return (line->tag ^ cache->salt) << cache->sets.unit_shift;
 }
 
 /* The line that holds `address`, or null. The order of replacement does not change. */
@@ -56,6 +59,12 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
 
 /* Tells the host that `address` will soon be looked up. */
 void cache_prefetch(const Cache *cache, uint64_t address);
+/* The second step, a little later: the line that it will hit or evict. */
+void cache_prefetch_line(const Cache *cache, uint64_t address);
+
+/* Leaves the cache as if `lines` lines that are never used again had passed through it. Each is as
+ * dirty as the line that it evicts; of those that find room, `dirty_share` are dirty. */
+void cache_age(Cache *cache, uint64_t lines, double dirty_share);
 
 /* Visits the dirty lines of every set used since the last sweep, and empties those sets if asked.
  * Its cost follows what a kernel touched, not the size of the cache. */

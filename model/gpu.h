@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_WARP_WIDTH = 64, MAX_SCHEDULERS = 8, MAX_LIST_LENGTH = 16 };
+enum { MAX_WARP_WIDTH = 64, MAX_LIST_LENGTH = 16 };
 
 typedef struct {
     unsigned count;

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t count, run;
     Divisor by_run;
     unsigned unit_shift;
+    bool is_plain; /* every run starts at place 0 */
 } Spread;
 
 /* Runs are counted from the start of each region, so an aligned buffer starts on a whole run. */
@@ -20,7 +21,7 @@ enum { SPREAD_REGION_SHIFT = 32 };
 static inline Spread spread_over(uint32_t count, uint64_t unit_bytes, double evenness) {
     uint32_t run = (uint32_t)(count * evenness);
     run = run ? run : 1;
-    return (Spread){count, run, divisor_of(run), lowest_bit(unit_bytes)};
+    return (Spread){count, run, divisor_of(run), lowest_bit(unit_bytes), false};
 }
 
 static inline uint32_t spread_unit(const Spread *spread, uint64_t address) {
@@ -39,6 +40,7 @@ static inline uint32_t spread_place(const Spread *spread, uint64_t address) {
     uint64_t run = spread_run(spread, address);
     /* Mixing in the count keeps the choice of a set apart from that of a slice or channel. */
     uint64_t start = scale_to(scramble(run * 0x10001 + spread->count), spread->count);
+    start = spread->is_plain ? 0 : start;
     uint32_t place = (uint32_t)start + spread_unit(spread, address) - (uint32_t)run * spread->run;
     return place >= spread->count ? place - spread->count : place;
 }

@@ -29,6 +29,30 @@ typedef struct {
     char *text;  /* the statement or opcode */
 } SiteName;
 
+enum { MAX_LOOPS = 64, MAX_LOOP_DEPTH = 4 };
+
+/* A counted loop whose trips can be left out without derailing the warp. */
+typedef struct {
+    unsigned depth;  /* in other such loops */
+    bool ends_early; /* values pass from trip to trip, so leaving trips out only shortens it */
+    bool holds_loop, holds_branch, holds_barrier;
+} LoopInfo;
+
+typedef void (*OpVisitor)(void *context, const WarpOp *op);
+
+/* What sampling needs beyond going forward. */
+typedef struct {
+    /* Makes this the block that is opened next. */
+    void (*seek_block)(KernelSource *source, uint64_t index);
+    /* Whole trips after the current one; 0 where the warp is not in the loop. */
+    uint64_t (*trips_left)(const void *warp, unsigned loop);
+    /* Leaves out that many trips after the current one. */
+    void (*skip_trips)(void *warp, unsigned loop, uint64_t trips);
+    /* Runs one trip of an innermost loop, to the same place in the next, and shows `visit` its
+     * operations. The operation last pulled stays valid. */
+    void (*run_trip)(void *warp, unsigned loop, OpVisitor visit, void *context);
+} SkipMethods;
+
 /* A method that meets bad input sets the source's `error` and reports the end of its stream. */
 typedef struct {
     /* The next block, or null after the last. */
@@ -54,6 +78,8 @@ struct KernelSource {
     uint64_t stream;
     /* Bounds on the numbers in the operations of open blocks. They can grow with each block. */
     unsigned register_count, site_count;
+    const SkipMethods *skipping; /* null where every operation has to be run */
+    LoopInfo loops[MAX_LOOPS + 1];
     GError *error;
 };
 

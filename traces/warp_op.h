@@ -34,12 +34,14 @@ typedef struct {
     uint8_t op_class;
     uint8_t hint;
     uint8_t barrier;
+    uint8_t loop; /* on the branch that closes a loop which can be sampled, its number from 1 */
     uint8_t result_count, register_count;
     uint16_t registers[MAX_INSTRUCTION_REGISTERS]; /* results first, then sources */
 } Instruction;
 
 typedef struct {
     const Instruction *instruction;
+    const void *upcoming; /* memory that the source will read for the next one; only a hint */
     Space space;
     /* Only the mask is set outside memory operations. Shared addresses count from the block's
      * share, and local ones from the thread's stack. */

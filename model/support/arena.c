@@ -4,7 +4,7 @@
 
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20, SMALL_CHUNK_BYTES = 256 << 10, HOST_LINE_BYTES = 64 };
+enum { HUGE_PAGE_BYTES = 2 << 20, SMALL_CHUNK_BYTES = 256 << 10 };
 
 typedef struct {
     void *start;

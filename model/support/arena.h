@@ -4,6 +4,8 @@
 
 #include <glib.h>
 
+enum { HOST_LINE_BYTES = 64 };
+
 typedef struct {
     GArray *chunks; /* made on first use, so a zeroed Arena is an empty one */
     char *next, *end;

@@ -167,13 +167,19 @@ static const char *advice_for(const Gpu *gpu, const KernelResult *kernel) {
 
 void describe_kernel(Item *group, const Gpu *gpu, const KernelResult *kernel) {
     add_number(group, "cycles", NULL, (double)kernel->cycles, UNIT_COUNT);
-    add_flag(group, "sampled", NULL, false);
+    add_flag(group, "sampled", NULL, kernel->is_sampled);
+    add_number(group, "sampling_error", NULL, kernel->sampling_error, UNIT_ERROR);
+    add_number(group, "replayed_share", NULL, kernel->replayed_share, UNIT_ERROR);
     add_text(group, "bottleneck", NULL, "%s", kernel->bottleneck.key);
     add_text(group, NULL, "", "Limited by %s (%s %s).", kernel->bottleneck.words,
              format_number(kernel->bottleneck_share, UNIT_SHARE).text, kernel->share_words);
     add_text(group, "advice", "", "%s", advice_for(gpu, kernel));
     Item *fields = add_group(group, NULL, "", ITEM_FIELDS);
     describe_occupancy(fields, gpu, kernel);
+    if (kernel->is_sampled)
+        add_text(
+            fields, NULL, "sampled", "%.2g%% of the instructions replayed; about %s from --exact",
+            100 * kernel->replayed_share, format_number(kernel->sampling_error, UNIT_ERROR).text);
     describe_work(fields, gpu, kernel);
     describe_counters(fields, &kernel->counters);
     describe_levels(group, gpu, kernel);

@@ -51,7 +51,7 @@ static void list_waiting_warps(const Replay *replay, const Block *block, GString
 
 void explain_deadlock(const Replay *replay, GError **error) {
     const Block *first = NULL;
-    for (const Sm *sm = replay->sms; sm < replay->sms + replay->gpu->sm.count; sm++)
+    for (const Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
         for (unsigned i = 0; sm->blocks && i < replay->occupancy.blocks_per_sm; i++)
             if (sm->blocks[i].stream &&
                 (!first || sm->blocks[i].stream->index < first->stream->index))

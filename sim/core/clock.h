@@ -20,6 +20,10 @@ static inline Cycle whole_cycles(double cycles) {
     return (Cycle)llround(cycles);
 }
 
+static inline unsigned share_of_units(unsigned units, double share) {
+    return (unsigned)ceil(units * share);
+}
+
 /* A resource that does one job at a time, in the order that they are asked for. */
 typedef struct {
     Ticks free_at;

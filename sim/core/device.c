@@ -17,7 +17,8 @@ Cache *device_tlb(Device *device, unsigned sm) {
     uint64_t page_bytes = (uint64_t)device->gpu.tlb.page_kib * 1024;
     unsigned entries = device->gpu.tlb.entries;
     if (!device->tlbs[sm].lines)
-        cache_init(&device->tlbs[sm], (CacheShape){entries * page_bytes, page_bytes, entries, 1},
+        cache_init(&device->tlbs[sm],
+                   (CacheShape){entries * page_bytes, page_bytes, entries, 1, false},
                    &device->arena);
     return &device->tlbs[sm];
 }

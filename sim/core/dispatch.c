@@ -1,4 +1,5 @@
 /* Block i belongs to die i mod N, and goes to the next of its SMs that has a free slot. */
+#include "sim/core/sampling/sampler.h"
 #include "sim/core/stages.h"
 
 /* How far one die can fall behind before the others have to wait for it. */
@@ -10,14 +11,15 @@ static Die *die_of(const Dispatcher *dispatcher, const Sm *sm) {
 
 void dispatcher_init(Replay *replay) {
     const Gpu *gpu = replay->gpu;
-    unsigned dies = gpu->l2.per_die ? MIN(gpu->l2.partitions, gpu->sm.count) : 1;
+    unsigned dies = gpu->l2.per_die ? MIN(gpu->l2.partitions, replay->sm_count) : 1;
     Cycle turnaround = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dispatch.turnaround_ns));
-    replay->dispatcher = (Dispatcher){.dies = ARENA_NEW(&replay->arena, Die, dies),
-                                      .die_count = dies,
-                                      .block_ticks = ticks_in(1 / gpu->dispatch.blocks_per_cycle),
-                                      .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
-                                      .turnaround = MAX(turnaround, 1)};
-    for (Sm *sm = replay->sms; sm < replay->sms + gpu->sm.count; sm++)
+    replay->dispatcher = (Dispatcher){
+        .dies = ARENA_NEW(&replay->arena, Die, dies),
+        .die_count = dies,
+        .block_ticks = ticks_in(1 / (gpu->dispatch.blocks_per_cycle * replay_share(replay))),
+        .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
+        .turnaround = MAX(turnaround, 1)};
+    for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
         g_queue_push_tail(&die_of(&replay->dispatcher, sm)->sms, sm);
 }
 
@@ -28,7 +30,7 @@ void dispatcher_destroy(Replay *replay) {
             replay->source->methods->close_block(replay->source, stream);
         g_queue_clear(&die->sms);
     }
-    for (Sm *sm = replay->sms; sm < replay->sms + replay->gpu->sm.count; sm++)
+    for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
         for (unsigned i = 0; sm->blocks && i < replay->occupancy.blocks_per_sm; i++)
             if (sm->blocks[i].stream)
                 replay->source->methods->close_block(replay->source, sm->blocks[i].stream);
@@ -45,7 +47,8 @@ static bool some_die_is_behind(const Dispatcher *dispatcher) {
 static BlockStream *next_block_of(Replay *replay, Die *die) {
     Dispatcher *dispatcher = &replay->dispatcher;
     while (!die->blocks.length && !dispatcher->is_exhausted && !some_die_is_behind(dispatcher)) {
-        BlockStream *stream = replay->source->methods->open_block(replay->source);
+        BlockStream *stream = replay->sampler ? sampler_open_block(replay->sampler)
+                                              : replay->source->methods->open_block(replay->source);
         dispatcher->is_exhausted = !stream;
         if (stream)
             g_queue_push_tail(&dispatcher->dies[stream->index % dispatcher->die_count].blocks,
@@ -80,6 +83,8 @@ static void start_block(Replay *replay, Sm *sm, BlockStream *stream, Cycle now) 
     block->running = block->resident = warps;
     memset(block->arrivals, 0, sizeof block->arrivals);
     dispatcher->resident++;
+    if (replay->sampler)
+        sampler_block_starts(replay->sampler, block, now);
     for (unsigned i = 0; i < warps; i++) {
         Warp *warp = &block->warps[i];
         warp->stream = stream->warps[i];
@@ -122,8 +127,11 @@ void dispatch_blocks(Replay *replay, Cycle now) {
 
 void dispatch_block_done(Replay *replay, Block *block, Cycle now) {
     Dispatcher *dispatcher = &replay->dispatcher;
-    replay->source->methods->close_block(replay->source, g_steal_pointer(&block->stream));
     replay->counters->blocks++;
+    dispatcher->latest_done = MAX(dispatcher->latest_done, block->stream->index);
+    if (replay->sampler)
+        sampler_block_ends(replay->sampler, block, now);
+    replay->source->methods->close_block(replay->source, g_steal_pointer(&block->stream));
     replay->end = MAX(replay->end, now);
     dispatcher->resident--;
     if (block->sm->free_blocks++ == 0)

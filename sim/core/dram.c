@@ -2,19 +2,24 @@
 
 void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena) {
     unsigned channels = gpu->dram.channels;
-    double bytes_per_cycle = gpu_bytes_per_cycle(gpu, gpu->dram.bandwidth_gbs) / channels;
     unsigned pieces_per_row = MAX(gpu->dram.row_bytes / gpu->dram.interleave_bytes, 1);
     *dram = (Dram){.counters = counters,
-                   .spread = spread_over(channels, gpu->dram.interleave_bytes, 1),
                    .channels = ARENA_NEW(arena, Channel, channels),
                    .banks = ARENA_NEW(arena, Bank, (size_t)channels * gpu->dram.banks),
                    .banks_per_channel = gpu->dram.banks,
                    .batch_bytes = gpu->dram.write_batch_bytes,
                    .row_shift = lowest_bit(pieces_per_row),
-                   .byte_ticks = ticks_in(1 / (bytes_per_cycle * gpu->dram.efficiency)),
                    .turnaround = ticks_in(gpu_cycles_in_ns(gpu, gpu->dram.turnaround_ns)),
                    .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.latency_ns)),
                    .row_cycle = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.row_cycle_ns))};
+    dram_use_share(dram, gpu, 1);
+}
+
+void dram_use_share(Dram *dram, const Gpu *gpu, double share) {
+    unsigned channels = share_of_units(gpu->dram.channels, share);
+    double peak = gpu_bytes_per_cycle(gpu, gpu->dram.bandwidth_gbs) * share;
+    dram->spread = spread_over(channels, gpu->dram.interleave_bytes, 1);
+    dram->byte_ticks = ticks_in(channels / (peak * gpu->dram.efficiency));
 }
 
 static Cycle use_bus(Dram *dram, Channel *channel, Ticks work, Cycle now) {

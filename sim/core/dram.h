@@ -30,6 +30,9 @@ typedef struct {
 
 void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena);
 
+/* Leaves a share of the channels in use, for the same share of the SMs. */
+void dram_use_share(Dram *dram, const Gpu *gpu, double share);
+
 /* Returns when the data is back. */
 Cycle dram_read(Dram *dram, uint64_t address, unsigned bytes, Cycle now);
 

@@ -43,7 +43,11 @@ static void turn_to_next_spoke(EventQueue *queue) {
 }
 
 bool event_take(EventQueue *queue, Event *event) {
+    uint64_t passed = 0;
+    Cycle earliest = NEVER;
     while (queue->count > 0) {
+        if (!queue->due.first && passed >= queue->count) /* a whole lap with nothing due */
+            queue->now = earliest - 1;
         if (!queue->due.first)
             turn_to_next_spoke(queue);
         EventPage *page = queue->due.first;
@@ -57,6 +61,8 @@ bool event_take(EventQueue *queue, Event *event) {
         if (event->time == queue->now)
             return true;
         event_post(queue, event->time, event->subject, event->details); /* for a later lap */
+        passed++;
+        earliest = MIN(earliest, event->time);
     }
     return false;
 }

@@ -46,11 +46,14 @@ void l1_init(Sm *sm) {
     Replay *replay = sm->replay;
     const Gpu *gpu = replay->gpu;
     unsigned line_bytes = replay->l1_line_bytes;
-    cache_init(&sm->l1, (CacheShape){replay->occupancy.l1_bytes, line_bytes, gpu->l1.ways, 1},
-               &replay->arena);
-    cache_init(&sm->constant_cache,
-               (CacheShape){(uint64_t)gpu->constant.size_kib * 1024, line_bytes, CONSTANT_WAYS, 1},
-               &replay->arena);
+    cache_init(
+        &sm->l1,
+        (CacheShape){replay->occupancy.l1_bytes, line_bytes, gpu->l1.ways, 1, !gpu->l1.hashed},
+        &replay->arena);
+    cache_init(
+        &sm->constant_cache,
+        (CacheShape){(uint64_t)gpu->constant.size_kib * 1024, line_bytes, CONSTANT_WAYS, 1, false},
+        &replay->arena);
     sm->used_words = ARENA_NEW(&replay->arena, uint64_t, sm->l1.line_count);
     sm->replies = ARENA_NEW(&replay->arena, uint64_t, gpu->l1.max_misses);
     sm->tlb = device_tlb(replay->device, sm->number);
@@ -259,8 +262,6 @@ static uint32_t pop_reply(Sm *sm) {
     uint32_t number = (uint32_t)(*reply_at(sm, 0) & low_bits(MISS_BITS));
     sm->first_reply = (unsigned)(reply_at(sm, 1) - sm->replies);
     sm->next_reply = --sm->reply_count ? *reply_at(sm, 0) >> MISS_BITS : NEVER;
-    if (sm->reply_count)
-        __builtin_prefetch(miss_at(sm, (uint32_t)(*reply_at(sm, 0) & low_bits(MISS_BITS))));
     return number;
 }
 
@@ -280,4 +281,12 @@ void l1_take_reply(Sm *sm, Cycle now) {
     sm->misses_in_flight--;
     if (sm->held_misses.first != NONE)
         send_held_miss(sm, now);
+}
+
+void l1_prefetch_replies(const Sm *sm, Cycle horizon) {
+    for (unsigned i = 0; i < sm->reply_count && *reply_at(sm, i) >> MISS_BITS < horizon; i++) {
+        const Miss *miss = miss_at(sm, (uint32_t)(*reply_at(sm, i) & low_bits(MISS_BITS)));
+        __builtin_prefetch(miss->line);
+        __builtin_prefetch(POOL_AT(&sm->accesses, Access, miss->access));
+    }
 }

@@ -28,3 +28,6 @@ void l1_commit(Sm *sm, const Access *access, Stall reason);
 void l1_request_arrives(Sm *sm, const Event *event);
 void l1_reply_arrives(Sm *sm, const Event *event);
 void l1_take_reply(Sm *sm, Cycle now);
+
+/* Tells the host what the replies before `horizon` will touch. */
+void l1_prefetch_replies(const Sm *sm, Cycle horizon);

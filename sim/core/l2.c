@@ -10,28 +10,36 @@ static unsigned line_bytes_of(const Gpu *gpu) {
 void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
     unsigned partitions = gpu->l2.partitions, line_bytes = line_bytes_of(gpu);
     unsigned slices = (unsigned)divide_up(gpu->l2.slices, partitions);
-    /* Where the slices do not divide evenly, each is slowed to keep the total rate. */
-    double slowing = (double)slices * partitions / gpu->l2.slices;
     *l2 = (L2){.gpu = gpu,
                .counters = counters,
                .arena = arena,
                .partitions = ARENA_NEW(arena, Partition, partitions),
                .has_homes = partitions > 1 && !gpu->l2.per_die,
                .line_bytes = line_bytes,
-               .slice_spread = spread_over(slices, gpu->l2.interleave_bytes, 1),
                .home_spread = spread_over(partitions, gpu->l2.home_bytes, 1),
-               .read_ticks = ticks_in(slowing / gpu->l2.read_bytes_per_cycle),
-               .write_ticks = ticks_in(slowing / gpu->l2.write_bytes_per_cycle),
-               .link_ticks = ticks_in(1 / gpu->l2.link_bytes_per_cycle),
                .atomic_ticks = ticks_in(gpu->l2.atomic_cycles)};
     CacheShape shape = {(uint64_t)gpu->l2.size_kib * 1024 / partitions, line_bytes, gpu->l2.ways,
-                        gpu->l2.evenness};
+                        gpu->l2.evenness, false};
     for (unsigned i = 0; i < partitions; i++) {
         cache_init(&l2->partitions[i].cache, shape, arena);
         l2->partitions[i].slices = ARENA_NEW(arena, Slice, slices);
     }
     l2->writes_back = gpu->l2.write_back && l2->partitions->cache.ways > 0;
     memory_side_init(&l2->behind, gpu, line_bytes, counters, arena);
+    l2_use_share(l2, 1);
+}
+
+void l2_use_share(L2 *l2, double share) {
+    const Gpu *gpu = l2->gpu;
+    unsigned partitions = gpu->l2.partitions;
+    unsigned slices = share_of_units((unsigned)divide_up(gpu->l2.slices, partitions), share);
+    /* Where the slices do not divide evenly, each is slowed to keep the total rate. */
+    double slowing = slices * partitions / (gpu->l2.slices * share);
+    l2->slice_spread = spread_over(slices, gpu->l2.interleave_bytes, 1);
+    l2->read_ticks = ticks_in(slowing / gpu->l2.read_bytes_per_cycle);
+    l2->write_ticks = ticks_in(slowing / gpu->l2.write_bytes_per_cycle);
+    l2->link_ticks = ticks_in(1 / (gpu->l2.link_bytes_per_cycle * share));
+    memory_side_use_share(&l2->behind, gpu, share);
 }
 
 /* One request's visit to one partition. */
@@ -135,20 +143,60 @@ static Cycle update_at_home(L2 *l2, Partition *home, const Request *request, Cyc
     return MAX(found, safe) + work / TICKS_PER_CYCLE;
 }
 
-void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address) {
-    cache_prefetch(&l2->partitions[partition].cache, address);
+static Partition *home_of(const L2 *l2, unsigned partition, uint64_t address) {
+    return &l2->partitions[l2->has_homes ? spread_place(&l2->home_spread, address) : partition];
+}
+
+static CacheLine *claim_untimed(L2 *l2, Partition *partition, const Request *request) {
+    CacheLine evicted;
+    CacheLine *line =
+        cache_claim(&partition->cache, request->address, request->retention, &evicted);
+    if (evicted.dirty)
+        memory_side_touch(&l2->behind, cache_address_of(&partition->cache, &evicted), 0, &evicted);
+    return line;
+}
+
+void l2_touch(L2 *l2, unsigned partition, const Request *request) {
+    Partition *near = &l2->partitions[partition], *home = home_of(l2, partition, request->address);
+    Pieces pieces = whole_sectors(request->pieces, l2->gpu->l2.sector_bytes);
+    Pieces present = request->kind == REQUEST_WRITE ? request->covered : pieces;
+    if (near != home && request->kind != REQUEST_ATOMIC) {
+        CacheLine *copy = claim_untimed(l2, near, request);
+        bool is_hit = request->kind == REQUEST_READ && !(pieces & ~copy->valid);
+        copy->valid |= present;
+        if (is_hit)
+            return;
+    }
+    CacheLine *line = claim_untimed(l2, home, request);
+    if (request->kind != REQUEST_WRITE && (pieces & ~line->valid)) {
+        present = whole_sectors(pieces, l2->gpu->dram.fetch_bytes);
+        memory_side_touch(&l2->behind, request->address, present, NULL);
+    }
+    line->valid |= present;
+    l2->dirtied += request->kind != REQUEST_READ && !line->dirty;
+    if (request->kind != REQUEST_READ && l2->writes_back) {
+        line->dirty |= pieces;
+        line->fresh |= pieces;
+    } else if (request->kind != REQUEST_READ) {
+        memory_side_touch(&l2->behind, request->address, 0,
+                          &(CacheLine){.dirty = pieces, .fresh = pieces});
+    }
+}
+
+void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address,
+                 void (*prefetch)(const Cache *cache, uint64_t address)) {
+    prefetch(&l2->partitions[partition].cache, address);
     if (l2->has_homes)
-        cache_prefetch(&l2->partitions[spread_place(&l2->home_spread, address)].cache, address);
+        prefetch(&home_of(l2, partition, address)->cache, address);
     if (l2->behind.has_cache)
-        cache_prefetch(&l2->behind.cache, address);
+        prefetch(&l2->behind.cache, address);
 }
 
 Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now) {
     Request request = *from_sm;
     request.pieces = whole_sectors(request.pieces, l2->gpu->l2.sector_bytes);
     Partition *near = &l2->partitions[partition];
-    Partition *home =
-        l2->has_homes ? &l2->partitions[spread_place(&l2->home_spread, request.address)] : near;
+    Partition *home = home_of(l2, partition, request.address);
     if (request.kind != REQUEST_WRITE)
         l2->counters->l2_read_bytes += bytes_in(request.pieces);
     if (request.kind == REQUEST_READ)

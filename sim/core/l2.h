@@ -40,16 +40,26 @@ typedef struct {
     Spread slice_spread, home_spread;
     Ticks read_ticks, write_ticks, link_ticks; /* per byte */
     Ticks atomic_ticks;
+    uint64_t dirtied; /* lines, by touches */
     MemorySide behind;
 } L2;
 
 void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena);
 
+/* Leaves a share of every rate, from the slices to DRAM, for that share of the SMs. The caches keep
+ * their size and contents. */
+void l2_use_share(L2 *l2, double share);
+
+/* Changes the tags as the access would, and takes no time. */
+void l2_touch(L2 *l2, unsigned partition, const Request *request);
+
 /* Returns when the reply sets off. The latency of a near hit is not included. */
 Cycle l2_access(L2 *l2, unsigned partition, const Request *request, Cycle now);
 
-/* Tells the host that this access will come soon. */
-void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address);
+/* Tells the host that this access will come soon, through one of the two cache_prefetch functions.
+ */
+void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address,
+                 void (*prefetch)(const Cache *cache, uint64_t address));
 
 /* Flushes the L2 where the GPU does, and counts what is left dirty. Returns when that is done. */
 Cycle l2_end_launch(L2 *l2, Cycle now);

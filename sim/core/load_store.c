@@ -14,15 +14,17 @@ unsigned load_store_gate(const WarpOp *op) {
 }
 
 static Server *unit_behind(Sm *sm, unsigned gate) {
-    return &sm->units[gate == GATE_SHARED && sm->replay->gpu->l1.unified ? GATE_L1 : gate];
+    return &sm->units[gate == GATE_SHARED && sm->replay->gpu->l1.unified ? 0 : gate - GATE_L1];
 }
 
 void load_store_update_gates(Sm *sm) {
     Cycle queue = sm->replay->gpu->l1.queue_cycles;
-    for (unsigned gate = GATE_L1; gate < GATE_COUNT; gate++)
-        sm->gates[gate] = MAX(server_ready(unit_behind(sm, gate)), queue) - queue;
-    if (sm->held_misses.first != NONE)
-        sm->gates[GATE_L1] = NEVER;
+    for (unsigned gate = GATE_L1; gate < GATE_COUNT; gate++) {
+        bool is_held = gate == GATE_L1 && sm->held_misses.first != NONE;
+        Cycle opens = is_held ? NEVER : MAX(server_ready(unit_behind(sm, gate)), queue) - queue;
+        for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
+            sm->schedulers[i].queues[gate].opens = opens;
+    }
 }
 
 /* Books a unit, and sets when the access is ready if it all hits. Returns when it starts. */
@@ -99,6 +101,8 @@ static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle
     OpClass op_class = access->instruction->op_class;
     LineAccess lines[MAX_LINES_PER_ACCESS];
     unsigned count = coalesce(replay->l1_line_bytes, lanes, lines);
+    for (unsigned i = 0; count > 1 && i < count; i++)
+        cache_prefetch(&sm->l1, lines[i].address);
     Ticks addressing = (Ticks)address_cycles(gpu, lanes, op_class == OP_LOAD) * TICKS_PER_CYCLE;
     Ticks delivering = (Ticks)l1_bank_cycles(gpu->l1.banks, lanes, lines, count) * TICKS_PER_CYCLE;
     Ticks work = MAX(MAX(addressing, delivering), count * replay->tag_ticks);

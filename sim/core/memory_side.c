@@ -4,16 +4,35 @@
 
 void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters,
                       Arena *arena) {
-    double bytes_per_cycle = gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs) / gpu->l3.channels;
     *side = (MemorySide){.counters = counters,
                          .has_cache = gpu->l3.size_kib > 0,
-                         .spread = spread_over(gpu->l3.channels, line_bytes, 1),
                          .channels = ARENA_NEW(arena, Server, gpu->l3.channels),
-                         .byte_ticks = ticks_in(1 / bytes_per_cycle),
                          .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->l3.latency_ns))};
     cache_init(&side->cache,
-               (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1}, arena);
+               (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1, false},
+               arena);
     dram_init(&side->dram, gpu, counters, arena);
+}
+
+void memory_side_use_share(MemorySide *side, const Gpu *gpu, double share) {
+    unsigned channels = share_of_units(gpu->l3.channels, share);
+    side->spread = spread_over(channels, UINT64_C(1) << side->cache.sets.unit_shift, 1);
+    side->byte_ticks =
+        ticks_in(channels / (gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs) * share));
+    dram_use_share(&side->dram, gpu, share);
+}
+
+void memory_side_touch(MemorySide *side, uint64_t address, Pieces read, const CacheLine *written) {
+    if (!side->has_cache)
+        return;
+    CacheLine *line = cache_claim(&side->cache, address, KEEP_NORMALLY, NULL);
+    line->valid |= read;
+    if (written) {
+        side->dirtied += !line->dirty;
+        line->valid |= written->dirty;
+        line->dirty |= written->dirty;
+        line->fresh |= written->fresh;
+    }
 }
 
 static Cycle read_dram(MemorySide *side, uint64_t address, Pieces pieces, Cycle now) {

@@ -13,10 +13,16 @@ typedef struct {
     Server *channels;
     Ticks byte_ticks;
     Cycle latency;
+    uint64_t dirtied; /* lines, by touches */
 } MemorySide;
 
 void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters,
                       Arena *arena);
+
+void memory_side_use_share(MemorySide *side, const Gpu *gpu, double share);
+
+/* Changes the tags as a read or write would, and takes no time. */
+void memory_side_touch(MemorySide *side, uint64_t address, Pieces read, const CacheLine *written);
 
 /* Returns when the data is back at the L2. */
 Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle now);

@@ -1,9 +1,10 @@
 #include "sim/core/l1.h"
+#include "sim/core/sampling/sampler.h"
 #include "sim/core/stages.h"
 
 enum { EVENTS_BETWEEN_REPORTS = 1 << 14, PREFETCH_DISTANCE = 2 };
 
-static Replay *replay_new(Device *device, KernelSource *source) {
+static Replay *replay_new(Device *device, KernelSource *source, const ReplayOptions *options) {
     const Gpu *gpu = &device->gpu;
     Replay *replay = g_new0(Replay, 1);
     device->counters = (Counters){0};
@@ -19,8 +20,12 @@ static Replay *replay_new(Device *device, KernelSource *source) {
     replay->store_ticks = ticks_in(1 / gpu->l1.store_bytes_per_cycle);
     replay->site_array = g_array_new(false, true, sizeof(SiteCounters));
     replay->end = device->now;
-    replay->sms = ARENA_NEW(&replay->arena, Sm, gpu->sm.count);
-    for (unsigned i = 0; i < gpu->sm.count; i++)
+    replay->is_last = options->is_last;
+    replay->sampler = options->exact ? NULL : sampler_new(replay);
+    replay->sm_count = replay->sampler ? sampler_sm_count(replay->sampler) : gpu->sm.count;
+    l2_use_share(&device->l2, replay_share(replay));
+    replay->sms = ARENA_NEW(&replay->arena, Sm, replay->sm_count);
+    for (unsigned i = 0; i < replay->sm_count; i++)
         replay->sms[i] = (Sm){.replay = replay,
                               .number = i,
                               .partition = i % gpu->l2.partitions,
@@ -35,23 +40,33 @@ static Replay *replay_new(Device *device, KernelSource *source) {
 
 static void replay_free(Replay *replay) {
     dispatcher_destroy(replay);
+    g_clear_pointer(&replay->sampler, sampler_free);
     g_array_unref(replay->site_array);
     arena_destroy(&replay->arena);
     g_free(replay);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
-static void handle(Replay *replay, const Event *event) {
+static void prefetch_request(const Replay *replay) {
     const Event *coming = event_ahead(&replay->events, PREFETCH_DISTANCE);
     if (coming && event_kind(coming) == EVENT_REQUEST)
-        l2_prefetch(&replay->device->l2, event_sm(replay, coming)->partition, coming->subject);
+        l2_prefetch(&replay->device->l2, event_sm(replay, coming)->partition, coming->subject,
+                    cache_prefetch);
+}
+
+static void handle(Replay *replay, const Event *event) {
+    prefetch_request(replay);
     Sm *sm = event_sm(replay, event);
     switch (event_kind(event)) {
     case EVENT_DISPATCH: dispatch_blocks(replay, event->time); break;
     case EVENT_BLOCK_DONE:
         dispatch_block_done(replay, &sm->blocks[event->subject], event->time);
         break;
-    case EVENT_SM: sm_run(sm, event->time); break;
+    case EVENT_SM:
+        sm_run(sm, event->time);
+        if (replay->sampler)
+            sampler_look_at_loops(replay->sampler, event->time);
+        break;
     case EVENT_REQUEST: l1_request_arrives(sm, event); break;
     case EVENT_REPLY: l1_reply_arrives(sm, event); break;
     }
@@ -69,8 +84,8 @@ static bool run_events(Replay *replay, const ReplayOptions *options, GError **er
             return fail(error, "%s runs for more than 2^%d cycles; make it smaller", source->name,
                         CYCLE_BITS - 1);
         if (options->on_progress)
-            options->on_progress(options->context,
-                                 share_of(replay->counters->blocks, dim3_volume(source->grid)));
+            options->on_progress(options->context, share_of(replay->dispatcher.latest_done,
+                                                            dim3_volume(source->grid)));
     }
     if (source->error) {
         g_propagate_error(error, g_steal_pointer(&source->error));
@@ -81,12 +96,11 @@ static bool run_events(Replay *replay, const ReplayOptions *options, GError **er
     return replay->dispatcher.resident == 0;
 }
 
-/* How many of the resource there are to share its work. SMs that had no block do not count. */
-static double units_of(const Replay *replay, Resource resource) {
+double replay_units_of(const Replay *replay, Resource resource) {
     const Gpu *gpu = replay->gpu;
     switch (resource) {
-    case RESOURCE_DRAM: return gpu->dram.channels;
-    case RESOURCE_L3: return gpu->l3.channels;
+    case RESOURCE_DRAM: return replay->device->l2.behind.dram.spread.count;
+    case RESOURCE_L3: return replay->device->l2.behind.spread.count;
     case RESOURCE_L2: return l2_slice_count(&replay->device->l2);
     case RESOURCE_L2_LINK: return gpu->l2.partitions;
     case RESOURCE_DISPATCH: return 1;
@@ -102,7 +116,7 @@ static void summarise(Replay *replay, Cycle cycles, KernelResult *result) {
                              .needs = source->needs,
                              .stream = source->stream,
                              .occupancy = replay->occupancy,
-                             .sms_used = replay->sms_used,
+                             .sms_used = (unsigned)lround(replay->sms_used / replay_share(replay)),
                              .cycles = cycles,
                              .time_us = (double)cycles / replay->gpu->sm.clock_mhz,
                              .counters = *replay->counters};
@@ -110,9 +124,10 @@ static void summarise(Replay *replay, Cycle cycles, KernelResult *result) {
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
         double busy = (double)result->counters.busy[resource] / TICKS_PER_CYCLE;
         busy *= resource == RESOURCE_L2 ? imbalance : 1; /* one hot slice can be the limit */
-        result->load[resource] = fmin(busy / units_of(replay, resource) / (double)cycles, 1);
+        result->load[resource] = fmin(
+            busy * replay_share(replay) / replay_units_of(replay, resource) / (double)cycles, 1);
     }
-    double sm_share = share_of(replay->sms_used, replay->gpu->sm.count);
+    double sm_share = share_of(replay->sms_used, replay->sm_count);
     double slot_share = share_of(result->counters.blocks,
                                  (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm);
     result->gpu_share = fmax(slot_share, result->load[RESOURCE_DRAM]);
@@ -137,12 +152,21 @@ bool replay_launch(Device *device, KernelSource *source, const ReplayOptions *op
                    KernelResult *result, GError **error) {
     if (!replay_check(&device->gpu, source, error))
         return false;
-    g_autoptr(Replay) replay = replay_new(device, source);
+    g_autoptr(Replay) replay = replay_new(device, source, options);
     if (!run_events(replay, options, error))
         return false;
+    l2_use_share(&device->l2, 1); /* a miniature leaves as much to flush as the whole GPU */
     Cycle end = l2_end_launch(&device->l2, MAX(replay->end, replay->events.now)) +
                 whole_cycles(gpu_cycles_in_ns(&device->gpu, device->gpu.launch.kernel_us * 1e3));
-    summarise(replay, MAX(end - device->now, 1), result);
+    l2_use_share(&device->l2, replay_share(replay));
+    Extrapolation skipped = {.replayed_share = 1};
+    if (replay->sampler)
+        skipped = sampler_finish(replay->sampler);
+    double cycles = fmax((double)(end - device->now) + skipped.cycles, 1);
+    summarise(replay, whole_cycles(cycles), result);
+    result->is_sampled = skipped.replayed_share < 1;
+    result->replayed_share = skipped.replayed_share;
+    result->sampling_error = skipped.error_cycles / cycles;
     device->now = end;
     return true;
 }

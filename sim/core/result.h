@@ -21,6 +21,9 @@ typedef struct {
 
     Cycle cycles; /* its duration as a profiler shows it */
     double time_us;
+    bool is_sampled;
+    double sampling_error; /* an estimate, as a share of the time */
+    double replayed_share; /* of the instructions */
     Counters counters;
     double load[RESOURCE_COUNT]; /* the share of the duration for which each was busy */
 

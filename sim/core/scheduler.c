@@ -1,53 +1,82 @@
 /* A scheduler issues one instruction a cycle: that of the warp which has been ready for longest and
- * whose unit is free. Warps that wait for a load or a barrier are not in its queue at all. */
+ * whose unit is free. Warps queue by unit, so only the head of each queue has to be looked at.
+ * Those that wait for a load or a barrier are in no queue at all. */
 #include "sim/core/stages.h"
 
-/* A queue entry is the ready time, the gate and the warp's slot, so that entries sort as numbers.
- */
-enum { SLOT_BITS = 16, GATE_BITS = 8 };
+/* A queue entry is the ready time and the warp's slot, so that entries sort as numbers. */
+enum { SLOT_BITS = 16 };
 
 static Cycle ready_of(uint64_t entry) {
-    return entry >> (SLOT_BITS + GATE_BITS);
+    return entry >> SLOT_BITS;
 }
 
-static unsigned gate_of(uint64_t entry) {
-    return (uint8_t)(entry >> SLOT_BITS);
+static uint64_t *entry_at(const Scheduler *scheduler, uint64_t gate, unsigned place) {
+    return &scheduler
+                ->entries[gate * scheduler->capacity +
+                          ((scheduler->queues[gate].first + place) & (scheduler->capacity - 1))];
+}
+
+void scheduler_init(Scheduler *scheduler, unsigned warps, Arena *arena) {
+    unsigned capacity = 2U << highest_bit((warps - 1) | 1U);
+    *scheduler = (Scheduler){.wake = NEVER,
+                             .capacity = capacity,
+                             .entries = ARENA_NEW(arena, uint64_t, GATE_COUNT * capacity)};
 }
 
 void scheduler_offer(Sm *sm, Warp *warp, Cycle ready) {
     Scheduler *scheduler = &sm->schedulers[warp->scheduler];
     OpClass op_class = warp->op.instruction->op_class;
-    unsigned gate = op_class >= OP_SHUFFLE ? load_store_gate(&warp->op)
-                                           : warp->scheduler * (unsigned)PIPE_COUNT +
-                                                 sm->replay->pipelines[op_class].pipe;
-    uint64_t entry = (ready << GATE_BITS | gate) << SLOT_BITS | warp->slot;
-    unsigned place = scheduler->count++;
-    for (; place > 0 && ready_of(scheduler->queue[place - 1]) > ready; place--)
-        scheduler->queue[place] = scheduler->queue[place - 1];
-    scheduler->queue[place] = entry;
+    unsigned gate =
+        op_class >= OP_SHUFFLE ? load_store_gate(&warp->op) : sm->replay->pipelines[op_class].pipe;
+    unsigned place = scheduler->queues[gate].count++;
+    for (; place > 0 && ready_of(*entry_at(scheduler, gate, place - 1)) > ready; place--)
+        *entry_at(scheduler, gate, place) = *entry_at(scheduler, gate, place - 1);
+    *entry_at(scheduler, gate, place) = ready << SLOT_BITS | warp->slot;
+    if (place == 0)
+        scheduler->queues[gate].head_ready = ready;
+    scheduler->waiting |= 1U << gate;
     scheduler->wake = MIN(scheduler->wake, MAX(ready, scheduler->free_at));
     warp->state = WARP_QUEUED;
 }
 
+/* An SM's state has left the host's cache since its last run. Asking for all of it at once is
+ * several times quicker than missing on each piece in turn. */
+void scheduler_prefetch(const Sm *sm, const Scheduler *scheduler, Cycle horizon) {
+    FOR_EACH_BIT (gate, scheduler->waiting) {
+        for (unsigned i = 0;
+             i < scheduler->queues[gate].count && ready_of(*entry_at(scheduler, gate, i)) < horizon;
+             i++) {
+            const Warp *warp = &sm->warps[(uint16_t)*entry_at(scheduler, gate, i)];
+            __builtin_prefetch(warp->stream);
+            __builtin_prefetch(warp->op.upcoming);
+            __builtin_prefetch((const char *)warp->op.upcoming + HOST_LINE_BYTES);
+            for (unsigned slot = 0; slot < sm->replay->source->register_count;
+                 slot += HOST_LINE_BYTES / sizeof(Stamp))
+                __builtin_prefetch(warp->scoreboard + slot);
+        }
+    }
+}
+
 /* Why a warp that was ready at `ready` only issues now. */
-static Stall reason_for_wait(const Sm *sm, unsigned gate, Cycle ready, Cycle now) {
+static Stall reason_for_wait(const Sm *sm, unsigned gate, Cycle opened, Cycle ready, Cycle now) {
     if (gate == GATE_L1 && sm->held_until > ready)
         return STALL_MISS_LIMIT;
     if (gate >= GATE_L1)
-        return sm->gates[gate] > ready ? STALL_LOAD_STORE : STALL_NOT_SELECTED;
-    return sm->gates[gate] == now ? STALL_PIPELINE : STALL_NOT_SELECTED;
+        return opened > ready ? STALL_LOAD_STORE : STALL_NOT_SELECTED;
+    return opened == now ? STALL_PIPELINE : STALL_NOT_SELECTED;
 }
 
-static void issue(Sm *sm, Scheduler *scheduler, unsigned place, Cycle now) {
+static void issue(Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
     Replay *replay = sm->replay;
-    uint64_t entry = scheduler->queue[place];
-    for (scheduler->count--; place < scheduler->count; place++)
-        scheduler->queue[place] = scheduler->queue[place + 1];
-    Warp *warp = &sm->warps[(uint16_t)entry];
+    WarpQueue *queue = &scheduler->queues[gate];
+    Warp *warp = &sm->warps[(uint16_t)*entry_at(scheduler, gate, 0)];
     const Instruction *instruction = warp->op.instruction;
-    unsigned gate = gate_of(entry);
-    charge(replay, reason_for_wait(sm, gate, ready_of(entry), now), instruction->site,
-           now - ready_of(entry));
+    charge(replay, reason_for_wait(sm, gate, queue->opens, queue->head_ready, now),
+           instruction->site, now - queue->head_ready);
+    queue->first++;
+    queue->head_ready = ready_of(*entry_at(scheduler, gate, 0));
+    if (--queue->count == 0)
+        scheduler->waiting &= ~(1U << gate);
     scheduler->free_at = now + 1;
     replay->counters->busy[RESOURCE_ISSUE] += TICKS_PER_CYCLE;
     if (gate >= GATE_L1) {
@@ -55,24 +84,27 @@ static void issue(Sm *sm, Scheduler *scheduler, unsigned place, Cycle now) {
             warp->scheduler + 1U == replay->gpu->sm.schedulers ? 0 : warp->scheduler + 1U;
     } else {
         const PipelineUse *use = &replay->pipelines[instruction->op_class];
-        serve(&sm->units[gate], now, use->work);
-        sm->gates[gate] = server_ready(&sm->units[gate]);
+        serve(&queue->pipeline, now, use->work);
+        queue->opens = server_ready(&queue->pipeline);
         replay->counters->busy[use->resource] += use->work;
     }
     warp_execute(sm, warp, now);
 }
 
-void scheduler_issue(Sm *sm, unsigned number, Cycle now) {
-    Scheduler *scheduler = &sm->schedulers[number];
-    const uint64_t *queue = scheduler->queue;
-    for (unsigned i = 0; i < scheduler->count && ready_of(queue[i]) <= now; i++) {
-        if (sm->gates[gate_of(queue[i])] <= now) {
-            issue(sm, scheduler, i, now);
-            break;
+void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now) {
+    unsigned chosen = GATE_COUNT;
+    Cycle longest_ready = now + 1;
+    FOR_EACH_BIT (gate, scheduler->waiting) {
+        const WarpQueue *queue = &scheduler->queues[gate];
+        if (queue->opens <= now && queue->head_ready < longest_ready) {
+            longest_ready = queue->head_ready;
+            chosen = (unsigned)gate;
         }
     }
+    if (chosen != GATE_COUNT)
+        issue(sm, scheduler, chosen, now);
     Cycle wake = NEVER;
-    for (unsigned i = 0; i < scheduler->count && wake > now + 1 && ready_of(queue[i]) < wake; i++)
-        wake = MIN(wake, MAX(ready_of(queue[i]), sm->gates[gate_of(queue[i])]));
+    FOR_EACH_BIT (gate, scheduler->waiting)
+        wake = MIN(wake, MAX(scheduler->queues[gate].head_ready, scheduler->queues[gate].opens));
     scheduler->wake = MAX(wake, now + 1);
 }

@@ -21,8 +21,10 @@ void warp_resume(Sm *sm, Warp *warp, Stamp until);
 void warp_access_done(Sm *sm, Warp *warp, const Instruction *instruction, Stamp done);
 
 /* scheduler.c: picks the warp that issues */
+void scheduler_init(Scheduler *scheduler, unsigned warps, Arena *arena);
 void scheduler_offer(Sm *sm, Warp *warp, Cycle ready);
-void scheduler_issue(Sm *sm, unsigned number, Cycle now);
+void scheduler_prefetch(const Sm *sm, const Scheduler *scheduler, Cycle horizon);
+void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now);
 
 /* barrier.c */
 void barrier_arrive(Sm *sm, Block *block, unsigned barrier, Cycle now);

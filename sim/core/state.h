@@ -58,31 +58,41 @@ struct Block {
     unsigned scoreboard_slots;
     unsigned running, resident; /* warps that have not ended; that have not drained */
     Cycle finish;
+    double start; /* for sampling, with jumps over loops included */
     uint16_t arrivals[MAX_BARRIERS];
 };
 
+/* What a warp must find open to issue: one of its scheduler's pipelines, or a unit of the SM. */
+enum { GATE_L1 = PIPE_COUNT, GATE_SHARED, GATE_CONSTANT, GATE_COUNT };
+
+/* The warps at one gate, longest ready first. */
 typedef struct {
-    Cycle wake;    /* it cannot issue before this */
-    Cycle free_at; /* the cycle after its last issue */
-    unsigned count;
-    uint64_t *queue; /* warps that have an operation, longest ready first; see scheduler.c */
+    Cycle opens;
+    Cycle head_ready;
+    unsigned first, count; /* in its ring of the scheduler's entries */
+    Server pipeline;
+} WarpQueue;
+
+typedef struct {
+    Cycle wake;       /* it cannot issue before this */
+    Cycle free_at;    /* the cycle after its last issue */
+    unsigned waiting; /* a bit for each gate that has warps */
+    unsigned capacity;
+    uint64_t *entries;
+    WarpQueue queues[GATE_COUNT];
 } Scheduler;
 
 typedef struct {
     uint32_t first, last;
 } Chain;
 
-/* What a warp must find open to issue: each scheduler's pipelines, then the SM's shared units. */
-enum { GATE_L1 = MAX_SCHEDULERS * PIPE_COUNT, GATE_SHARED, GATE_CONSTANT, GATE_COUNT };
-
 struct Sm {
     Replay *replay;
     unsigned number, partition;
     Cycle wake; /* of its one valid event */
-    Scheduler schedulers[MAX_SCHEDULERS];
+    Scheduler *schedulers;
     unsigned first_scheduler; /* in each cycle; it rotates, so that all get to the shared units */
-    Cycle gates[GATE_COUNT];
-    Server units[GATE_COUNT];
+    Server units[GATE_COUNT - GATE_L1];
     Warp *warps;
     Block *blocks;
     unsigned free_blocks;
@@ -114,6 +124,7 @@ typedef struct {
     Cycle turnaround;
     bool has_event, is_exhausted;
     uint64_t resident;
+    uint64_t latest_done; /* the highest index of a block that has ended */
 } Dispatcher;
 
 typedef enum { EVENT_DISPATCH, EVENT_BLOCK_DONE, EVENT_SM, EVENT_REQUEST, EVENT_REPLY } EventKind;
@@ -133,7 +144,10 @@ struct Replay {
     Ticks tag_ticks, fill_ticks, store_ticks; /* per line; per byte; per byte */
     BankMemo bank_memo;
 
+    bool is_last;
+    struct Sampler *sampler; /* null in an exact replay */
     Sm *sms;
+    unsigned sm_count; /* fewer than the GPU has, where sampling runs a miniature of it */
     unsigned sms_used;
     Dispatcher dispatcher;
     GArray *site_array;
@@ -156,6 +170,13 @@ static inline EventKind event_kind(const Event *event) {
 
 static inline Sm *event_sm(const Replay *replay, const Event *event) {
     return &replay->sms[(uint16_t)(event->details >> EVENT_SM_SHIFT)];
+}
+
+/* How many of the resource there are to share its work. SMs that had no block do not count. */
+double replay_units_of(const Replay *replay, Resource resource);
+
+static inline double replay_share(const Replay *replay) {
+    return (double)replay->sm_count / replay->gpu->sm.count;
 }
 
 static inline void charge(Replay *replay, Stall reason, uint32_t site, Cycle cycles) {

@@ -1,5 +1,6 @@
 /* A warp pulls its next operation as soon as the last has issued, waits for the operands, and then
  * joins its scheduler's queue. */
+#include "sim/core/sampling/sampler.h"
 #include "sim/core/stages.h"
 
 /* Holds the warp back until the stamp's time, and charges the wait to the stamp's cause. */
@@ -117,6 +118,8 @@ void warp_execute(Sm *sm, Warp *warp, Cycle now) {
         execute_pair(sm, warp, now);
         return;
     }
+    if (instruction->loop && sm->replay->sampler)
+        sampler_trip_ends(sm->replay->sampler, warp, now);
     if (instruction->op_class >= OP_BRANCH && warp->op.access.mask) {
         switch (instruction->op_class) {
         case OP_BRANCH:

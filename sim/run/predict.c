@@ -61,6 +61,7 @@ static bool run_launch(Run *run, const Command *launch, Prediction *prediction, 
     ReplayOptions options = run->options->replay;
     options.on_progress = report_progress;
     options.context = run;
+    options.is_last = run->commands_done + 1 == run->commands_in_all;
     TimedKernel kernel = {0};
     if (!source || !replay_launch(run->device, source, &options, &kernel.result, error))
         return false;

@@ -9,6 +9,7 @@
 typedef struct {
     BlockStream stream;
     unsigned warp_count;
+    uint64_t *lanes;
     RecordedWarp warps[];
 } RecordedBlock;
 
@@ -154,12 +155,13 @@ BlockStream *recording_open_block(KernelSource *source) {
     if (!find_block(recording))
         return NULL;
     unsigned count = (unsigned)divide_up(recording->recorded_warps, recording->tapes_per_warp);
-    RecordedBlock *block = g_malloc(sizeof *block + count * sizeof(RecordedWarp));
+    RecordedBlock *block = g_malloc0(sizeof *block + count * sizeof(RecordedWarp));
+    block->lanes = g_new(uint64_t, (size_t)count * recording->gpu.sm.warp_width);
     block->stream.warps = g_new(void *, count);
     block->warp_count = count;
     for (unsigned i = 0; i < count; i++) {
         block->warps[i].recording = recording;
-        memset(block->warps[i].tapes, 0, sizeof block->warps[i].tapes);
+        block->warps[i].lanes = block->lanes + (size_t)i * recording->gpu.sm.warp_width;
         block->stream.warps[i] = &block->warps[i];
     }
     if (!read_block(recording, block)) {
@@ -177,5 +179,6 @@ void recording_close_block(KernelSource *source, BlockStream *stream) {
         for (size_t k = 0; k < G_N_ELEMENTS(block->warps[i].tapes); k++)
             tape_release(&((Recording *)source)->tapes, &block->warps[i].tapes[k]);
     g_free(stream->warps);
+    g_free(block->lanes);
     g_free(block);
 }

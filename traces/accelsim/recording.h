@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Recording *recording;
     Tape tapes[MAX_WARP_WIDTH / RECORDED_WIDTH];
-    uint64_t lanes[MAX_WARP_WIDTH];
+    uint64_t *lanes; /* apart from the tapes, which are read far more often */
 } RecordedWarp;
 
 /* block_reader.c */

@@ -78,6 +78,7 @@ bool recording_next(void *stream, WarpOp *op) {
         warp->tapes->next = record_read(warp->tapes->next, &op->access, warp->lanes);
     if (!instruction)
         return false;
+    op->upcoming = warp->tapes->next;
     op->instruction = &instruction->instruction;
     op->access.bytes = instruction->has_addresses ? (uint8_t)instruction->traits.bytes : 0;
     op->space = space_of(&recording->header, instruction, &op->access);

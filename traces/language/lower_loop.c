@@ -65,6 +65,7 @@ static void loop_end(Compiler *compiler, const Loop *loop, AtomId again, bool is
 static void set_counter(Builder *builder, AtomId counter, AtomId addend, bool accumulates) {
     bool is_uniform = atom_at(builder, counter)->is_uniform;
     Step step = step_new(builder, CODE_MULTIPLY_ADD, is_uniform ? OP_UNIFORM : OP_INTEGER);
+    step.is_counter = accumulates && is_uniform;
     step_add_operand(builder, &step, accumulates ? counter : ZERO);
     step_add_operand(builder, &step, build_constant(builder, 1));
     step_add_operand(builder, &step, addend);

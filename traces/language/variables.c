@@ -27,6 +27,8 @@ void write_cell(Compiler *compiler, Symbol *variable, uint64_t cell, Scalar valu
     Builder *builder = &compiler->builder;
     AtomId atom = linear_build(builder, convert(builder, value, variable->type.kind).linear);
     Step move = step_new(builder, CODE_MOVE, OP_INTEGER);
+    move.timed =
+        variable->type.kind != KIND_F16 || cell % variable->type.width % 2 == 0; /* in pairs */
     move.is_assignment = true;
     move.merges = builder_depth(builder) > variable->depth;
     step_add_operand(builder, &move, atom);

@@ -60,6 +60,11 @@ static bool compute(Warp *warp, const Step *step) {
     } /* fall through */
     default: result = lanes_evaluate(pool, step->code, a, b, operand_of(warp, step, 2));
     }
+    if (step->counted_depth) {
+        uint64_t *skipped = &warp->skipped_trips[step->counted_depth - 1];
+        result.base = multiply_add((int64_t)*skipped, operand_of(warp, step, 2)->base, result.base);
+        *skipped = 0;
+    }
     set_result(warp, step, 0, result);
     return true;
 }
@@ -127,6 +132,7 @@ static bool execute(Warp *warp, const Step *step, WarpOp *op) {
 bool executor_next(void *stream, WarpOp *op) {
     Warp *warp = stream;
     const Step *steps = program_step(warp->launch->program, 0);
+    op->upcoming = warp->values;
     while (find_path(warp)) {
         const Step *step = &steps[warp->path.pc++];
         op->instruction = &step->instruction;

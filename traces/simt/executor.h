@@ -34,9 +34,10 @@ typedef struct {
     Lanes *values;
     uint64_t alive; /* lanes that exist and have not returned */
     struct Block *block;
-    unsigned number; /* in the block */
-    GArray *parked;  /* Path; made when the warp first diverges */
-    Lanes addresses; /* behind the last operation, where it listed them */
+    unsigned number;                        /* in the block */
+    GArray *parked;                         /* Path; made when the warp first diverges */
+    Lanes addresses;                        /* behind the last operation, where it listed them */
+    uint64_t skipped_trips[MAX_LOOP_DEPTH]; /* to be added when the loop at that depth counts */
 } Warp;
 
 typedef struct Block {
@@ -48,6 +49,8 @@ typedef struct Block {
 } Block;
 
 bool executor_next(void *warp, WarpOp *op);
+
+extern const SkipMethods PROGRAM_SKIPPING;
 
 /* Sets the access of a load, store or atomic, and moves its values where they are needed. */
 bool execute_memory(Warp *warp, const Step *step, WarpOp *op);

@@ -15,6 +15,9 @@ void schedule_steps(Program *program);
 /* Replaces labels by step numbers. */
 void resolve_labels(Program *program);
 
+/* Lists the loops whose trips can be skipped. */
+void find_counted_loops(Program *program);
+
 /* Gives registers their slots in a warp's values and scoreboard, and estimates the GPU's count. */
 void allocate_registers(Program *program);
 

@@ -70,5 +70,6 @@ void program_finish(Program *program) {
     fold_moves(program);
     schedule_steps(program);
     resolve_labels(program);
+    find_counted_loops(program);
     allocate_registers(program);
 }

@@ -29,6 +29,8 @@ typedef struct {
     Opcode combine; /* of an atomic */
 
     unsigned target, join; /* labels at first; step numbers once the program is finished */
+    bool is_counter;       /* adds the stride to a loop's counter */
+    uint8_t counted_depth; /* of that loop, plus 1, where it can be skipped */
     bool is_unbounded;     /* closes a loop whose trips are not counted */
 } Step;
 
@@ -40,6 +42,12 @@ typedef struct {
     unsigned element_bytes;
     bool is_tracked; /* stored values come back to an address or a branch, so they are kept */
 } Array;
+
+/* The steps of a loop that is laid out as: head, ..., count, compare with the limit, latch. */
+typedef struct {
+    LoopInfo info;
+    unsigned head, count, compare, latch;
+} CountedLoop;
 
 typedef struct {
     char *name, *path;
@@ -59,6 +67,8 @@ typedef struct {
     /* Set by program_finish. */
     unsigned value_slots, scoreboard_slots;
     unsigned estimated_registers;
+    unsigned loop_count;
+    CountedLoop loops[MAX_LOOPS + 1]; /* numbered from 1 */
 } Program;
 
 Program *program_new(void);

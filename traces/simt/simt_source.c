@@ -38,6 +38,9 @@ static BlockStream *open_block(KernelSource *source) {
         Warp *warp = &block->warps[i];
         unsigned width = launch->pool.width;
         warp->alive = low_bits(MIN(width, source->needs.threads - i * width));
+        memset(warp->skipped_trips, 0, sizeof warp->skipped_trips);
+        if (warp->parked) /* a block can be closed before its end */
+            g_array_set_size(warp->parked, 0);
         warp->path = (Path){.join = UINT_MAX, .mask = warp->alive};
     }
     return &block->stream;
@@ -110,6 +113,17 @@ static void choose_registers(Launch *launch, const Gpu *gpu) {
                                                  : MIN(program->estimated_registers, limit);
 }
 
+/* Work that is left out stores nothing, so a kernel that steers by what it stored is run whole. */
+static void allow_skipping(Launch *launch) {
+    const Program *program = launch->program;
+    for (unsigned i = 0; i < program->arrays->len; i++)
+        if (program_array(program, i)->is_tracked)
+            return;
+    launch->source.skipping = &PROGRAM_SKIPPING;
+    for (unsigned loop = 1; loop <= program->loop_count; loop++)
+        launch->source.loops[loop] = program->loops[loop].info;
+}
+
 KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
     Launch *launch = g_new0(Launch, 1);
     launch->program = program;
@@ -125,6 +139,7 @@ KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
                                     .register_count = program->scoreboard_slots,
                                     .site_count = g_strv_length(program->lines) + 1};
     choose_registers(launch, gpu);
+    allow_skipping(launch);
     /* Rows follow the block's x axis where a warp spans several, so tid.y stays a formula. */
     unsigned row_shift = lowest_bit(program->block.y > 1 ? program->block.x | 32U : 32U);
     launch->pool = (LanePool){gpu->sm.warp_width, row_shift, &launch->arena, NULL};

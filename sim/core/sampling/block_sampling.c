@@ -1,0 +1,367 @@
+/* Sampling along the grid. Windows of consecutive blocks are replayed, and the gaps between them
+ * are priced by the windows on either side. Gaps are whole waves, so the last partial wave is kept.
+ */
+#include "sim/core/sampling/sampling.h"
+
+enum {
+    LEAST_WAVES = 6, /* with fewer, there is nothing to leave out */
+    LEAST_SMS = 32,
+    MOST_SHRINKING = 8,
+    LEAST_WINDOWS = 3,
+    MOST_WINDOWS = 24
+};
+
+/* What a miniature of the GPU adds to the error, as a share of the time. See docs/sampling.md. */
+static const double MINIATURE_ERROR = 0.015;
+
+/* A window and the gap that follows it. */
+typedef struct {
+    uint64_t first, gap_first, gap_end;
+    Tally *mean; /* for one block; null until it is measured */
+    double unrest;
+    bool gap_settles;  /* the caches settled in it */
+    double gap_fills;  /* its fill ratio */
+    double gap_cycles; /* what a block of the gap takes on the whole GPU */
+} Stretch;
+
+typedef struct {
+    uint64_t index;
+    double start, end;
+} Ending;
+
+struct BlockSampling {
+    Sampler *sampler;
+    bool is_active;
+    unsigned sm_count;
+    uint64_t blocks, wave; /* a wave of the replay, which may be a miniature */
+    uint64_t next, started;
+    uint64_t misalignment; /* blocks to leave out beyond whole waves */
+    uint64_t round_blocks, round_end, recovery_blocks;
+    double round_start;
+    double all_slots_filled; /* when the first block that had to wait started */
+    Window window;
+    GArray *stretches;
+    GArray *endings; /* of the blocks that may turn out to end last */
+    unsigned next_straggler;
+};
+
+static Stretch *stretch_at(const BlockSampling *sampling, unsigned index) {
+    return &g_array_index(sampling->stretches, Stretch, index);
+}
+
+static Stretch *last_stretch(const BlockSampling *sampling) {
+    return stretch_at(sampling, sampling->stretches->len - 1);
+}
+
+/* How many blocks it takes to cover the arrays, where the grid does so several times; else 0. */
+static double blocks_per_lap(const Sampler *sampler) {
+    const KernelSource *source = sampler->replay->source;
+    double blocks = (double)source->global_bytes / sampler->survey.block_bytes;
+    return 3 * blocks < (double)dim3_volume(source->grid) ? blocks : 0;
+}
+
+/* A part of the SMs with the same part of every shared rate, and the caches whole, behaves like the
+ * GPU in slow motion. That fails where a wave's own data overflows the L2, where all SMs meet at a
+ * few addresses, and where the order within a wave decides whether data about as large as the L2
+ * is still there on the next lap. */
+static unsigned choose_sm_count(const Sampler *sampler, uint64_t wave) {
+    const Gpu *gpu = sampler->replay->gpu;
+    const Survey *survey = &sampler->survey;
+    if (survey->block_bytes * (double)wave > 1.25 * gpu->l2.size_kib * 1024 ||
+        survey->atomic_share > 0.02 || survey->stragglers->len > 0)
+        return gpu->sm.count;
+    double l2_bytes = gpu->l2.size_kib * 1024.0,
+           array_bytes = (double)sampler->replay->source->global_bytes;
+    if (blocks_per_lap(sampler) > 0 && array_bytes > l2_bytes / gpu->l2.partitions / 2 &&
+        array_bytes < 2 * l2_bytes)
+        return gpu->sm.count;
+    double waves = (double)dim3_volume(sampler->replay->source->grid) / (double)wave;
+    double shrinking =
+        CLAMP(survey->mean_work * (double)wave / ROUND_WORK, 1, fmin(MOST_SHRINKING, 0.6 * waves));
+    uint64_t count =
+        round_up((uint64_t)fmax(gpu->sm.count / shrinking, LEAST_SMS), gpu->l2.partitions);
+    bool dies_are_equal = gpu->sm.count % gpu->l2.partitions == 0;
+    return dies_are_equal && count < gpu->sm.count / 2 ? (unsigned)count : gpu->sm.count;
+}
+
+static void begin_window(BlockSampling *sampling) {
+    Stretch stretch = {
+        .first = sampling->next, .gap_first = sampling->blocks, .gap_end = sampling->blocks};
+    g_array_append_val(sampling->stretches, stretch);
+    window_restart(&sampling->window, sampling->sampler);
+    sampling->round_end = sampling->started + sampling->round_blocks;
+}
+
+BlockSampling *block_sampling_new(Sampler *sampler) {
+    const Replay *replay = sampler->replay;
+    uint64_t blocks = dim3_volume(replay->source->grid);
+    uint64_t real_wave = (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm;
+    BlockSampling *sampling = g_new(BlockSampling, 1);
+    *sampling = (BlockSampling){.sampler = sampler,
+                                .is_active = blocks >= LEAST_WAVES * real_wave,
+                                .blocks = blocks,
+                                .stretches = g_array_new(false, false, sizeof(Stretch)),
+                                .endings = g_array_new(false, false, sizeof(Ending))};
+    sampling->sm_count =
+        sampling->is_active ? choose_sm_count(sampler, real_wave) : replay->gpu->sm.count;
+    uint64_t wave = sampling->wave = (uint64_t)sampling->sm_count * replay->occupancy.blocks_per_sm;
+    uint64_t last_wave = divide_up(blocks % real_wave * wave, real_wave);
+    sampling->misalignment = (blocks - last_wave) % wave;
+    sampling->round_blocks =
+        wave * (uint64_t)ceil(ROUND_WORK / (sampler->survey.mean_work * (double)wave));
+    /* Where a wave is much of a lap, a gap disturbs the caches for a whole lap. */
+    if (blocks_per_lap(sampler) < 4 * (double)wave)
+        sampling->round_blocks =
+            MAX(sampling->round_blocks, round_up((uint64_t)blocks_per_lap(sampler), wave));
+    begin_window(sampling);
+    sampling->round_end++; /* the start of the first block that had to wait for a slot */
+    return sampling;
+}
+
+void block_sampling_free(BlockSampling *sampling) {
+    for (unsigned i = 0; i < sampling->stretches->len; i++)
+        g_free(stretch_at(sampling, i)->mean);
+    g_array_unref(sampling->stretches);
+    g_array_unref(sampling->endings);
+    g_free(sampling->window.start);
+    g_free(sampling);
+}
+
+unsigned sampler_sm_count(const Sampler *sampler) {
+    return sampler->blocks->sm_count;
+}
+
+bool block_sampling_has_more(const BlockSampling *sampling) {
+    return sampling->next < sampling->blocks;
+}
+
+/* A straggler that lies in a gap is replayed all the same, as soon as the gap has been passed. */
+BlockStream *sampler_open_block(Sampler *sampler) {
+    BlockSampling *sampling = sampler->blocks;
+    KernelSource *source = sampler->replay->source;
+    const GArray *stragglers = sampler->survey.stragglers;
+    uint64_t index = sampling->next;
+    if (sampling->next_straggler < stragglers->len &&
+        g_array_index(stragglers, Probe, sampling->next_straggler).index <= index)
+        index = g_array_index(stragglers, Probe, sampling->next_straggler++).index;
+    if (index == sampling->next && index < sampling->blocks)
+        sampling->next++;
+    source->skipping->seek_block(source, index);
+    return source->methods->open_block(source);
+}
+
+/* Blocks that can still be left out, in whole waves, keeping `kept` for the end. */
+static uint64_t room_before(const BlockSampling *sampling, uint64_t kept) {
+    uint64_t left = sampling->blocks - sampling->next;
+    return left > kept ? (left - kept) / sampling->wave * sampling->wave : 0;
+}
+
+static double round_work(const BlockSampling *sampling) {
+    return sampling->sampler->survey.mean_work * (double)sampling->round_blocks;
+}
+
+static uint64_t one_window(const BlockSampling *sampling) {
+    bool is_dear = round_work(sampling) > SAMPLING_WORK / 3.0;
+    return (is_dear ? 2 : 3) * sampling->round_blocks + 1;
+}
+
+static void touch_block(BlockSampling *sampling) {
+    Warmer *warmer = &sampling->sampler->warmer;
+    const Replay *replay = sampling->sampler->replay;
+    KernelSource *source = replay->source;
+    unsigned partitions = MIN(replay->gpu->l2.partitions, sampling->sm_count);
+    uint64_t index = sampling->next++;
+    warmer->partition =
+        (unsigned)((replay->gpu->l2.per_die ? index : scramble(index)) % partitions);
+    source->skipping->seek_block(source, index);
+    BlockStream *block = source->methods->open_block(source);
+    WarpOp op;
+    for (unsigned i = 0; i < replay->occupancy.warps_per_block; i++)
+        while (source->methods->next(block->warps[i], &op))
+            warmer_touch(warmer, &op);
+    source->methods->close_block(source, block);
+}
+
+static bool touch_wave(void *context) {
+    BlockSampling *sampling = context;
+    if (room_before(sampling, one_window(sampling)) == 0)
+        return false;
+    for (uint64_t i = 0; i < sampling->wave; i++)
+        touch_block(sampling);
+    return true;
+}
+
+/* Where one wave is more than the caches hold, touching it would cost much and change little. */
+static bool can_touch(const BlockSampling *sampling) {
+    return sampling->sampler->survey.mean_work * (double)sampling->wave < 4 * SAMPLING_WORK;
+}
+
+static uint64_t kept_for_the_end(const BlockSampling *sampling) {
+    return can_touch(sampling) ? one_window(sampling) + sampling->recovery_blocks : sampling->wave;
+}
+
+static void skip_and_recover(BlockSampling *sampling, uint64_t count, Traffic each) {
+    if (count == 0)
+        return;
+    warmer_age(&sampling->sampler->warmer, traffic_times(each, (double)count));
+    uint64_t landing = sampling->next += count;
+    if (can_touch(sampling))
+        warmer_recover(&sampling->sampler->warmer, each, touch_wave, sampling);
+    sampling->recovery_blocks = sampling->next - landing;
+}
+
+static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
+    Warmer *warmer = &sampling->sampler->warmer;
+    Traffic before = warmer_traffic(warmer), each = stretch->mean->traffic;
+    double lines = warmer_settle(warmer, touch_wave, sampling);
+    stretch->gap_settles = true;
+    stretch->gap_fills = fill_ratio(warmer, traffic_since(warmer_traffic(warmer), before));
+    /* Until a recovery has shown how long one takes, leave room for the L2 to fill again. */
+    sampling->recovery_blocks = lines > 0 ? sampling->wave : sampling->next;
+    if (lines == 0)
+        return;
+    stretch->gap_fills = fill_ratio(warmer, each);
+    uint64_t count = (uint64_t)(lines / fmax(each.lines, 1)) / sampling->wave * sampling->wave;
+    skip_and_recover(sampling, MIN(count, room_before(sampling, kept_for_the_end(sampling))), each);
+}
+
+/* The rest of the grid is shared out among the windows that the budget still allows. */
+static uint64_t plan_gap(const BlockSampling *sampling, const Stretch *stretch,
+                         double window_work) {
+    const Sampler *sampler = sampling->sampler;
+    unsigned done = 0;
+    for (unsigned i = 0; i < sampling->stretches->len; i++)
+        done += !stretch_at(sampling, i)->gap_settles;
+    double affordable = (SAMPLING_WORK - sampler_work_done(sampler)) / window_work;
+    double wanted = round_work(sampling) < SAMPLING_WORK / 6.0 ? LEAST_WINDOWS + 1.0 - done : 0;
+    uint64_t windows =
+        (uint64_t)fmax(fmin(fmax(affordable, wanted), (double)MOST_WINDOWS - done), 1);
+    uint64_t kept = kept_for_the_end(sampling);
+    uint64_t room = room_before(sampling, kept);
+    uint64_t gap = room / windows - MIN(room / windows, (windows - 1) * kept / windows);
+    if (done == 1 &&
+        windows > 1) /* the caches now evict what the start left, which is not typical */
+        gap = MIN(gap, sampling->next / 4);
+    if (done < MOST_WINDOWS) {
+        uint64_t change = survey_next_change(&sampler->survey, sampling->next, sampling->next + gap,
+                                             tally_work(stretch->mean));
+        gap = MIN(gap,
+                  change - sampling->next + (change < sampling->next + gap ? sampling->wave : 0));
+    }
+    return gap / sampling->wave * sampling->wave;
+}
+
+static void open_gap(BlockSampling *sampling, Stretch *stretch) {
+    Sampler *sampler = sampling->sampler;
+    double window_work = sampler_work_done(sampler) - sampling->window.work_at_start;
+    stretch->gap_first = sampling->next;
+    for (; sampling->misalignment > 0 && sampling->next < sampling->blocks;
+         sampling->misalignment--)
+        touch_block(sampling);
+    warmer_flush(&sampler->warmer);
+    if (!sampler->warmer.is_settled && can_touch(sampling)) {
+        settle_caches(sampling, stretch);
+    } else {
+        skip_and_recover(sampling, plan_gap(sampling, stretch, window_work),
+                         stretch->mean->traffic);
+    }
+    stretch->gap_end = sampling->next;
+    begin_window(sampling);
+}
+
+/* Once every slot has been filled, blocks start at the pace at which they end. */
+void block_sampling_count_start(BlockSampling *sampling, Cycle now) {
+    Sampler *sampler = sampling->sampler;
+    double time = (double)now + sampler->jumped->cycles, elapsed = time - sampling->round_start;
+    if (++sampling->started == sampling->wave + 1)
+        sampling->all_slots_filled = time;
+    if (sampling->started != sampling->round_end || !sampling->is_active)
+        return;
+    sampling->round_start = time;
+    sampling->round_end += sampling->round_blocks;
+    /* Enough for two measured rounds where they are affordable, and more only where they are cheap.
+     */
+    double most_work = CLAMP(2.5 * round_work(sampling), SAMPLING_WORK / 5.0, SAMPLING_WORK / 2.0);
+    bool is_over = window_end_round(&sampling->window, sampler, (double)sampling->round_blocks,
+                                    elapsed, most_work, now);
+    if (sampling->window.units == 0)
+        return;
+    Stretch *stretch = last_stretch(sampling);
+    g_free(stretch->mean);
+    stretch->mean = window_mean(&sampling->window, sampler, now);
+    stretch->unrest = sampling->window.unrest;
+    if (is_over && (sampling->misalignment || room_before(sampling, sampling->wave) > 0))
+        open_gap(sampling, stretch);
+}
+
+void sampler_block_ends(Sampler *sampler, const Block *block, Cycle now) {
+    GArray *endings = sampler->blocks->endings;
+    Ending ending = {block->stream->index, block->start, (double)now + sampler->jumped->cycles};
+    while (endings->len && g_array_index(endings, Ending, endings->len - 1).index < ending.index)
+        g_array_set_size(endings, endings->len - 1);
+    g_array_append_val(endings, ending);
+}
+
+/* Takes the gap as a mix of the windows round it, in the proportion that its work suggests, or its
+ * misses where the caches were still settling. */
+static void price_gap(const BlockSampling *sampling, Stretch *before, const Tally *after,
+                      Tally *skipped) {
+    Sampler *sampler = sampling->sampler;
+    double blocks = (double)(before->gap_end - before->gap_first), doubt = 0;
+    double work = survey_work_between(&sampler->survey, before->gap_first, before->gap_end, &doubt);
+    double by_work =
+        isfinite(doubt) ? likeness(tally_work(before->mean), work, tally_work(after), NAN) : NAN;
+    double weight = isnan(by_work) ? 0.5 : by_work;
+    bool is_same_work = fabs(tally_work(before->mean) / tally_work(after) - 1) < 0.35;
+    if (before->gap_settles && (isnan(by_work) || is_same_work))
+        weight = likeness(fill_ratio(&sampler->warmer, before->mean->traffic), before->gap_fills,
+                          fill_ratio(&sampler->warmer, after->traffic), 1);
+    g_autofree Tally *block = tally_new(sampler->replay);
+    tally_set(block, weight, before->mean);
+    tally_add(block, 1 - weight, after);
+    double scale = fabs(work - tally_work(block)) > 2 * doubt ? work / tally_work(block) : 1;
+    tally_add(skipped, blocks * scale, block);
+    before->gap_cycles = block->cycles * scale * replay_share(sampler->replay);
+    double unexplained = fabs(before->mean->cycles - after->cycles) / fmax(block->cycles, 1e-9);
+    unexplained *= isnan(by_work) && !before->gap_settles ? 0.5 : 0.1;
+    sampler->variance +=
+        pow(blocks * before->gap_cycles, 2) * (pow(unexplained, 2) + pow(before->unrest / 2, 2));
+}
+
+/* The whole GPU starts blocks faster than a miniature, and has more of them under way. */
+static double real_start_of(const BlockSampling *sampling, const Ending *block) {
+    double share = replay_share(sampling->sampler->replay), block_cycles = 0;
+    double ramp = fmin(block->start, sampling->all_slots_filled);
+    double waited = (block->start - ramp) * share;
+    for (unsigned i = 0; i < sampling->stretches->len; i++) {
+        const Stretch *stretch = stretch_at(sampling, i);
+        uint64_t skipped =
+            CLAMP(block->index, stretch->gap_first, stretch->gap_end) - stretch->gap_first;
+        waited += (double)skipped * stretch->gap_cycles;
+        if (stretch->mean && stretch->first <= block->index)
+            block_cycles = stretch->mean->cycles;
+    }
+    waited -= (1 - share) * (double)sampling->wave * block_cycles;
+    return waited > 0 ? ramp + waited : fmin(ramp, (double)sampling->sampler->replay->device->now);
+}
+
+double block_sampling_finish(BlockSampling *sampling, Tally *skipped) {
+    if (!stretch_at(sampling, 0)->mean)
+        return 0;
+    for (unsigned i = 0; i < sampling->stretches->len; i++) {
+        Stretch *stretch = stretch_at(sampling, i);
+        if (stretch != last_stretch(sampling))
+            price_gap(sampling, stretch, stretch[1].mean ? stretch[1].mean : stretch->mean,
+                      skipped);
+    }
+    double replayed_end = 0, real_end = -INFINITY;
+    for (unsigned i = 0; i < sampling->endings->len; i++) {
+        Ending ending = g_array_index(sampling->endings, Ending, i);
+        replayed_end = fmax(replayed_end, ending.end);
+        real_end = fmax(real_end, real_start_of(sampling, &ending) + ending.end - ending.start);
+    }
+    if (replay_share(sampling->sampler->replay) < 1)
+        sampling->sampler->variance +=
+            pow(MINIATURE_ERROR * (real_end - (double)sampling->sampler->replay->device->now), 2);
+    return real_end - replayed_end;
+}

@@ -1,0 +1,97 @@
+#include "sim/core/sampling/sampling.h"
+
+static const double STEADY = 0.02;
+enum { MOST_ROUNDS = 6 };
+
+Sampler *sampler_new(Replay *replay) {
+    if (!replay->source->skipping)
+        return NULL;
+    Survey survey;
+    double work = survey_launch(&survey, replay, EXACT_WORK);
+    if (work < EXACT_WORK || replay->source->error) {
+        survey_destroy(&survey);
+        return NULL;
+    }
+    Sampler *sampler = g_new(Sampler, 1);
+    *sampler = (Sampler){.replay = replay, .survey = survey, .jumped = tally_new(replay)};
+    warmer_init(&sampler->warmer, replay,
+                survey.mean_lines * (double)dim3_volume(replay->source->grid));
+    sampler->blocks = block_sampling_new(sampler);
+    sampler->loops = loop_sampling_new(sampler);
+    return sampler;
+}
+
+void sampler_free(Sampler *sampler) {
+    block_sampling_free(sampler->blocks);
+    loop_sampling_free(sampler->loops);
+    survey_destroy(&sampler->survey);
+    g_free(sampler->jumped);
+    g_free(sampler);
+}
+
+void sampler_block_starts(Sampler *sampler, Block *block, Cycle now) {
+    block->start = (double)now + sampler->jumped->cycles;
+    loop_sampling_forget(sampler->loops, block);
+    block_sampling_count_start(sampler->blocks, now);
+}
+
+Extrapolation sampler_finish(Sampler *sampler) {
+    Replay *replay = sampler->replay;
+    Counters *counters = replay->counters;
+    uint64_t replayed = counters->warp_instructions;
+    g_autofree Tally *skipped = tally_new(replay);
+    double cycles = block_sampling_finish(sampler->blocks, skipped) + sampler->jumped->cycles;
+    tally_add(skipped, 1, sampler->jumped);
+    tally_deposit(skipped, replay);
+    counters->blocks = dim3_volume(replay->source->grid);
+    return (Extrapolation){cycles, sqrt(sampler->variance),
+                           share_of(replayed, counters->warp_instructions)};
+}
+
+double sampler_work_done(const Sampler *sampler) {
+    const Counters *counters = sampler->replay->counters;
+    return (double)(counters->warp_instructions + LINE_WORK * counters->l1_lines +
+                    sampler->warmer.work / 4);
+}
+
+void sampler_read(const Sampler *sampler, Tally *tally, Cycle now) {
+    tally_read(tally, sampler->replay, sampler->jumped);
+    tally->cycles = (double)now + sampler->jumped->cycles;
+    tally->traffic = warmer_traffic(&sampler->warmer);
+}
+
+void window_restart(Window *window, const Sampler *sampler) {
+    *window = (Window){.work_at_start = sampler_work_done(sampler),
+                       .unrest = STEADY,
+                       .start = window->start ? window->start : tally_new(sampler->replay)};
+}
+
+bool window_end_round(Window *window, const Sampler *sampler, double units, double rate,
+                      double most_work, Cycle now) {
+    if (window->rounds++ == 0) {
+        sampler_read(sampler, window->start, now);
+        return false;
+    }
+    window->units += units;
+    bool can_compare = window->rounds > 2;
+    if (can_compare)
+        window->unrest = fabs(rate - window->last_rate) / fmax(rate, window->last_rate);
+    window->last_rate = rate;
+    return (can_compare && window->unrest < STEADY) || window->rounds > MOST_ROUNDS ||
+           sampler_work_done(sampler) - window->work_at_start >= most_work;
+}
+
+Tally *window_mean(const Window *window, const Sampler *sampler, Cycle now) {
+    g_autofree Tally *total = tally_new(sampler->replay);
+    sampler_read(sampler, total, now);
+    tally_add(total, -1, window->start);
+    Tally *mean = tally_new(sampler->replay);
+    tally_set(mean, 1 / window->units, total);
+    return mean;
+}
+
+double likeness(double before, double middle, double after, double otherwise) {
+    if (fabs(before - after) <= 0.1 * fmax(before, after))
+        return otherwise;
+    return CLAMP((middle - after) / (before - after), 0, 1);
+}

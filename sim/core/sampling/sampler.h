@@ -1,0 +1,34 @@
+/* Sampling: the replay runs on without a break, but blocks and loop trips are left out of it, and
+ * their time and counters are added from the rates measured round them. docs/sampling.md tells the
+ * whole story. This is what the core calls. */
+#pragma once
+
+#include "sim/core/state.h"
+
+typedef struct Sampler Sampler;
+
+/* Surveys the launch. Null where it is small, or its source cannot skip. */
+Sampler *sampler_new(Replay *replay);
+void sampler_free(Sampler *sampler);
+
+/* How many SMs to replay. */
+unsigned sampler_sm_count(const Sampler *sampler);
+
+BlockStream *sampler_open_block(Sampler *sampler);
+void sampler_block_starts(Sampler *sampler, Block *block, Cycle now);
+void sampler_block_ends(Sampler *sampler, const Block *block, Cycle now);
+
+/* The warp issues the branch that closes a loop. */
+void sampler_trip_ends(Sampler *sampler, const Warp *warp, Cycle now);
+
+/* Between events, where a loop may be jumped over. */
+void sampler_look_at_loops(Sampler *sampler, Cycle now);
+
+typedef struct {
+    double cycles; /* to add to the replay's own */
+    double error_cycles;
+    double replayed_share; /* of the instructions */
+} Extrapolation;
+
+/* Adds what was left out to the replay's counters. */
+Extrapolation sampler_finish(Sampler *sampler);

@@ -1,0 +1,69 @@
+/* What the two axes of sampling share. */
+#pragma once
+
+#include "sim/core/sampling/sampler.h"
+#include "sim/core/sampling/survey.h"
+#include "sim/core/sampling/tally.h"
+
+/* In units of work, of which some ten million take a second. */
+enum {
+    EXACT_WORK = 5 * 1000 * 1000,    /* a launch with less is not sampled */
+    SAMPLING_WORK = 3 * 1000 * 1000, /* what to spend where the kernel leaves a choice */
+    ROUND_WORK = 60 * 1000           /* the least over which a rate is measured */
+};
+
+/* A rate is measured in rounds, the first of which only lets things settle. It is steady when two
+ * rounds agree. */
+typedef struct {
+    unsigned rounds;
+    double work_at_start;
+    double last_rate, unrest; /* unrest is the relative change between the last two rounds */
+    Tally *start;             /* totals when the first measured round began */
+    double units;             /* blocks or trips since then */
+} Window;
+
+typedef struct BlockSampling BlockSampling;
+typedef struct LoopSampling LoopSampling;
+
+struct Sampler {
+    Replay *replay;
+    Survey survey;
+    Warmer warmer;
+    Tally *jumped;   /* by loops. Blocks are measured with it included. */
+    double variance; /* of the extrapolated cycles */
+    BlockSampling *blocks;
+    LoopSampling *loops;
+};
+
+/* The simulator's effort so far. */
+double sampler_work_done(const Sampler *sampler);
+
+/* Sets a tally to the totals so far, jumps over loops included. */
+void sampler_read(const Sampler *sampler, Tally *tally, Cycle now);
+
+void window_restart(Window *window, const Sampler *sampler);
+
+/* Ends a round of `units` at `rate`. True when the window is over: steady, or past `most_work`. */
+bool window_end_round(Window *window, const Sampler *sampler, double units, double rate,
+                      double most_work, Cycle now);
+
+/* The mean for one unit over the window. The caller frees it. */
+Tally *window_mean(const Window *window, const Sampler *sampler, Cycle now);
+
+/* How far `middle` lies from `after` (0) towards `before` (1), or `otherwise` where those two are
+ * too alike to tell. */
+double likeness(double before, double middle, double after, double otherwise);
+
+/* block_sampling.c */
+BlockSampling *block_sampling_new(Sampler *sampler);
+void block_sampling_free(BlockSampling *blocks);
+void block_sampling_count_start(BlockSampling *blocks, Cycle now);
+/* Whether blocks are still waiting for a slot. */
+bool block_sampling_has_more(const BlockSampling *blocks);
+/* Adds the counters of the blocks left out to `skipped`, and returns the cycles to add. */
+double block_sampling_finish(BlockSampling *blocks, Tally *skipped);
+
+/* loop_sampling.c */
+LoopSampling *loop_sampling_new(Sampler *sampler);
+void loop_sampling_free(LoopSampling *loops);
+void loop_sampling_forget(LoopSampling *loops, const Block *block);

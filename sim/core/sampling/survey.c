@@ -1,0 +1,230 @@
+#include "sim/core/sampling/survey.h"
+
+#include "model/coalesce.h"
+
+enum {
+    FIRST_PROBES = 8,
+    MOST_PROBES = 1024,
+    LEAST_PROBES = 32,
+    PROBE_BUDGET = 400 * 1000, /* work really executed */
+    STRAGGLER_BUDGET = 40 * 1000 * 1000,
+    LONGEST_PROBE = 50 * 1000, /* instructions of one warp; a longer one is given up */
+    PARTS_OF_A_LOOP = 6,
+    MOST_STRAGGLERS = 8,
+    SEEN_LINES = 1024
+};
+
+/* What one warp, or all of a block's, has done so far. */
+typedef struct {
+    double instructions, accesses, lines, new_lines, atomic_lines;
+} Totals;
+
+typedef struct {
+    KernelSource *source;
+    unsigned warps, line_bytes;
+    bool counts_lines;
+    uint64_t executed;
+    Totals all;
+    uint64_t seen[SEEN_LINES];
+} Prober;
+
+static void add_totals(Totals *sum, double factor, const Totals *addend) {
+    sum->instructions += factor * addend->instructions;
+    sum->accesses += factor * addend->accesses;
+    sum->lines += factor * addend->lines;
+    sum->new_lines += factor * addend->new_lines;
+    sum->atomic_lines += factor * addend->atomic_lines;
+}
+
+static void count_op(Prober *prober, const WarpOp *op, Totals *totals) {
+    totals->instructions++;
+    prober->executed++;
+    if (!is_memory_class(op->instruction->op_class) || op->space > SPACE_LOCAL)
+        return;
+    totals->accesses++;
+    if (!prober->counts_lines)
+        return;
+    LineAccess lines[MAX_LINES_PER_ACCESS];
+    unsigned count =
+        op->space == SPACE_GLOBAL ? coalesce(prober->line_bytes, &op->access, lines) : 0;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t *seen = &prober->seen[scramble(lines[i].address) % SEEN_LINES];
+        totals->new_lines += *seen != lines[i].address;
+        *seen = lines[i].address;
+    }
+    totals->lines += op->space == SPACE_GLOBAL ? count : 1;
+    totals->atomic_lines += op->instruction->op_class == OP_ATOMIC ? count : 0;
+    prober->executed += count;
+}
+
+/* The state of one loop of the warp being probed. */
+typedef struct {
+    bool is_running;
+    uint64_t leap;
+    Totals at_last_trip;
+} LoopProbe;
+
+/* Each trip that is run stands for a few of those that follow it. */
+static void end_trip(const Prober *prober, void *warp, const WarpOp *op, LoopProbe *loop,
+                     Totals *totals) {
+    const SkipMethods *skipping = prober->source->skipping;
+    uint64_t left = skipping->trips_left(warp, op->instruction->loop);
+    if (!loop->is_running) {
+        loop->leap = left / PARTS_OF_A_LOOP;
+    } else if (left > 0 && loop->leap > 0) {
+        Totals trip = *totals;
+        add_totals(&trip, -1, &loop->at_last_trip);
+        skipping->skip_trips(warp, op->instruction->loop, MIN(loop->leap, left));
+        add_totals(totals, (double)MIN(loop->leap, left), &trip);
+    }
+    loop->is_running = op->access.mask != 0;
+    loop->at_last_trip = *totals;
+}
+
+static Totals probe_warp(Prober *prober, void *warp) {
+    KernelSource *source = prober->source;
+    LoopProbe loops[MAX_LOOP_DEPTH];
+    for (unsigned depth = 0; depth < MAX_LOOP_DEPTH; depth++)
+        loops[depth].is_running = false;
+    Totals totals = {0};
+    WarpOp op;
+    for (unsigned count = 0; source->methods->next(warp, &op); count++) {
+        count_op(prober, &op, &totals);
+        if (op.instruction->loop)
+            end_trip(prober, warp, &op, &loops[source->loops[op.instruction->loop].depth], &totals);
+        if (count == LONGEST_PROBE)
+            break;
+    }
+    return totals;
+}
+
+static Probe probe_block(Prober *prober, uint64_t index) {
+    KernelSource *source = prober->source;
+    source->skipping->seek_block(source, index);
+    BlockStream *block = source->methods->open_block(source);
+    if (prober->counts_lines)
+        memset(prober->seen, 0, sizeof prober->seen);
+    Probe probe = {.index = index};
+    for (unsigned i = 0; i < prober->warps && !source->error; i++) {
+        Totals warp = probe_warp(prober, block->warps[i]);
+        probe.work += warp.instructions + LINE_WORK * warp.lines;
+        probe.longest_warp = fmax(probe.longest_warp, warp.instructions + 100 * warp.accesses);
+        add_totals(&prober->all, 1, &warp);
+    }
+    source->methods->close_block(source, block);
+    return probe;
+}
+
+/* One block from each equal stretch of the grid, at a random place in it, so that no pattern in the
+ * grid is always hit or always missed. */
+static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t count) {
+    g_array_set_size(survey->probes, 0);
+    prober->all = (Totals){0};
+    survey->mean_work = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t first = i * blocks / count, end = (i + 1) * blocks / count;
+        Probe probe = probe_block(prober, first + scale_to(scramble(i + 1), end - first));
+        g_array_append_val(survey->probes, probe);
+        survey->mean_work += probe.work / (double)count;
+    }
+    survey->mean_lines = prober->all.lines / (double)count;
+    survey->block_bytes = prober->all.new_lines * prober->line_bytes / (double)count;
+    survey->atomic_share = prober->all.atomic_lines / fmax(prober->all.lines, 1);
+}
+
+static const Probe *probe_at(const GArray *probes, unsigned index) {
+    return &g_array_index(probes, Probe, index);
+}
+
+/* Whether some block is far longer than both of its neighbours, as with power-law rows. */
+static bool has_outliers(const GArray *probes) {
+    for (unsigned i = 1; i + 1 < probes->len; i++) {
+        double around =
+            fmax(probe_at(probes, i - 1)->longest_warp, probe_at(probes, i + 1)->longest_warp);
+        if (probe_at(probes, i)->longest_warp > 2.5 * around)
+            return true;
+    }
+    return false;
+}
+
+static int by_index(gconstpointer a, gconstpointer b) {
+    uint64_t left = ((const Probe *)a)->index, right = ((const Probe *)b)->index;
+    return (left > right) - (left < right);
+}
+
+static int by_work(gconstpointer a, gconstpointer b) {
+    double left = ((const Probe *)a)->work, right = ((const Probe *)b)->work;
+    return (left < right) - (left > right);
+}
+
+/* Looks at every block, and keeps those that would end last if blocks started at an even pace. */
+static void find_stragglers(Survey *survey, Prober *prober, uint64_t blocks, uint64_t slots) {
+    double typical = 0;
+    for (unsigned i = 0; i < survey->probes->len; i++)
+        typical += probe_at(survey->probes, i)->longest_warp / survey->probes->len;
+    prober->counts_lines = false;
+    for (uint64_t index = 0; index < blocks && !prober->source->error; index++) {
+        Probe probe = probe_block(prober, index);
+        probe.work = (double)index / (double)slots + probe.longest_warp / typical; /* in waves */
+        if (probe.longest_warp < 3 * typical || probe.work < (double)blocks / (double)slots)
+            continue;
+        g_array_append_val(survey->stragglers, probe);
+        g_array_sort(survey->stragglers, by_work);
+        g_array_set_size(survey->stragglers, MIN(survey->stragglers->len, MOST_STRAGGLERS));
+    }
+    g_array_sort(survey->stragglers, by_index);
+}
+
+double survey_launch(Survey *survey, const Replay *replay, double enough) {
+    KernelSource *source = replay->source;
+    uint64_t blocks = dim3_volume(source->grid), count = MIN(blocks, FIRST_PROBES);
+    *survey = (Survey){.probes = g_array_new(false, false, sizeof(Probe)),
+                       .stragglers = g_array_new(false, false, sizeof(Probe))};
+    Prober prober = {.source = source,
+                     .warps = replay->occupancy.warps_per_block,
+                     .line_bytes = replay->l1_line_bytes,
+                     .counts_lines = true};
+    probe_grid(survey, &prober, blocks, count);
+    uint64_t cost = prober.executed / count + 1;
+    if (survey->mean_work * (double)blocks >= enough && count < blocks) {
+        probe_grid(survey, &prober, blocks,
+                   MIN(blocks, CLAMP(PROBE_BUDGET / cost, LEAST_PROBES, MOST_PROBES)));
+        if (has_outliers(survey->probes) && blocks <= STRAGGLER_BUDGET / cost)
+            find_stragglers(survey, &prober, blocks,
+                            (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm);
+    }
+    source->skipping->seek_block(source, 0);
+    return survey->mean_work * (double)blocks;
+}
+
+void survey_destroy(Survey *survey) {
+    g_array_unref(survey->probes);
+    g_array_unref(survey->stragglers);
+}
+
+double survey_work_between(const Survey *survey, uint64_t first, uint64_t end, double *doubt) {
+    double sum = 0, steps = 0, count = 0;
+    for (unsigned i = 0; i < survey->probes->len; i++) {
+        const Probe *probe = probe_at(survey->probes, i);
+        if (probe->index < first || probe->index >= end)
+            continue;
+        sum += probe->work;
+        /* Differences between neighbours show the noise, whatever the trend. */
+        steps += count++ > 0 ? pow(probe->work - probe[-1].work, 2) : 0;
+    }
+    *doubt = count > 1 ? sqrt(steps / 2 / (count - 1) / count) : INFINITY;
+    return count > 0 ? sum / count : survey->mean_work;
+}
+
+uint64_t survey_next_change(const Survey *survey, uint64_t first, uint64_t end, double work) {
+    enum { LASTING = 6 };
+    unsigned above = 0, below = 0;
+    for (unsigned i = 0; i < survey->probes->len; i++) {
+        const Probe *probe = probe_at(survey->probes, i);
+        above = probe->index >= first && probe->work > 1.5 * work ? above + 1 : 0;
+        below = probe->index >= first && probe->work < work / 1.5 ? below + 1 : 0;
+        if (above == LASTING || below == LASTING)
+            return MIN(probe[1 - LASTING].index, end);
+    }
+    return end;
+}

@@ -1,0 +1,32 @@
+/* A quick look over the whole grid before the replay: some blocks are executed without timing, with
+ * most trips of their long loops left out, to learn how much work lies where. */
+#pragma once
+
+#include "sim/core/state.h"
+
+/* Work is what costs the simulator time: an instruction is 1, and a cache line this much. */
+enum { LINE_WORK = 5 };
+
+typedef struct {
+    uint64_t index;
+    double work;
+    double longest_warp; /* the work of its slowest warp, with each access taken as one line */
+} Probe;
+
+typedef struct {
+    GArray *probes;               /* by index */
+    double mean_work, mean_lines; /* of a block */
+    double block_bytes;           /* distinct bytes that a block touches */
+    double atomic_share;          /* of the lines */
+    GArray *stragglers; /* Probe, by index: blocks so long that one of them may end last */
+} Survey;
+
+/* Returns the estimated work of the launch. It looks no further once that is under `enough`. */
+double survey_launch(Survey *survey, const Replay *replay, double enough);
+void survey_destroy(Survey *survey);
+
+/* The mean work of the blocks first .. end - 1, and how far off that may be. */
+double survey_work_between(const Survey *survey, uint64_t first, uint64_t end, double *doubt);
+
+/* The first index after `first` from which blocks are lastingly unlike `work`, or `end`. */
+uint64_t survey_next_change(const Survey *survey, uint64_t first, uint64_t end, double work);

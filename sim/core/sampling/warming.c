@@ -1,0 +1,191 @@
+#include "sim/core/sampling/warming.h"
+
+#include "model/coalesce.h"
+
+/* The least that is touched before a miss rate is read. */
+enum { STRETCH_LINES = 8192 };
+
+static L2 *l2_of(const Warmer *warmer) {
+    return &warmer->replay->device->l2;
+}
+
+static double l2_capacity(const Warmer *warmer) {
+    return warmer->replay->gpu->l2.size_kib * 1024.0 / l2_of(warmer)->line_bytes;
+}
+
+static double l3_capacity(const Warmer *warmer) {
+    return warmer->replay->gpu->l3.size_kib * 1024.0 / l2_of(warmer)->line_bytes;
+}
+
+static double array_lines(const Warmer *warmer) {
+    return (double)warmer->replay->source->global_bytes / l2_of(warmer)->line_bytes;
+}
+
+void warmer_init(Warmer *warmer, Replay *replay, double total_lines) {
+    *warmer = (Warmer){.replay = replay, .total_lines = total_lines};
+    warmer->at_start = warmer_traffic(warmer);
+}
+
+Traffic warmer_traffic(const Warmer *warmer) {
+    const L2 *l2 = l2_of(warmer);
+    Traffic traffic = {(double)warmer->replay->counters->l1_lines + warmer->touched_lines +
+                           warmer->skipped_lines,
+                       0, (double)l2->behind.cache.fills};
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
+        traffic.l2_fills += (double)l2->partitions[i].cache.fills;
+    return traffic;
+}
+
+Traffic traffic_since(Traffic now, Traffic before) {
+    return (Traffic){now.lines - before.lines, now.l2_fills - before.l2_fills,
+                     now.l3_fills - before.l3_fills};
+}
+
+Traffic traffic_times(Traffic traffic, double factor) {
+    return (Traffic){traffic.lines * factor, traffic.l2_fills * factor, traffic.l3_fills * factor};
+}
+
+double fill_ratio(const Warmer *warmer, Traffic traffic) {
+    return (l2_of(warmer)->behind.has_cache ? traffic.l3_fills : traffic.l2_fills) /
+           fmax(traffic.lines, 1);
+}
+
+bool warmer_is_overrun(const Warmer *warmer) {
+    return warmer->total_lines > 4 * fmax(l2_capacity(warmer), l3_capacity(warmer));
+}
+
+void warmer_flush(Warmer *warmer) {
+    const struct Touch *end = warmer->waiting + warmer->waiting_count;
+    for (const struct Touch *touch = warmer->waiting; touch < end; touch++)
+        l2_prefetch(l2_of(warmer), touch->partition, touch->request.address, cache_prefetch_line);
+    for (const struct Touch *touch = warmer->waiting; touch < end; touch++)
+        l2_touch(l2_of(warmer), touch->partition, &touch->request);
+    warmer->waiting_count = 0;
+}
+
+static void add_touch(Warmer *warmer, const Request *request) {
+    l2_prefetch(l2_of(warmer), warmer->partition, request->address, cache_prefetch);
+    warmer->waiting[warmer->waiting_count++] = (struct Touch){*request, warmer->partition};
+    if (warmer->waiting_count == WAITING_TOUCHES)
+        warmer_flush(warmer);
+}
+
+void warmer_touch(void *context, const WarpOp *op) {
+    Warmer *warmer = context;
+    const Instruction *instruction = op->instruction;
+    warmer->work++;
+    if (!is_memory_class(instruction->op_class) || op->space != SPACE_GLOBAL)
+        return;
+    LineAccess lines[MAX_LINES_PER_ACCESS];
+    unsigned count = coalesce(warmer->replay->l1_line_bytes, &op->access, lines);
+    Request request = {.kind = (uint8_t)(REQUEST_READ + instruction->op_class - OP_LOAD),
+                       .retention =
+                           instruction->hint == HINT_STREAMING ? EVICT_FIRST : KEEP_NORMALLY};
+    for (unsigned i = 0; i < count; i++) {
+        request.address = lines[i].address;
+        request.pieces = pieces_touched(lines[i].words);
+        request.covered = pieces_covered(lines[i].words);
+        if (request.kind == REQUEST_READ)
+            request.pieces = whole_sectors(request.pieces, warmer->replay->gpu->l1.sector_bytes);
+        uint64_t key = scramble(((request.address + request.kind) << 8U | request.pieces) * 32 +
+                                warmer->partition);
+        if (warmer->recent[key % RECENT_LINES] != key)
+            add_touch(warmer, &request);
+        warmer->recent[key % RECENT_LINES] = key;
+    }
+    warmer->touched_lines += count;
+    warmer->work += 4U * count;
+}
+
+/* False where the work ran out. */
+static bool touch_stretch(Warmer *warmer, TouchMore touch_more, void *context, Traffic *stretch) {
+    Traffic before = warmer_traffic(warmer);
+    uint64_t work = warmer->work;
+    do {
+        if (!touch_more(context))
+            return false;
+        warmer_flush(warmer);
+        *stretch = traffic_since(warmer_traffic(warmer), before);
+    } while (stretch->lines < STRETCH_LINES && warmer->work - work < 64U * STRETCH_LINES);
+    return true;
+}
+
+/* Whether the L3 will only see first uses, so that it does not matter which lines it holds. For a
+ * later launch it does matter, unless they will all have been evicted. */
+static bool only_streams_through_l3(const Warmer *warmer, Traffic so_far, Traffic stretch) {
+    double fills =
+        so_far.l3_fills + fill_ratio(warmer, stretch) * (warmer->total_lines - so_far.lines);
+    return fills <= 1.15 * array_lines(warmer) &&
+           (warmer->replay->is_last || fills >= 1.5 * l3_capacity(warmer));
+}
+
+static bool has_settled(const Warmer *warmer, Traffic so_far, Traffic stretch) {
+    double capacity = fmax(l2_capacity(warmer), l3_capacity(warmer));
+    /* By then every 32-byte piece that can stay in the caches may have been asked for. */
+    double pieces = array_lines(warmer) * l2_of(warmer)->line_bytes / PIECE_BYTES;
+    bool is_sparse = fill_ratio(warmer, stretch) < SPARSE_FILLS;
+    return (warmer->l2_is_full && so_far.l3_fills >= 1.1 * l3_capacity(warmer)) ||
+           (is_sparse && so_far.lines >= fmin(pieces, 2 * l2_capacity(warmer))) ||
+           so_far.lines >= 10 * capacity || stretch.lines < STRETCH_LINES;
+}
+
+double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
+    const L2 *l2 = l2_of(warmer);
+    bool l2_was_full = warmer->l2_is_full;
+    uint64_t written = l2->dirtied, written_back = l2->behind.dirtied;
+    Traffic stretch, start = warmer_traffic(warmer);
+    while (touch_stretch(warmer, touch_more, context, &stretch)) {
+        Traffic so_far = traffic_since(warmer_traffic(warmer), warmer->at_start);
+        warmer->l2_is_full = so_far.l2_fills >= 1.15 * l2_capacity(warmer);
+        warmer->is_settled = has_settled(warmer, so_far, stretch);
+        /* Once the L2 evicts, the pace changes, and has to be measured again. */
+        if (warmer->is_settled || warmer->l2_is_full != l2_was_full)
+            return 0;
+        if (l2_was_full && only_streams_through_l3(warmer, so_far, stretch)) {
+            /* In the long run, every line that is written reaches the L3. */
+            Traffic touched = traffic_since(warmer_traffic(warmer), start);
+            double dirty = (double)(l2->dirtied - written);
+            double fills =
+                fmax(touched.l3_fills - (double)(l2->behind.dirtied - written_back) + dirty, 1);
+            warmer->dirty_share = dirty / fills;
+            warmer->is_settled = true;
+            return fmax(l3_capacity(warmer) - so_far.l3_fills, 1) * touched.lines / fills;
+        }
+    }
+    return 0;
+}
+
+/* A cache that easily holds all of the kernel's arrays evicts none of them. */
+static void age_cache(const Warmer *warmer, Cache *cache, double fills, double dirty_share) {
+    double evenness = (double)cache->sets.run / cache->sets.count;
+    if (array_lines(warmer) > (double)cache->line_count * (0.4 + 0.5 * evenness))
+        cache_age(cache, (uint64_t)fills, dirty_share);
+}
+
+void warmer_age(Warmer *warmer, Traffic skipped) {
+    L2 *l2 = l2_of(warmer);
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
+        age_cache(warmer, &l2->partitions[i].cache, skipped.l2_fills / l2->gpu->l2.partitions, 0);
+    age_cache(warmer, &l2->behind.cache, skipped.l3_fills, warmer->dirty_share);
+    warmer->skipped_lines += skipped.lines;
+}
+
+static bool is_as_good(double fills, double lines, double steady_fills, double steady_lines) {
+    return fills / fmax(lines, 1) <= 1.05 * steady_fills / fmax(steady_lines, 1) + 0.003;
+}
+
+void warmer_recover(Warmer *warmer, Traffic steady, TouchMore touch_more, void *context) {
+    Traffic start = warmer_traffic(warmer), stretch;
+    while (steady.l2_fills > 0 && touch_stretch(warmer, touch_more, context, &stretch)) {
+        Traffic so_far = traffic_since(warmer_traffic(warmer), start);
+        bool l2_is_back =
+            so_far.l2_fills >= l2_capacity(warmer) ||
+            is_as_good(stretch.l2_fills, stretch.lines, steady.l2_fills, steady.lines);
+        bool l3_is_back =
+            so_far.l3_fills >= l3_capacity(warmer) ||
+            is_as_good(stretch.l3_fills, stretch.lines, steady.l3_fills, steady.lines);
+        if ((l2_is_back && l3_is_back) ||
+            so_far.lines > 2 * fmax(l2_capacity(warmer), l3_capacity(warmer)))
+            return;
+    }
+}
