@@ -30,6 +30,10 @@ Workload *workload_from_kernel(const char *path, const char *text, const char *c
 void workload_free(Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 
+static inline const Command *workload_command(const Workload *workload, unsigned index) {
+    return &g_array_index(workload->commands, Command, index);
+}
+
 /* Forms the warps of one launch for this GPU. */
 KernelSource *workload_open_launch(const Workload *workload, const Command *launch, const Gpu *gpu,
                                    GError **error);

@@ -27,6 +27,12 @@ void add_warning(Warnings *warnings, uint64_t instructions, const char *format, 
     g_array_index(warnings->instructions, uint64_t, index) += instructions;
 }
 
+void warnings_merge(Warnings *warnings, const Warnings *more) {
+    for (unsigned i = 0; i < more->texts->len; i++)
+        add_warning(warnings, g_array_index(more->instructions, uint64_t, i), "%s",
+                    (char *)more->texts->pdata[i]);
+}
+
 char *warning_at(const Warnings *warnings, unsigned index) {
     const char *text = warnings->texts->pdata[index];
     uint64_t count = g_array_index(warnings->instructions, uint64_t, index);

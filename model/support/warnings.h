@@ -16,5 +16,7 @@ void warnings_destroy(Warnings *warnings);
 void add_warning(Warnings *warnings, uint64_t instructions, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+void warnings_merge(Warnings *warnings, const Warnings *more);
+
 /* The text with its count. The caller frees it. */
 char *warning_at(const Warnings *warnings, unsigned index);

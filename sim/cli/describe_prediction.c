@@ -86,6 +86,7 @@ static void describe_launches(Item *parent, const Gpu *gpu, const Prediction *pr
         add_number(group, "start_us", NULL, timed->start_us, UNIT_MICROSECONDS);
         add_number(group, "end_us", NULL, timed->end_us, UNIT_MICROSECONDS);
         add_text(group, "stream", NULL, "%" G_GUINT64_FORMAT, kernel->stream);
+        add_flag(group, "repeated", NULL, timed->is_repeat);
         describe_kernel(group, gpu, kernel);
     }
 }

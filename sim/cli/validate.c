@@ -76,7 +76,7 @@ static void warn_of_reasons(const GArray *rows) {
 }
 
 static int score_and_answer(const GArray *measurements, ScoreOptions options, bool shows_rows,
-                            const CommonOptions *common) {
+                            double max_error, const CommonOptions *common) {
     Progress progress;
     progress_start(&progress);
     options.on_progress = progress_update;
@@ -88,13 +88,16 @@ static int score_and_answer(const GArray *measurements, ScoreOptions options, bo
     g_autoptr(Item) document = document_new();
     describe_rows(document, rows, shows_rows);
     describe_summaries(document, summaries);
-    return cli_answer(document, common);
+    int status = cli_answer(document, common);
+    double error = 100 * g_array_index(summaries, Summary, summaries->len - 1).mean_error;
+    return status == EXIT_ANSWERED && error > max_error ? EXIT_CHECK_FAILED : status;
 }
 
 static int run(char **arguments) {
     g_autofree char *gpu = NULL, *benchmark = NULL;
     g_auto(GStrv) paths = NULL, overrides = NULL;
     gboolean exact = false, shows_rows = false;
+    double max_error = INFINITY;
     const GOptionEntry entries[] = {
         TEXTS_OPTION("data", 0, &paths, "FILE|DIR",
                      "Measurements to score (default: the bundled ones)"),
@@ -102,6 +105,8 @@ static int run(char **arguments) {
                     "Only this GPU's rows; a config stands in for the GPU that it inherits"),
         TEXT_OPTION("benchmark", 0, &benchmark, "NAME", "Only this benchmark's rows"),
         TEXTS_OPTION("set", 0, &overrides, "KEY=VALUE", "Override a config key of --gpu"),
+        {"max-error", 0, 0, G_OPTION_ARG_DOUBLE, &max_error,
+         "Exit with status 1 if the mean error is above this", "PERCENT"},
         FLAG_OPTION("rows", &shows_rows, "Show every row, not only the summary"),
         FLAG_OPTION("exact", &exact, "Replay every instruction"),
         {0}};
@@ -120,7 +125,7 @@ static int run(char **arguments) {
         return cli_refuse(error);
     ScoreOptions options = {
         .config = gpu ? &config : NULL, .exact = exact, .jobs = (unsigned)common.jobs};
-    return score_and_answer(rows, options, shows_rows, &common);
+    return score_and_answer(rows, options, shows_rows, max_error, &common);
 }
 
 const CliCommand VALIDATE_COMMAND = {

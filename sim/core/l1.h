@@ -16,10 +16,10 @@ typedef struct {
 void l1_init(Sm *sm);
 
 /* Looks up one line of an access at `time`, and sends what it needs to the L2. */
-void l1_load(Sm *sm, Access *access, LineAccess line, Cycle time);
+void l1_load(Sm *sm, Access *access, LineAccess touched, Cycle time);
 void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time);
-void l1_store(Sm *sm, Access *access, LineAccess line, Cycle time);
-void l1_atomic(Sm *sm, Access *access, LineAccess line, unsigned rounds, Cycle time);
+void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time);
+void l1_atomic(Sm *sm, Access *access, LineAccess touched, unsigned rounds, Cycle time);
 
 /* After its last line: completes the access, or leaves that to its last reply. */
 void l1_commit(Sm *sm, const Access *access, Stall reason);

@@ -54,7 +54,7 @@ void l2_use_share(L2 *l2, double share);
 void l2_touch(L2 *l2, unsigned partition, const Request *request);
 
 /* Returns when the reply sets off. The latency of a near hit is not included. */
-Cycle l2_access(L2 *l2, unsigned partition, const Request *request, Cycle now);
+Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now);
 
 /* Tells the host that this access will come soon, through one of the two cache_prefetch functions.
  */

@@ -9,6 +9,15 @@ const Bottleneck TURNAROUND_BOTTLENECK = {
     "block_turnaround", "the gap between one block and the next",
     "Give each block more work, or keep more blocks resident."};
 
+KernelResult kernel_result_copy(const KernelResult *result) {
+    KernelResult copy = *result;
+    copy.name = g_strdup(result->name);
+    for (unsigned i = 0; i < result->site_count; i++)
+        copy.sites[i].name =
+            (SiteName){g_strdup(result->sites[i].name.where), g_strdup(result->sites[i].name.text)};
+    return copy;
+}
+
 void kernel_result_clear(KernelResult *result) {
     g_free(result->name);
     for (unsigned i = 0; i < result->site_count; i++) {

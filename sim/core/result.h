@@ -36,6 +36,7 @@ typedef struct {
     CostlySite sites[COSTLIEST_SITES];
 } KernelResult;
 
+KernelResult kernel_result_copy(const KernelResult *result);
 void kernel_result_clear(KernelResult *result);
 
 /* Bottlenecks that are neither a resource nor a stall reason. */

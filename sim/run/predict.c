@@ -1,18 +1,36 @@
 #include "sim/run/predict.h"
 
+#include "sim/run/launch_list.h"
 #include "sim/timeline/timeline.h"
+
+/* What one launch gave. */
+typedef struct {
+    KernelResult result;
+    Warnings warnings;
+} Outcome;
+
+enum { NO_LAUNCH = -1 };
 
 typedef struct {
     const Workload *workload;
     const GpuConfig *config;
     const PredictOptions *options;
+    const LaunchInfo *launches;
     Device *device;
     unsigned commands_done, commands_in_all;
+    /* A launch that has run before, after the same launch as now, finds the caches as it did then.
+     */
+    GHashTable *outcomes;            /* the identities of the two -> Outcome */
+    bool *has_run;                   /* by identity */
+    int64_t previous, replayed_last; /* identities */
 } Run;
 
-static const Command *command_at(const Workload *workload, unsigned index) {
-    return &g_array_index(workload->commands, Command, index);
+static void outcome_free(Outcome *outcome) {
+    kernel_result_clear(&outcome->result);
+    warnings_destroy(&outcome->warnings);
+    g_free(outcome);
 }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 
 static void clear_kernel(gpointer kernel) {
     kernel_result_clear(&((TimedKernel *)kernel)->result);
@@ -22,19 +40,6 @@ void prediction_free(Prediction *prediction) {
     g_array_unref(prediction->kernels);
     warnings_destroy(&prediction->warnings);
     g_free(prediction);
-}
-
-/* So that the last kernel of a long list is not found wanting after all the others have run. */
-static bool check_launches(const Workload *workload, const Gpu *gpu, GError **error) {
-    for (unsigned i = 1; i < workload->commands->len; i++) {
-        if (command_at(workload, i)->kind != COMMAND_LAUNCH)
-            continue;
-        g_autoptr(KernelSource) source =
-            workload_open_launch(workload, command_at(workload, i), gpu, error);
-        if (!source || !replay_check(gpu, source, error))
-            return false;
-    }
-    return true;
 }
 
 static void report_progress(void *context, double share_of_launch) {
@@ -55,21 +60,53 @@ static void warn_of_other_target(const Run *run, const KernelSource *source, War
             recorded, run->config->name);
 }
 
-static bool run_launch(Run *run, const Command *launch, Prediction *prediction, GError **error) {
-    g_autoptr(KernelSource) source =
-        workload_open_launch(run->workload, launch, &run->config->gpu, error);
+static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **error) {
+    g_autoptr(KernelSource) source = workload_open_launch(
+        run->workload, workload_command(run->workload, (unsigned)index), &run->config->gpu, error);
     ReplayOptions options = run->options->replay;
     options.on_progress = report_progress;
     options.context = run;
-    options.is_last = run->commands_done + 1 == run->commands_in_all;
-    TimedKernel kernel = {0};
-    if (!source || !replay_launch(run->device, source, &options, &kernel.result, error))
+    options.is_last = is_last;
+    g_autoptr(Outcome) outcome = g_new0(Outcome, 1);
+    outcome->warnings = warnings_new();
+    if (!source || !replay_launch(run->device, source, &options, &outcome->result, error))
+        return NULL;
+    warn_of_other_target(run, source, &outcome->warnings);
+    source->methods->add_warnings(source, &outcome->warnings);
+    run->replayed_last = index;
+    return g_steal_pointer(&outcome);
+}
+
+/* Where the launch before this one was taken over, it is replayed now, for what it leaves cached.
+ */
+static Outcome *replay_in_turn(Run *run, int64_t identity, GError **error) {
+    if (run->replayed_last != run->previous) {
+        g_autoptr(Outcome) previous = replay_command(run, run->previous, false, error);
+        if (!previous)
+            return NULL;
+    }
+    return replay_command(run, identity, run->commands_done + 1 == run->commands_in_all, error);
+}
+
+static bool run_launch(Run *run, const LaunchInfo *launch, Prediction *prediction, GError **error) {
+    gpointer pair = GSIZE_TO_POINTER((uint64_t)run->previous << 32U | launch->identity);
+    const Outcome *known = g_hash_table_lookup(run->outcomes, pair);
+    g_autoptr(Outcome) fresh = known ? NULL : replay_in_turn(run, launch->identity, error);
+    const Outcome *outcome = known ? known : fresh;
+    if (!outcome)
         return false;
+    TimedKernel kernel = {.result = kernel_result_copy(&outcome->result),
+                          .is_repeat = known != NULL};
+    if (run->workload->commands->len > 1)
+        kernel.result.stream = launch->stream;
     g_array_append_val(prediction->kernels, kernel);
     prediction->kernel_time_us += kernel.result.time_us;
     counters_add(&prediction->totals, &kernel.result.counters);
-    warn_of_other_target(run, source, &prediction->warnings);
-    source->methods->add_warnings(source, &prediction->warnings);
+    warnings_merge(&prediction->warnings, &outcome->warnings);
+    if (fresh && run->has_run[launch->identity] && !run->options->replay.exact)
+        g_hash_table_insert(run->outcomes, pair, g_steal_pointer(&fresh));
+    run->has_run[launch->identity] = true;
+    run->previous = launch->identity;
     return true;
 }
 
@@ -80,8 +117,9 @@ static Prediction *run_launches(Run *run, GError **error) {
     g_array_set_clear_func(prediction->kernels, clear_kernel);
     prediction->warnings = warnings_new();
     for (unsigned i = 0; i < run->workload->commands->len; i++, run->commands_done++) {
-        const Command *command = command_at(run->workload, i);
-        if (command->kind == COMMAND_LAUNCH && !run_launch(run, command, prediction, error))
+        const Command *command = workload_command(run->workload, i);
+        if (command->kind == COMMAND_LAUNCH &&
+            !run_launch(run, &run->launches[i], prediction, error))
             return NULL;
         prediction->copies += command->kind != COMMAND_LAUNCH;
         prediction->copied_bytes += command->bytes;
@@ -94,7 +132,7 @@ static bool place_on_timeline(const Run *run, Prediction *prediction, GError **e
     g_autofree Activity *activities = g_new(Activity, count);
     TimedKernel *kernels = &g_array_index(prediction->kernels, TimedKernel, 0), *kernel = kernels;
     for (unsigned i = 0; i < count; i++) {
-        const Command *command = command_at(run->workload, i);
+        const Command *command = workload_command(run->workload, i);
         activities[i] = (Activity){.kind = command->kind, .bytes = command->bytes};
         if (command->kind == COMMAND_LAUNCH) {
             const KernelResult *result = &kernel++->result;
@@ -118,10 +156,23 @@ static bool place_on_timeline(const Run *run, Prediction *prediction, GError **e
 
 Prediction *predict(const Workload *workload, const GpuConfig *config,
                     const PredictOptions *options, GError **error) {
-    if (!check_launches(workload, &config->gpu, error))
+    g_autofree LaunchInfo *launches =
+        list_launches(workload, &config->gpu, !options->replay.exact, error);
+    if (!launches)
         return NULL;
+    g_autoptr(GHashTable) outcomes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)outcome_free);
+    g_autofree bool *has_run = g_new0(bool, workload->commands->len);
     g_autoptr(Device) device = device_new(&config->gpu);
-    Run run = {workload, config, options, device,
+    Run run = {workload,
+               config,
+               options,
+               launches,
+               device,
+               .outcomes = outcomes,
+               .has_run = has_run,
+               .previous = NO_LAUNCH,
+               .replayed_last = NO_LAUNCH,
                .commands_in_all = workload->commands->len * (options->warm ? 2 : 1)};
     if (options->warm) {
         g_autoptr(Prediction) rehearsal = run_launches(&run, error);

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     KernelResult result;
     double start_us, end_us;
+    bool is_repeat; /* taken over from an identical earlier launch */
 } TimedKernel;
 
 typedef struct {

@@ -103,3 +103,13 @@ KernelSource *trace_source_open(const char *path, const Gpu *gpu, GError **error
     tape_store_init(&recording->tapes);
     return &recording->source;
 }
+
+char *trace_digest(const char *path) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LineReader) reader = line_reader_open(path, &error);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    for (const char *line; reader && (line = line_reader_next(reader, &error));)
+        if (!g_str_has_prefix(line, "-kernel id") && !g_str_has_prefix(line, "-cuda stream id"))
+            g_checksum_update(sum, (const guchar *)line, (gssize)reader->length + 1);
+    return error ? NULL : g_strdup(g_checksum_get_string(sum));
+}

@@ -4,3 +4,7 @@
 #include "traces/source.h"
 
 KernelSource *trace_source_open(const char *path, const Gpu *gpu, GError **error);
+
+/* The same for traces that differ only in their launch number and stream. Null where the file
+ * cannot be read. The caller frees it. */
+char *trace_digest(const char *path);

@@ -91,7 +91,7 @@ static bool lex_symbol(Lexer *lexer, Token *token) {
 
 static bool lex_token(Lexer *lexer, Token *token) {
     char first = *lexer->cursor;
-    if (g_ascii_isdigit(first))
+    if (g_ascii_isdigit(first) || (first == '.' && g_ascii_isdigit(lexer->cursor[1])))
         return lex_number(lexer, token);
     if (first == '"')
         return lex_string(lexer, token);

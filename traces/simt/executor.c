@@ -36,6 +36,29 @@ static Lanes shuffle(LanePool *pool, const Lanes *value, const Lanes *from) {
     return result;
 }
 
+/* Most index arithmetic is on formulas and sums, and needs none of the general machinery. */
+static bool compute_quickly(Warp *warp, const Step *step) {
+    const Lanes *a = operand_of(warp, step, 0), *b = operand_of(warp, step, 1),
+                *c = operand_of(warp, step, 2);
+    Lanes *result = &warp->values[step->results[0]];
+    if (step->code > CODE_TANH || step->counted_depth || result->lanes || a->lanes || c->lanes ||
+        !lanes_are_uniform(b) || (step->merges && warp->path.mask != warp->alive))
+        return false;
+    if (step->code == CODE_MULTIPLY_ADD || step->code == CODE_MOVE) {
+        int64_t factor = step->code == CODE_MOVE ? 1 : b->base; /* a move adds zero */
+        result->base = multiply_add(a->base, factor, c->base);
+        result->lane_step = multiply_add(a->lane_step, factor, c->lane_step);
+        result->row_step = multiply_add(a->row_step, factor, c->row_step);
+        return true;
+    }
+    bool may_fail = (step->code == CODE_DIVIDE || step->code == CODE_REMAINDER) && b->base == 0;
+    if (may_fail || !lanes_are_uniform(a) || !lanes_are_uniform(c))
+        return false;
+    result->base = evaluate(step->code, a->base, b->base, c->base);
+    result->lane_step = result->row_step = 0;
+    return true;
+}
+
 static bool compute(Warp *warp, const Step *step) {
     Launch *launch = warp->launch;
     LanePool *pool = &launch->pool;
@@ -123,7 +146,7 @@ static bool execute(Warp *warp, const Step *step, WarpOp *op) {
     if (step_is_branch(step))
         return branch(warp, step, op);
     if (step->code != CODE_EXIT)
-        return compute(warp, step);
+        return compute_quickly(warp, step) || compute(warp, step);
     warp->alive &= ~warp->path.mask;
     warp->path.mask = 0;
     return true;

@@ -7,7 +7,7 @@ enum {
     MOST_WORK_PER_TOUCH = 12 /* for each line; a loop with more is too dear to touch */,
     LEAST_ROUND_CYCLES = 2000,
     JUMPS_IF_BRANCHING = 32, /* the trips may differ, so they are looked at in many places */
-    MOST_JUMPS = 64
+    MOST_JUMPS = 12
 };
 
 /* Smaller differences of pace come and go over a few trips. */
@@ -392,7 +392,8 @@ static double count_jumps(const Sampler *sampler, const LoopInfo *info, double w
     double affordable = (SAMPLING_WORK - sampler_work_done(sampler)) / window_work;
     if (block_sampling_has_more(sampler->blocks))
         affordable = 0;
-    return floor(CLAMP(affordable, info->holds_branch ? JUMPS_IF_BRANCHING : 1, MOST_JUMPS));
+    double most = info->holds_branch ? 2 * JUMPS_IF_BRANCHING : MOST_JUMPS;
+    return floor(CLAMP(affordable, info->holds_branch ? JUMPS_IF_BRANCHING : 1, most));
 }
 
 /* A jump is part of a trip of the loops round it, but says nothing about this one or those inside.

@@ -1,0 +1,14 @@
+/* A first pass over a workload's launches, before any is replayed. */
+#pragma once
+
+#include "traces/workload.h"
+
+typedef struct {
+    uint64_t stream;
+    unsigned identity; /* the first command that launches exactly the same */
+} LaunchInfo;
+
+/* One for each command; the caller frees them. Fails where a launch cannot run on this GPU, so that
+ * the last kernel of a long list is not found wanting after all the others have run. */
+LaunchInfo *list_launches(const Workload *workload, const Gpu *gpu, bool finds_repeats,
+                          GError **error);
