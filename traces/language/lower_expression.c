@@ -218,6 +218,11 @@ static Value lower_binary(Compiler *compiler, const Node *node) {
         return lower_choice(compiler, node, right, (Arm){.as_truth = true, .fixed = 0});
     if (strcmp(symbol, "||") == 0)
         return lower_choice(compiler, node, (Arm){.as_truth = true, .fixed = 1}, right);
+    if (strcmp(symbol, "^") == 0 && child(node, 0)->kind == NODE_INTEGER &&
+        child(node, 1)->kind == NODE_INTEGER &&
+        (strcmp(child(node, 0)->name, "2") == 0 || strcmp(child(node, 0)->name, "10") == 0))
+        return compiler_fail(compiler, node,
+                             "'^' is exclusive or, as in C; for a power, write 1 << 20 or 1e6");
     const char *left_text = lower_text(compiler, child(node, 0));
     const char *right_text = lower_text(compiler, child(node, 1));
     if (left_text && right_text && (strcmp(symbol, "==") == 0 || strcmp(symbol, "!=") == 0))

@@ -1,7 +1,7 @@
 /* Sampling along the grid. Windows of consecutive blocks are replayed, and the gaps between them
  * are priced by the windows on either side. Gaps are whole waves, so the last partial wave is kept.
  */
-#include "sim/core/sampling/sampling.h"
+#include "sim/core/sampling/block_sampling.h"
 
 enum {
     LEAST_WAVES = 6, /* with fewer, there is nothing to leave out */
@@ -10,48 +10,6 @@ enum {
     LEAST_WINDOWS = 3,
     MOST_WINDOWS = 24
 };
-
-/* What a miniature of the GPU adds to the error, as a share of the time. See docs/sampling.md. */
-static const double MINIATURE_ERROR = 0.015;
-
-/* A window and the gap that follows it. */
-typedef struct {
-    uint64_t first, gap_first, gap_end;
-    Tally *mean; /* for one block; null until it is measured */
-    double unrest;
-    bool gap_settles;  /* the caches settled in it */
-    double gap_fills;  /* its fill ratio */
-    double gap_cycles; /* what a block of the gap takes on the whole GPU */
-} Stretch;
-
-typedef struct {
-    uint64_t index;
-    double start, end;
-} Ending;
-
-struct BlockSampling {
-    Sampler *sampler;
-    bool is_active;
-    unsigned sm_count;
-    uint64_t blocks, wave; /* a wave of the replay, which may be a miniature */
-    uint64_t next, started;
-    uint64_t misalignment; /* blocks to leave out beyond whole waves */
-    uint64_t round_blocks, round_end, recovery_blocks;
-    double round_start;
-    double all_slots_filled; /* when the first block that had to wait started */
-    Window window;
-    GArray *stretches;
-    GArray *endings; /* of the blocks that may turn out to end last */
-    unsigned next_straggler;
-};
-
-static Stretch *stretch_at(const BlockSampling *sampling, unsigned index) {
-    return &g_array_index(sampling->stretches, Stretch, index);
-}
-
-static Stretch *last_stretch(const BlockSampling *sampling) {
-    return stretch_at(sampling, sampling->stretches->len - 1);
-}
 
 /* How many blocks it takes to cover the arrays, where the grid does so several times; else 0. */
 static double blocks_per_lap(const Sampler *sampler) {
@@ -215,12 +173,12 @@ static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     Traffic before = warmer_traffic(warmer), each = stretch->mean->traffic;
     double lines = warmer_settle(warmer, touch_wave, sampling);
     stretch->gap_settles = true;
-    stretch->gap_fills = fill_ratio(warmer, traffic_since(warmer_traffic(warmer), before));
+    stretch->gap_fills = miss_level(traffic_since(warmer_traffic(warmer), before));
     /* Until a recovery has shown how long one takes, leave room for the L2 to fill again. */
     sampling->recovery_blocks = lines > 0 ? sampling->wave : sampling->next;
     if (lines == 0)
         return;
-    stretch->gap_fills = fill_ratio(warmer, each);
+    stretch->gap_fills = miss_level(each);
     uint64_t count = (uint64_t)(lines / fmax(each.lines, 1)) / sampling->wave * sampling->wave;
     skip_and_recover(sampling, MIN(count, room_before(sampling, kept_for_the_end(sampling))), each);
 }
@@ -292,76 +250,4 @@ void block_sampling_count_start(BlockSampling *sampling, Cycle now) {
     stretch->unrest = sampling->window.unrest;
     if (is_over && (sampling->misalignment || room_before(sampling, sampling->wave) > 0))
         open_gap(sampling, stretch);
-}
-
-void sampler_block_ends(Sampler *sampler, const Block *block, Cycle now) {
-    GArray *endings = sampler->blocks->endings;
-    Ending ending = {block->stream->index, block->start, (double)now + sampler->jumped->cycles};
-    while (endings->len && g_array_index(endings, Ending, endings->len - 1).index < ending.index)
-        g_array_set_size(endings, endings->len - 1);
-    g_array_append_val(endings, ending);
-}
-
-/* Takes the gap as a mix of the windows round it, in the proportion that its work suggests, or its
- * misses where the caches were still settling. */
-static void price_gap(const BlockSampling *sampling, Stretch *before, const Tally *after,
-                      Tally *skipped) {
-    Sampler *sampler = sampling->sampler;
-    double blocks = (double)(before->gap_end - before->gap_first), doubt = 0;
-    double work = survey_work_between(&sampler->survey, before->gap_first, before->gap_end, &doubt);
-    double by_work =
-        isfinite(doubt) ? likeness(tally_work(before->mean), work, tally_work(after), NAN) : NAN;
-    double weight = isnan(by_work) ? 0.5 : by_work;
-    bool is_same_work = fabs(tally_work(before->mean) / tally_work(after) - 1) < 0.35;
-    if (before->gap_settles && (isnan(by_work) || is_same_work))
-        weight = likeness(fill_ratio(&sampler->warmer, before->mean->traffic), before->gap_fills,
-                          fill_ratio(&sampler->warmer, after->traffic), 1);
-    g_autofree Tally *block = tally_new(sampler->replay);
-    tally_set(block, weight, before->mean);
-    tally_add(block, 1 - weight, after);
-    double scale = fabs(work - tally_work(block)) > 2 * doubt ? work / tally_work(block) : 1;
-    tally_add(skipped, blocks * scale, block);
-    before->gap_cycles = block->cycles * scale * replay_share(sampler->replay);
-    double unexplained = fabs(before->mean->cycles - after->cycles) / fmax(block->cycles, 1e-9);
-    unexplained *= isnan(by_work) && !before->gap_settles ? 0.5 : 0.1;
-    sampler->variance +=
-        pow(blocks * before->gap_cycles, 2) * (pow(unexplained, 2) + pow(before->unrest / 2, 2));
-}
-
-/* The whole GPU starts blocks faster than a miniature, and has more of them under way. */
-static double real_start_of(const BlockSampling *sampling, const Ending *block) {
-    double share = replay_share(sampling->sampler->replay), block_cycles = 0;
-    double ramp = fmin(block->start, sampling->all_slots_filled);
-    double waited = (block->start - ramp) * share;
-    for (unsigned i = 0; i < sampling->stretches->len; i++) {
-        const Stretch *stretch = stretch_at(sampling, i);
-        uint64_t skipped =
-            CLAMP(block->index, stretch->gap_first, stretch->gap_end) - stretch->gap_first;
-        waited += (double)skipped * stretch->gap_cycles;
-        if (stretch->mean && stretch->first <= block->index)
-            block_cycles = stretch->mean->cycles;
-    }
-    waited -= (1 - share) * (double)sampling->wave * block_cycles;
-    return waited > 0 ? ramp + waited : fmin(ramp, (double)sampling->sampler->replay->device->now);
-}
-
-double block_sampling_finish(BlockSampling *sampling, Tally *skipped) {
-    if (!stretch_at(sampling, 0)->mean)
-        return 0;
-    for (unsigned i = 0; i < sampling->stretches->len; i++) {
-        Stretch *stretch = stretch_at(sampling, i);
-        if (stretch != last_stretch(sampling))
-            price_gap(sampling, stretch, stretch[1].mean ? stretch[1].mean : stretch->mean,
-                      skipped);
-    }
-    double replayed_end = 0, real_end = -INFINITY;
-    for (unsigned i = 0; i < sampling->endings->len; i++) {
-        Ending ending = g_array_index(sampling->endings, Ending, i);
-        replayed_end = fmax(replayed_end, ending.end);
-        real_end = fmax(real_end, real_start_of(sampling, &ending) + ending.end - ending.start);
-    }
-    if (replay_share(sampling->sampler->replay) < 1)
-        sampling->sampler->variance +=
-            pow(MINIATURE_ERROR * (real_end - (double)sampling->sampler->replay->device->now), 2);
-    return real_end - replayed_end;
 }

@@ -60,6 +60,8 @@ void block_sampling_free(BlockSampling *blocks);
 void block_sampling_count_start(BlockSampling *blocks, Cycle now);
 /* Whether blocks are still waiting for a slot. */
 bool block_sampling_has_more(const BlockSampling *blocks);
+
+/* block_pricing.c */
 /* Adds the counters of the blocks left out to `skipped`, and returns the cycles to add. */
 double block_sampling_finish(BlockSampling *blocks, Tally *skipped);
 

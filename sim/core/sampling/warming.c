@@ -45,6 +45,10 @@ Traffic traffic_times(Traffic traffic, double factor) {
     return (Traffic){traffic.lines * factor, traffic.l2_fills * factor, traffic.l3_fills * factor};
 }
 
+double miss_level(Traffic traffic) {
+    return (traffic.l2_fills + traffic.l3_fills) / fmax(traffic.lines, 1);
+}
+
 double fill_ratio(const Warmer *warmer, Traffic traffic) {
     return (l2_of(warmer)->behind.has_cache ? traffic.l3_fills : traffic.l2_fills) /
            fmax(traffic.lines, 1);
@@ -52,6 +56,10 @@ double fill_ratio(const Warmer *warmer, Traffic traffic) {
 
 bool warmer_is_overrun(const Warmer *warmer) {
     return warmer->total_lines > 4 * fmax(l2_capacity(warmer), l3_capacity(warmer));
+}
+
+bool warmer_never_hits(const Warmer *warmer) {
+    return array_lines(warmer) > 2 * fmax(l2_capacity(warmer), l3_capacity(warmer));
 }
 
 void warmer_flush(Warmer *warmer) {

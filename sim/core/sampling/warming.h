@@ -44,11 +44,17 @@ Traffic warmer_traffic(const Warmer *warmer);
 Traffic traffic_since(Traffic now, Traffic before);
 Traffic traffic_times(Traffic traffic, double factor);
 
+/* Fills of both levels for each line asked for: what tells a cold stretch from a warm one. */
+double miss_level(Traffic traffic);
+
 /* Last-level fills for each line asked for. */
 double fill_ratio(const Warmer *warmer, Traffic traffic);
 
 /* Whether the launch asks for several times more lines than the caches hold. */
 bool warmer_is_overrun(const Warmer *warmer);
+
+/* Whether its arrays are so much larger than the caches that a cycle through them never hits. */
+bool warmer_never_hits(const Warmer *warmer);
 
 /* An OpVisitor that takes a Warmer. */
 void warmer_touch(void *warmer, const WarpOp *op);

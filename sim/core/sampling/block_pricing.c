@@ -1,0 +1,77 @@
+/* After the replay: what the gaps between windows cost, and when the last block really ends. */
+#include "sim/core/sampling/block_sampling.h"
+
+/* What a miniature of the GPU adds to the error, as a share of the time. See docs/sampling.md. */
+static const double MINIATURE_ERROR = 0.015;
+
+void sampler_block_ends(Sampler *sampler, const Block *block, Cycle now) {
+    GArray *endings = sampler->blocks->endings;
+    Ending ending = {block->stream->index, block->start, (double)now + sampler->jumped->cycles};
+    while (endings->len && g_array_index(endings, Ending, endings->len - 1).index < ending.index)
+        g_array_set_size(endings, endings->len - 1);
+    g_array_append_val(endings, ending);
+}
+
+/* Takes the gap as a mix of the windows round it, in the proportion that its work suggests, or its
+ * misses where the caches were still settling. */
+static void price_gap(const BlockSampling *sampling, Stretch *before, const Tally *after,
+                      Tally *skipped) {
+    Sampler *sampler = sampling->sampler;
+    double blocks = (double)(before->gap_end - before->gap_first), doubt = 0;
+    double work = survey_work_between(&sampler->survey, before->gap_first, before->gap_end, &doubt);
+    double by_work =
+        isfinite(doubt) ? likeness(tally_work(before->mean), work, tally_work(after), NAN) : NAN;
+    double weight = isnan(by_work) ? 0.5 : by_work;
+    bool is_same_work = fabs(tally_work(before->mean) / tally_work(after) - 1) < 0.35;
+    if (before->gap_settles && (isnan(by_work) || is_same_work))
+        weight = likeness(miss_level(before->mean->traffic), before->gap_fills,
+                          miss_level(after->traffic), 1);
+    g_autofree Tally *block = tally_new(sampler->replay);
+    tally_set(block, weight, before->mean);
+    tally_add(block, 1 - weight, after);
+    double scale = fabs(work - tally_work(block)) > 2 * doubt ? work / tally_work(block) : 1;
+    tally_add(skipped, blocks * scale, block);
+    before->gap_cycles = block->cycles * scale * replay_share(sampler->replay);
+    double unexplained = fabs(before->mean->cycles - after->cycles) / fmax(block->cycles, 1e-9);
+    unexplained *= isnan(by_work) && !before->gap_settles ? 0.5 : 0.1;
+    sampler->variance +=
+        pow(blocks * before->gap_cycles, 2) * (pow(unexplained, 2) + pow(before->unrest / 2, 2));
+}
+
+/* The whole GPU starts blocks faster than a miniature, and has more of them under way. */
+static double real_start_of(const BlockSampling *sampling, const Ending *block) {
+    double share = replay_share(sampling->sampler->replay), block_cycles = 0;
+    double ramp = fmin(block->start, sampling->all_slots_filled);
+    double waited = (block->start - ramp) * share;
+    for (unsigned i = 0; i < sampling->stretches->len; i++) {
+        const Stretch *stretch = stretch_at(sampling, i);
+        uint64_t skipped =
+            CLAMP(block->index, stretch->gap_first, stretch->gap_end) - stretch->gap_first;
+        waited += (double)skipped * stretch->gap_cycles;
+        if (stretch->mean && stretch->first <= block->index)
+            block_cycles = stretch->mean->cycles;
+    }
+    waited -= (1 - share) * (double)sampling->wave * block_cycles;
+    return waited > 0 ? ramp + waited : fmin(ramp, (double)sampling->sampler->replay->device->now);
+}
+
+double block_sampling_finish(BlockSampling *sampling, Tally *skipped) {
+    if (!stretch_at(sampling, 0)->mean)
+        return 0;
+    for (unsigned i = 0; i < sampling->stretches->len; i++) {
+        Stretch *stretch = stretch_at(sampling, i);
+        if (stretch != last_stretch(sampling))
+            price_gap(sampling, stretch, stretch[1].mean ? stretch[1].mean : stretch->mean,
+                      skipped);
+    }
+    double replayed_end = 0, real_end = -INFINITY;
+    for (unsigned i = 0; i < sampling->endings->len; i++) {
+        Ending ending = g_array_index(sampling->endings, Ending, i);
+        replayed_end = fmax(replayed_end, ending.end);
+        real_end = fmax(real_end, real_start_of(sampling, &ending) + ending.end - ending.start);
+    }
+    if (replay_share(sampling->sampler->replay) < 1)
+        sampling->sampler->variance +=
+            pow(MINIATURE_ERROR * (real_end - (double)sampling->sampler->replay->device->now), 2);
+    return real_end - replayed_end;
+}

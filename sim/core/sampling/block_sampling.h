@@ -1,0 +1,43 @@
+/* What is known of the grid while it is sampled. */
+#pragma once
+
+#include "sim/core/sampling/sampling.h"
+
+/* A window and the gap that follows it. */
+typedef struct {
+    uint64_t first, gap_first, gap_end;
+    Tally *mean; /* for one block; null until it is measured */
+    double unrest;
+    bool gap_settles;  /* the caches settled in it */
+    double gap_fills;  /* its miss level */
+    double gap_cycles; /* what a block of the gap takes on the whole GPU */
+} Stretch;
+
+typedef struct {
+    uint64_t index;
+    double start, end;
+} Ending;
+
+struct BlockSampling {
+    Sampler *sampler;
+    bool is_active;
+    unsigned sm_count;
+    uint64_t blocks, wave; /* a wave of the replay, which may be a miniature */
+    uint64_t next, started;
+    uint64_t misalignment; /* blocks to leave out beyond whole waves */
+    uint64_t round_blocks, round_end, recovery_blocks;
+    double round_start;
+    double all_slots_filled; /* when the first block that had to wait started */
+    Window window;
+    GArray *stretches;
+    GArray *endings; /* of the blocks that may turn out to end last */
+    unsigned next_straggler;
+};
+
+static inline Stretch *stretch_at(const BlockSampling *sampling, unsigned index) {
+    return &g_array_index(sampling->stretches, Stretch, index);
+}
+
+static inline Stretch *last_stretch(const BlockSampling *sampling) {
+    return stretch_at(sampling, sampling->stretches->len - 1);
+}

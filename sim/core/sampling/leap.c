@@ -1,0 +1,283 @@
+/* One jump over a loop: all warps in it move ahead by the same stretch of time, each by as many
+ * trips as it would make in that time. */
+#include "sim/core/sampling/loop_sampling.h"
+
+enum {
+    LEAST_JUMP_TRIPS = 4,
+    MOST_WORK_PER_TOUCH = 12, /* for each line; a loop with more is too dear to touch */
+    JUMPS_IF_BRANCHING = 32,  /* the trips may differ, so they are looked at in many places */
+    MOST_JUMPS = 12
+};
+
+/* Smaller differences of pace come and go over a few trips. */
+static const double LEAST_LASTING_DIFFERENCE = 0.08;
+
+/* A warp that takes part in a jump. */
+typedef struct {
+    Warp *warp;
+    uint64_t trips_left, trips;
+    double trip_cycles;
+} Jumper;
+
+typedef struct {
+    LoopSampling *sampling;
+    unsigned loop;
+    GArray *jumpers;
+    uint64_t kept; /* trips for the replay to end on */
+    uint64_t touches_left;
+} Leap;
+
+static const LoopInfo *info_of(const Leap *leap) {
+    return &leap->sampling->sampler->replay->source->loops[leap->loop];
+}
+
+/* Warps that share barriers must leave out the same number of trips. */
+static void add_block(Leap *leap, Block *block) {
+    const Replay *replay = leap->sampling->sampler->replay;
+    const KernelSource *source = replay->source;
+    unsigned first = leap->jumpers->len;
+    uint64_t fewest = UINT64_MAX;
+    for (Warp *warp = block->warps; warp < block->warps + replay->occupancy.warps_per_block;
+         warp++) {
+        if (warp->state == WARP_VACANT || warp->state == WARP_DRAINING)
+            continue;
+        Jumper jumper = {.warp = warp,
+                         .trips_left = source->skipping->trips_left(warp->stream, leap->loop)};
+        fewest = MIN(fewest, jumper.trips_left);
+        g_array_append_val(leap->jumpers, jumper);
+    }
+    for (unsigned i = first; info_of(leap)->holds_barrier && i < leap->jumpers->len; i++)
+        g_array_index(leap->jumpers, Jumper, i).trips_left = fewest;
+}
+
+#define FOR_EACH_JUMPER(jumper, leap)                                                              \
+    for (Jumper *jumper = (Jumper *)(void *)(leap)->jumpers->data;                                 \
+         (jumper) < (Jumper *)(void *)(leap)->jumpers->data + (leap)->jumpers->len; (jumper)++)
+
+static const Pace *halves_of(const Leap *leap, const Jumper *jumper) {
+    const LoopSampling *sampling = leap->sampling;
+    const Lap *lap = &laps_of(sampling, jumper->warp)[info_of(leap)->depth];
+    bool is_measured = lap->loop == leap->loop &&
+                       lap->window == sampling->loops[leap->loop].windows &&
+                       lap->halves[1].trips > 0;
+    return is_measured ? lap->halves : NULL;
+}
+
+/* Warps that meet at barriers move as one, and blocks on one SM share its fate. */
+static Jumper *end_of_group(const Leap *leap, Jumper *first) {
+    Jumper *end = first + 1, *last = &g_array_index(leap->jumpers, Jumper, leap->jumpers->len - 1);
+    while (info_of(leap)->holds_barrier && end <= last &&
+           end->warp->block->sm == first->warp->block->sm)
+        end++;
+    return end;
+}
+
+/* Warps differ in pace by chance, which must not be extrapolated, and for lasting reasons, such as
+ * a fuller SM. Each keeps as much of its difference from the mean as repeats from trip to trip. */
+static void set_paces(const Leap *leap, double mean) {
+    double repeated = 0, spread = 0, groups = 0;
+    FOR_EACH_JUMPER (first, leap) {
+        Jumper *end = end_of_group(leap, first);
+        Pace halves[2] = {{0}};
+        for (Jumper *jumper = first; jumper < end; jumper++)
+            for (unsigned i = 0; halves_of(leap, jumper) && i < 2; i++)
+                add_trip(&halves[i], cycles_of(halves_of(leap, jumper)[i]) - mean);
+        double odd = halves[0].trips > 0 ? cycles_of(halves[0]) : 0;
+        double even = halves[1].trips > 0 ? cycles_of(halves[1]) : 0;
+        repeated += odd * even;
+        spread += pow((odd + even) / 2, 2);
+        groups++;
+        for (Jumper *jumper = first; jumper < end; jumper++)
+            jumper->trip_cycles = (odd + even) / 2;
+        first = end - 1;
+    }
+    bool is_clear = repeated > groups * pow(LEAST_LASTING_DIFFERENCE * mean, 2);
+    double lasting = is_clear ? fmin(repeated / spread, 1) : 0;
+    FOR_EACH_JUMPER (jumper, leap)
+        jumper->trip_cycles = fmax(mean + lasting * jumper->trip_cycles, 1);
+}
+
+static uint64_t trips_in(const Leap *leap, const Jumper *jumper, double cycles) {
+    uint64_t spare = jumper->trips_left - MIN(jumper->trips_left, leap->kept);
+    return MIN(spare, (uint64_t)llround(cycles / jumper->trip_cycles));
+}
+
+/* What the blocks gain by a jump. Each gains as much time as its slowest warp. */
+typedef struct {
+    double least, mean, most;
+} Gain;
+
+/* For a jump of `cycles`, or with NaN for the trips that have been left out. */
+static Gain time_gained(const Leap *leap, double cycles) {
+    Gain gain = {.least = INFINITY};
+    double of_block = 0, blocks = 0;
+    const Jumper *last = &g_array_index(leap->jumpers, Jumper, leap->jumpers->len - 1);
+    FOR_EACH_JUMPER (jumper, leap) {
+        uint64_t trips = isnan(cycles) ? jumper->trips : trips_in(leap, jumper, cycles);
+        of_block = fmax(of_block, jumper->trip_cycles * (double)trips);
+        if (jumper != last && jumper[1].warp->block == jumper->warp->block)
+            continue;
+        gain = (Gain){fmin(gain.least, of_block), gain.mean + (of_block - gain.mean) / ++blocks,
+                      fmax(gain.most, of_block)};
+        of_block = 0;
+    }
+    return gain;
+}
+
+/* The share of its capacity at which the busiest thing that all SMs share ran in the window. */
+static double saturation(const Replay *replay, const Tally *mean) {
+    double most = 0;
+    for (Resource resource = 0; resource <= RESOURCE_L2_LINK; resource++) {
+        double busy = mean->counts[NAMED_COUNTERS + STALL_COUNT + resource] / TICKS_PER_CYCLE;
+        most = fmax(most, busy / replay_units_of(replay, resource) / fmax(mean->cycles, 1e-9));
+    }
+    return fmin(most, 1);
+}
+
+/* The longest jump, up to `most` cycles, that nearly all blocks can make in full. If all can make
+ * one almost as long, that is better, as they then end in the same order as they would have. */
+static double choose_length(const Leap *leap, double most, const Jump *jump) {
+    const Sampler *sampler = leap->sampling->sampler;
+    /* Where whole SMs end together and share little, the others never notice. */
+    bool are_apart = info_of(leap)->holds_barrier && saturation(sampler->replay, jump->mean) < 0.5;
+    double needed = block_sampling_has_more(sampler->blocks) ? 0.7 : are_apart ? 0.3 : 0.93;
+    double trip_cycles = jump->trip_cycles;
+    double cycles = leap->jumpers->len ? time_gained(leap, most).most : 0;
+    while (cycles >= LEAST_JUMP_TRIPS * trip_cycles) {
+        Gain gain = time_gained(leap, cycles);
+        if (gain.mean >= needed * cycles)
+            return block_sampling_has_more(sampler->blocks) && gain.least >= 0.7 * cycles
+                       ? gain.least
+                       : cycles;
+        cycles *= 0.8;
+    }
+    return 0;
+}
+
+static bool touch_trip(void *context) {
+    Leap *leap = context;
+    Sampler *sampler = leap->sampling->sampler;
+    if (leap->touches_left == 0)
+        return false;
+    leap->touches_left--;
+    FOR_EACH_JUMPER (jumper, leap) {
+        if (jumper->trips_left <= MAX(leap->kept, 1))
+            continue;
+        sampler->warmer.partition = jumper->warp->block->sm->partition;
+        sampler->replay->source->skipping->run_trip(jumper->warp->stream, leap->loop, warmer_touch,
+                                                    &sampler->warmer);
+        jumper->trips_left--;
+        jumper->trips++;
+    }
+    return true;
+}
+
+static void skip_cycles(Leap *leap, double cycles, Traffic each) {
+    Sampler *sampler = leap->sampling->sampler;
+    double all = 0;
+    FOR_EACH_JUMPER (jumper, leap) {
+        uint64_t trips = trips_in(leap, jumper, cycles);
+        if (trips == 0)
+            continue;
+        sampler->replay->source->skipping->skip_trips(jumper->warp->stream, leap->loop, trips);
+        jumper->trips_left -= trips;
+        jumper->trips += trips;
+        all += (double)trips;
+    }
+    warmer_age(&sampler->warmer, traffic_times(each, all));
+}
+
+/* Moves the warps on by about `cycles`, keeping the caches true. */
+static void move_warps(Leap *leap, double cycles, Jump *jump) {
+    Warmer *warmer = &leap->sampling->sampler->warmer;
+    Loop *loop = &leap->sampling->loops[leap->loop];
+    Traffic each = jump->mean->traffic, before = warmer_traffic(warmer);
+    bool is_dense = fill_ratio(warmer, each) >= SPARSE_FILLS || loop->warps < 64;
+    bool can_touch =
+        !info_of(leap)->holds_loop && tally_work(jump->mean) < MOST_WORK_PER_TOUCH * each.lines;
+    leap->touches_left = (uint64_t)(cycles / jump->trip_cycles);
+    if (!warmer->is_settled && can_touch && is_dense) {
+        double lines = warmer_settle(warmer, touch_trip, leap);
+        jump->settled_caches = true;
+        jump->fills = miss_level(lines > 0 ? each : traffic_since(warmer_traffic(warmer), before));
+        double trips = lines / (each.lines * (double)loop->warps);
+        skip_cycles(leap, fmin(trips, (double)leap->touches_left) * jump->trip_cycles, each);
+        return;
+    }
+    /* Such a loop goes on from where it is, so it has nothing to recover. What it has read would be
+     * gone by its real end only if its data is far larger than the caches. */
+    if (info_of(leap)->ends_early) {
+        skip_cycles(leap, cycles,
+                    warmer_never_hits(warmer) ? each : (Traffic){.lines = each.lines});
+        return;
+    }
+    uint64_t kept = leap->kept;
+    leap->kept += loop->recovery_trips;
+    skip_cycles(leap, cycles, each);
+    leap->kept = kept;
+    uint64_t allowed = leap->touches_left;
+    if (can_touch)
+        warmer_recover(warmer, each, touch_trip, leap);
+    loop->recovery_trips = allowed - leap->touches_left;
+}
+
+static void pay_for_jump(const Leap *leap, Jump *jump, double unrest) {
+    Sampler *sampler = leap->sampling->sampler;
+    Gain gain = time_gained(leap, NAN);
+    /* A block that ends early hands its slot on, or else its share of a saturated resource. Where
+     * it can do neither, the others take just as long without it. */
+    bool is_refilled = block_sampling_has_more(sampler->blocks);
+    jump->cycles =
+        is_refilled ? gain.mean
+                    : gain.most + (gain.mean - gain.most) * saturation(sampler->replay, jump->mean);
+    FOR_EACH_JUMPER (jumper, leap)
+        jump->trips += (double)jumper->trips;
+    double cycles = sampler->jumped->cycles + jump->cycles;
+    tally_add(sampler->jumped, jump->trips, jump->mean);
+    sampler->jumped->cycles = cycles;
+    sampler->variance += pow(jump->cycles * fmax(unrest / 2, 0.005), 2);
+}
+
+/* How many jumps to take the loop in: many where that is cheap or its trips may differ. */
+static double count_jumps(const Sampler *sampler, const LoopInfo *info, double window_work) {
+    double affordable = (SAMPLING_WORK - sampler_work_done(sampler)) / window_work;
+    if (block_sampling_has_more(sampler->blocks))
+        affordable = 0;
+    double most = info->holds_branch ? 2 * JUMPS_IF_BRANCHING : MOST_JUMPS;
+    return floor(CLAMP(affordable, info->holds_branch ? JUMPS_IF_BRANCHING : 1, most));
+}
+
+/* A pointer chase that is cut short leaves other lines in the caches than the whole one would. That
+ * only stops mattering when it nearly always hits, or is several times as long as they are. */
+static bool is_worth_jumping(const Leap *leap, const Jump *jump) {
+    const Warmer *warmer = &leap->sampling->sampler->warmer;
+    return !info_of(leap)->ends_early || fill_ratio(warmer, jump->mean->traffic) < SPARSE_FILLS ||
+           warmer_is_overrun(warmer);
+}
+
+void leap_ahead(LoopSampling *sampling, unsigned number, Jump *jump) {
+    const Sampler *sampler = sampling->sampler;
+    const Replay *replay = sampler->replay;
+    Loop *loop = &sampling->loops[number];
+    g_autoptr(GArray) jumpers = g_array_new(false, false, sizeof(Jumper));
+    Leap leap = {sampling, number, jumpers, .kept = 1};
+    if (!is_worth_jumping(&leap, jump))
+        return;
+    for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
+        for (unsigned i = 0; sm->blocks && i < replay->occupancy.blocks_per_sm; i++)
+            if (sm->blocks[i].stream)
+                add_block(&leap, &sm->blocks[i]);
+    set_paces(&leap, jump->trip_cycles);
+    FOR_EACH_JUMPER (jumper, &leap)
+        loop->span = MAX(loop->span, jumper->trips_left);
+    double jumps = count_jumps(sampler, info_of(&leap),
+                               sampler_work_done(sampler) - loop->window.work_at_start);
+    double most = fmax((double)loop->span / jumps, LEAST_JUMP_TRIPS + 1) * jump->trip_cycles;
+    if (jumps > 1) /* room for a window to price the jump by */
+        leap.kept = (uint64_t)(loop->window.units / (double)MAX(loop->warps, 1)) + 3;
+    double cycles = choose_length(&leap, jumps > 1 ? most : 2 * most, jump);
+    if (cycles > 0) {
+        move_warps(&leap, cycles, jump);
+        pay_for_jump(&leap, jump, loop->window.unrest);
+    }
+}
