@@ -34,7 +34,8 @@ static uint64_t shared_capacity(const Gpu *gpu) {
 }
 
 static uint64_t shared_allocation(const Gpu *gpu, const BlockNeeds *block) {
-    return round_up(block->shared_bytes + gpu->shared.reserved_bytes, gpu->shared.unit_bytes);
+    uint64_t reserved = shared_capacity(gpu) ? gpu->shared.reserved_bytes : 0;
+    return round_up(block->shared_bytes + reserved, gpu->shared.unit_bytes);
 }
 
 static uint64_t blocks_by_shared_memory(const Gpu *gpu, const BlockNeeds *block) {

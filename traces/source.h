@@ -79,6 +79,7 @@ struct KernelSource {
     /* Bounds on the numbers in the operations of open blocks. They can grow with each block. */
     unsigned register_count, site_count;
     const SkipMethods *skipping; /* null where every operation has to be run */
+    bool has_loops;              /* counted or not */
     LoopInfo loops[MAX_LOOPS + 1];
     GError *error;
 };

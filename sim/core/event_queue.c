@@ -16,17 +16,27 @@ static void add_page(EventQueue *queue, EventList *list) {
     list->last = page;
 }
 
-void event_post(EventQueue *queue, Cycle time, uint64_t subject, uint64_t details) {
-    EventList *list = &queue->due;
-    if (time != queue->now) {
-        uint64_t spoke = time % WHEEL_CYCLES;
-        list = &queue->spokes[spoke];
-        queue->occupied[spoke / 64] |= UINT64_C(1) << (spoke % 64);
-    }
+static void append(EventQueue *queue, EventList *list, Event event) {
     if (!list->first || list->last->count == EVENTS_PER_PAGE)
         add_page(queue, list);
-    list->last->events[list->last->count++] = (Event){time, subject, details};
+    list->last->events[list->last->count++] = event;
     queue->count++;
+}
+
+static void put_on_wheel(EventQueue *queue, Event event) {
+    uint64_t spoke = event.time % WHEEL_CYCLES;
+    queue->occupied[spoke / 64] |= UINT64_C(1) << (spoke % 64);
+    append(queue, &queue->spokes[spoke], event);
+}
+
+/* While the current spoke is being emptied, an event for a later lap of it queues behind the rest,
+ * among which there may be earlier ones for the same cycle. */
+void event_post(EventQueue *queue, Cycle time, uint64_t subject, uint64_t details) {
+    Event event = {time, subject, details};
+    if ((time - queue->now) % WHEEL_CYCLES == 0 && (time == queue->now || queue->due.first))
+        append(queue, &queue->due, event);
+    else
+        put_on_wheel(queue, event);
 }
 
 static void turn_to_next_spoke(EventQueue *queue) {
@@ -60,7 +70,7 @@ bool event_take(EventQueue *queue, Event *event) {
         }
         if (event->time == queue->now)
             return true;
-        event_post(queue, event->time, event->subject, event->details); /* for a later lap */
+        put_on_wheel(queue, *event); /* for a later lap */
         passed++;
         earliest = MIN(earliest, event->time);
     }

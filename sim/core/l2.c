@@ -16,8 +16,7 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
                .partitions = ARENA_NEW(arena, Partition, partitions),
                .has_homes = partitions > 1 && !gpu->l2.per_die,
                .line_bytes = line_bytes,
-               .home_spread = spread_over(partitions, gpu->l2.home_bytes, 1),
-               .atomic_ticks = ticks_in(gpu->l2.atomic_cycles)};
+               .home_spread = spread_over(partitions, gpu->l2.home_bytes, 1)};
     CacheShape shape = {(uint64_t)gpu->l2.size_kib * 1024 / partitions, line_bytes, gpu->l2.ways,
                         gpu->l2.evenness, false};
     for (unsigned i = 0; i < partitions; i++) {
@@ -26,18 +25,20 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
     }
     l2->writes_back = gpu->l2.write_back && l2->partitions->cache.ways > 0;
     memory_side_init(&l2->behind, gpu, line_bytes, counters, arena);
-    l2_use_share(l2, 1);
+    l2_use_share(l2, 1, false);
 }
 
-void l2_use_share(L2 *l2, double share) {
+void l2_use_share(L2 *l2, double share, bool has_hot_lines) {
     const Gpu *gpu = l2->gpu;
     unsigned partitions = gpu->l2.partitions;
-    unsigned slices = share_of_units((unsigned)divide_up(gpu->l2.slices, partitions), share);
+    unsigned slices =
+        share_of_units((unsigned)divide_up(gpu->l2.slices, partitions), has_hot_lines ? 1 : share);
     /* Where the slices do not divide evenly, each is slowed to keep the total rate. */
     double slowing = slices * partitions / (gpu->l2.slices * share);
     l2->slice_spread = spread_over(slices, gpu->l2.interleave_bytes, 1);
     l2->read_ticks = ticks_in(slowing / gpu->l2.read_bytes_per_cycle);
     l2->write_ticks = ticks_in(slowing / gpu->l2.write_bytes_per_cycle);
+    l2->atomic_ticks = ticks_in(slowing * gpu->l2.atomic_cycles);
     l2->link_ticks = ticks_in(1 / (gpu->l2.link_bytes_per_cycle * share));
     memory_side_use_share(&l2->behind, gpu, share);
 }
@@ -117,6 +118,7 @@ static Cycle read_through(L2 *l2, Partition *near, Partition *home, const Reques
 /* Returns when the write is safe: at once in a write-back cache. */
 static Cycle make_dirty(L2 *l2, const Visit *home, const Request *request, Cycle now) {
     l2->counters->l2_write_bytes += bytes_in(request->pieces);
+    memory_side_owe(&l2->behind, request->address, request->pieces & (Pieces)~home->line->fresh);
     if (!l2->writes_back)
         return memory_side_write(&l2->behind, request->address, request->pieces, request->pieces,
                                  now);
@@ -221,10 +223,8 @@ static void settle_line(void *context, uint64_t address, CacheLine *line) {
     Sweep *sweep = context;
     MemorySide *behind = &sweep->l2->behind;
     if (sweep->l2->gpu->l2.flush_between_kernels) {
-        Cycle taken = memory_side_write(behind, address, line->dirty, line->fresh, sweep->now);
+        Cycle taken = memory_side_write(behind, address, line->dirty, 0, sweep->now);
         sweep->done = MAX(sweep->done, taken);
-    } else if (line->fresh) {
-        memory_side_owe(behind, address, line->fresh);
     }
     line->fresh = 0;
 }

@@ -47,8 +47,9 @@ typedef struct {
 void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena);
 
 /* Leaves a share of every rate, from the slices to DRAM, for that share of the SMs. The caches keep
- * their size and contents. */
-void l2_use_share(L2 *l2, double share);
+ * their size and contents. There are fewer slices, or with hot lines slower ones, so that the slice
+ * of such a line is as busy as it would be. */
+void l2_use_share(L2 *l2, double share, bool has_hot_lines);
 
 /* Changes the tags as the access would, and takes no time. */
 void l2_touch(L2 *l2, unsigned partition, const Request *request);
@@ -61,7 +62,8 @@ Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now);
 void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address,
                  void (*prefetch)(const Cache *cache, uint64_t address));
 
-/* Flushes the L2 where the GPU does, and counts what is left dirty. Returns when that is done. */
+/* Flushes the L2 where the GPU does, and ends the launch's claim to what is dirty. Returns when
+ * that is done. */
 Cycle l2_end_launch(L2 *l2, Cycle now);
 
 /* How many times busier than the mean the busiest slice has been since the last call. */

@@ -40,8 +40,7 @@ static Cycle read_dram(MemorySide *side, uint64_t address, Pieces pieces, Cycle 
     return dram_read(&side->dram, address, bytes_in(pieces), now);
 }
 
-static Cycle write_dram(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now) {
-    side->counters->dram_write_bytes += bytes_in(fresh);
+static Cycle write_dram(MemorySide *side, uint64_t address, Pieces dirty, Cycle now) {
     return dirty ? dram_write(&side->dram, address, bytes_in(dirty), now) : now;
 }
 
@@ -55,8 +54,7 @@ static Cycle use_channel(MemorySide *side, uint64_t address, Pieces pieces, Cycl
 static CacheLine *claim(MemorySide *side, uint64_t address, Cycle now, Cycle *room) {
     CacheLine evicted;
     CacheLine *line = cache_claim(&side->cache, address, KEEP_NORMALLY, &evicted);
-    *room = write_dram(side, cache_address_of(&side->cache, &evicted), evicted.dirty, evicted.fresh,
-                       now);
+    *room = write_dram(side, cache_address_of(&side->cache, &evicted), evicted.dirty, now);
     return line;
 }
 
@@ -75,7 +73,7 @@ Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle 
 
 Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now) {
     if (!side->has_cache)
-        return write_dram(side, address, dirty, fresh, now);
+        return write_dram(side, address, dirty, now);
     Cycle start = use_channel(side, address, dirty, now), room = 0;
     CacheLine *line = claim(side, address, now, &room);
     side->counters->l3_write_bytes += bytes_in(dirty);
@@ -86,15 +84,15 @@ Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces
 }
 
 void memory_side_owe(MemorySide *side, uint64_t address, Pieces fresh) {
-    const CacheLine *line = cache_peek(&side->cache, address);
+    const CacheLine *line = side->has_cache && fresh ? cache_peek(&side->cache, address) : NULL;
     side->counters->dram_write_bytes += bytes_in(line ? fresh & (Pieces)~line->fresh : fresh);
 }
 
-static void count_left_dirty(void *context, uint64_t address, CacheLine *line) {
-    write_dram(context, address, 0, line->fresh, 0);
+static void age_writes(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint64_t address,
+                       CacheLine *line) {
     line->fresh = 0;
 }
 
 void memory_side_end_launch(MemorySide *side) {
-    cache_sweep(&side->cache, false, count_left_dirty, side);
+    cache_sweep(&side->cache, false, age_writes, NULL);
 }

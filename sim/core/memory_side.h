@@ -30,8 +30,8 @@ Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle 
 /* Returns when the data has been taken. `fresh` is the part that the current launch wrote. */
 Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now);
 
-/* Counts data that stays dirty in the L2 as written, once. */
+/* Counts data that DRAM will have to take, unless this launch has already left it dirty here. */
 void memory_side_owe(MemorySide *side, uint64_t address, Pieces fresh);
 
-/* Counts what the launch leaves dirty in the L3. */
+/* What is still dirty is no longer the current launch's. */
 void memory_side_end_launch(MemorySide *side);

@@ -4,6 +4,11 @@
 
 enum { EVENTS_BETWEEN_REPORTS = 1 << 14, PREFETCH_DISTANCE = 2 };
 
+static void share_memory(Replay *replay) {
+    l2_use_share(&replay->device->l2, replay_share(replay),
+                 replay->sampler && sampler_has_hot_lines(replay->sampler));
+}
+
 static Replay *replay_new(Device *device, KernelSource *source, const ReplayOptions *options) {
     const Gpu *gpu = &device->gpu;
     Replay *replay = g_new0(Replay, 1);
@@ -23,7 +28,7 @@ static Replay *replay_new(Device *device, KernelSource *source, const ReplayOpti
     replay->is_last = options->is_last;
     replay->sampler = options->exact ? NULL : sampler_new(replay);
     replay->sm_count = replay->sampler ? sampler_sm_count(replay->sampler) : gpu->sm.count;
-    l2_use_share(&device->l2, replay_share(replay));
+    share_memory(replay);
     replay->sms = ARENA_NEW(&replay->arena, Sm, replay->sm_count);
     for (unsigned i = 0; i < replay->sm_count; i++)
         replay->sms[i] = (Sm){.replay = replay,
@@ -155,14 +160,16 @@ bool replay_launch(Device *device, KernelSource *source, const ReplayOptions *op
     g_autoptr(Replay) replay = replay_new(device, source, options);
     if (!run_events(replay, options, error))
         return false;
-    l2_use_share(&device->l2, 1); /* a miniature leaves as much to flush as the whole GPU */
+    l2_use_share(&device->l2, 1, false); /* a miniature leaves as much to flush as the whole GPU */
     Cycle end = l2_end_launch(&device->l2, MAX(replay->end, replay->events.now)) +
                 whole_cycles(gpu_cycles_in_ns(&device->gpu, device->gpu.launch.kernel_us * 1e3));
-    l2_use_share(&device->l2, replay_share(replay));
+    share_memory(replay);
     Extrapolation skipped = {.replayed_share = 1};
     if (replay->sampler)
         skipped = sampler_finish(replay->sampler);
     double cycles = fmax((double)(end - device->now) + skipped.cycles, 1);
+    if (!(cycles < 0x1p62))
+        return fail(error, "%s runs for more than 2^62 cycles; make it smaller", source->name);
     summarise(replay, whole_cycles(cycles), result);
     result->is_sampled = skipped.replayed_share < 1;
     result->replayed_share = skipped.replayed_share;

@@ -119,6 +119,9 @@ static void allow_skipping(Launch *launch) {
     for (unsigned i = 0; i < program->arrays->len; i++)
         if (program_array(program, i)->is_tracked)
             return;
+    for (unsigned i = 0; i < program->steps->len; i++)
+        launch->source.has_loops |=
+            step_is_branch(program_step(program, i)) && program_step(program, i)->target <= i;
     launch->source.skipping = &PROGRAM_SKIPPING;
     for (unsigned loop = 1; loop <= program->loop_count; loop++)
         launch->source.loops[loop] = program->loops[loop].info;

@@ -5,8 +5,10 @@
 
 enum {
     LEAST_WAVES = 6, /* with fewer, there is nothing to leave out */
+    LONG_BLOCK_LINES = 2048,
     LEAST_SMS = 32,
     MOST_SHRINKING = 8,
+    MOST_WORK_PER_TOUCH = 40, /* for each line */
     LEAST_WINDOWS = 3,
     MOST_WINDOWS = 24
 };
@@ -19,14 +21,14 @@ static double blocks_per_lap(const Sampler *sampler) {
 }
 
 /* A part of the SMs with the same part of every shared rate, and the caches whole, behaves like the
- * GPU in slow motion. That fails where a wave's own data overflows the L2, where all SMs meet at a
- * few addresses, and where the order within a wave decides whether data about as large as the L2
- * is still there on the next lap. */
+ * GPU in slow motion. That fails where long blocks share data only because they run together, and
+ * where the order within a wave decides whether data about as large as the L2 is still there on the
+ * next lap. */
 static unsigned choose_sm_count(const Sampler *sampler, uint64_t wave) {
     const Gpu *gpu = sampler->replay->gpu;
     const Survey *survey = &sampler->survey;
-    if (survey->block_bytes * (double)wave > 1.25 * gpu->l2.size_kib * 1024 ||
-        survey->atomic_share > 0.02 || survey->stragglers->len > 0)
+    if (survey->mean_lines > LONG_BLOCK_LINES &&
+        survey->block_bytes * (double)wave > 1.25 * gpu->l2.size_kib * 1024)
         return gpu->sm.count;
     double l2_bytes = gpu->l2.size_kib * 1024.0,
            array_bytes = (double)sampler->replay->source->global_bytes;
@@ -149,13 +151,16 @@ static bool touch_wave(void *context) {
     return true;
 }
 
-/* Where one wave is more than the caches hold, touching it would cost much and change little. */
+/* Touching costs too much where blocks mostly compute, or one wave is more than the caches hold. */
 static bool can_touch(const BlockSampling *sampling) {
-    return sampling->sampler->survey.mean_work * (double)sampling->wave < 4 * SAMPLING_WORK;
+    const Survey *survey = &sampling->sampler->survey;
+    return survey->mean_work * (double)sampling->wave < 4 * SAMPLING_WORK &&
+           survey->mean_work < MOST_WORK_PER_TOUCH * survey->mean_lines;
 }
 
 static uint64_t kept_for_the_end(const BlockSampling *sampling) {
-    return can_touch(sampling) ? one_window(sampling) + sampling->recovery_blocks : sampling->wave;
+    bool is_dear = round_work(sampling) >= 4 * SAMPLING_WORK;
+    return is_dear ? sampling->wave : one_window(sampling) + sampling->recovery_blocks;
 }
 
 static void skip_and_recover(BlockSampling *sampling, uint64_t count, Traffic each) {
@@ -171,7 +176,8 @@ static void skip_and_recover(BlockSampling *sampling, uint64_t count, Traffic ea
 static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     Warmer *warmer = &sampling->sampler->warmer;
     Traffic before = warmer_traffic(warmer), each = stretch->mean->traffic;
-    double lines = warmer_settle(warmer, touch_wave, sampling);
+    double lines = can_touch(sampling) ? warmer_settle(warmer, touch_wave, sampling)
+                                       : warmer_presume(warmer, each);
     stretch->gap_settles = true;
     stretch->gap_fills = miss_level(traffic_since(warmer_traffic(warmer), before));
     /* Until a recovery has shown how long one takes, leave room for the L2 to fill again. */
@@ -179,7 +185,8 @@ static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     if (lines == 0)
         return;
     stretch->gap_fills = miss_level(each);
-    uint64_t count = (uint64_t)(lines / fmax(each.lines, 1)) / sampling->wave * sampling->wave;
+    uint64_t count = (uint64_t)fmin(lines / fmax(each.lines, 1e-3), (double)sampling->blocks) /
+                     sampling->wave * sampling->wave;
     skip_and_recover(sampling, MIN(count, room_before(sampling, kept_for_the_end(sampling))), each);
 }
 
@@ -191,7 +198,9 @@ static uint64_t plan_gap(const BlockSampling *sampling, const Stretch *stretch,
     for (unsigned i = 0; i < sampling->stretches->len; i++)
         done += !stretch_at(sampling, i)->gap_settles;
     double affordable = (SAMPLING_WORK - sampler_work_done(sampler)) / window_work;
-    double wanted = round_work(sampling) < SAMPLING_WORK / 6.0 ? LEAST_WINDOWS + 1.0 - done : 0;
+    double recovery_work = (double)sampling->recovery_blocks * sampler->survey.mean_work / 4;
+    bool is_cheap = round_work(sampling) < SAMPLING_WORK / 6.0 && recovery_work < SAMPLING_WORK;
+    double wanted = is_cheap ? LEAST_WINDOWS + 1.0 - done : 0;
     uint64_t windows =
         (uint64_t)fmax(fmin(fmax(affordable, wanted), (double)MOST_WINDOWS - done), 1);
     uint64_t kept = kept_for_the_end(sampling);
@@ -217,7 +226,7 @@ static void open_gap(BlockSampling *sampling, Stretch *stretch) {
          sampling->misalignment--)
         touch_block(sampling);
     warmer_flush(&sampler->warmer);
-    if (!sampler->warmer.is_settled && can_touch(sampling)) {
+    if (!sampler->warmer.is_settled && round_work(sampling) < 4 * SAMPLING_WORK) {
         settle_caches(sampling, stretch);
     } else {
         skip_and_recover(sampling, plan_gap(sampling, stretch, window_work),

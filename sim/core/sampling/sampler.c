@@ -29,6 +29,10 @@ void sampler_free(Sampler *sampler) {
     g_free(sampler);
 }
 
+bool sampler_has_hot_lines(const Sampler *sampler) {
+    return sampler->survey.atomic_share > 0.02;
+}
+
 void sampler_block_starts(Sampler *sampler, Block *block, Cycle now) {
     block->start = (double)now + sampler->jumped->cycles;
     loop_sampling_forget(sampler->loops, block);
@@ -41,6 +45,7 @@ Extrapolation sampler_finish(Sampler *sampler) {
     uint64_t replayed = counters->warp_instructions;
     g_autofree Tally *skipped = tally_new(replay);
     double cycles = block_sampling_finish(sampler->blocks, skipped) + sampler->jumped->cycles;
+    sampler->variance += pow(cycles * sampler->survey.outlier_share / 2, 2);
     tally_add(skipped, 1, sampler->jumped);
     tally_deposit(skipped, replay);
     counters->blocks = dim3_volume(replay->source->grid);

@@ -14,6 +14,9 @@ void sampler_free(Sampler *sampler);
 /* How many SMs to replay. */
 unsigned sampler_sm_count(const Sampler *sampler);
 
+/* Whether many SMs may meet at a few addresses. */
+bool sampler_has_hot_lines(const Sampler *sampler);
+
 BlockStream *sampler_open_block(Sampler *sampler);
 void sampler_block_starts(Sampler *sampler, Block *block, Cycle now);
 void sampler_block_ends(Sampler *sampler, const Block *block, Cycle now);

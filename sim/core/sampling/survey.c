@@ -10,7 +10,8 @@ enum {
     STRAGGLER_BUDGET = 40 * 1000 * 1000,
     LONGEST_PROBE = 50 * 1000, /* instructions of one warp; a longer one is given up */
     PARTS_OF_A_LOOP = 6,
-    MOST_STRAGGLERS = 8,
+    MOST_STRAGGLERS = 4,
+    CENSUS_BUDGET = 3 * 1000 * 1000,
     SEEN_LINES = 1024
 };
 
@@ -23,6 +24,7 @@ typedef struct {
     KernelSource *source;
     unsigned warps, line_bytes;
     bool counts_lines;
+    bool takes_one_warp; /* of each block */
     uint64_t executed;
     Totals all;
     uint64_t seen[SEEN_LINES];
@@ -105,7 +107,7 @@ static Probe probe_block(Prober *prober, uint64_t index) {
     if (prober->counts_lines)
         memset(prober->seen, 0, sizeof prober->seen);
     Probe probe = {.index = index};
-    for (unsigned i = 0; i < prober->warps && !source->error; i++) {
+    for (unsigned i = 0; i < (prober->takes_one_warp ? 1 : prober->warps) && !source->error; i++) {
         Totals warp = probe_warp(prober, block->warps[i]);
         probe.work += warp.instructions + LINE_WORK * warp.lines;
         probe.longest_warp = fmax(probe.longest_warp, warp.instructions + 100 * warp.accesses);
@@ -163,8 +165,11 @@ static void find_stragglers(Survey *survey, Prober *prober, uint64_t blocks, uin
     for (unsigned i = 0; i < survey->probes->len; i++)
         typical += probe_at(survey->probes, i)->longest_warp / survey->probes->len;
     prober->counts_lines = false;
+    double all = 0, beyond = 0;
     for (uint64_t index = 0; index < blocks && !prober->source->error; index++) {
         Probe probe = probe_block(prober, index);
+        all += probe.work;
+        beyond += probe.longest_warp < 3 * typical ? 0 : probe.work;
         probe.work = (double)index / (double)slots + probe.longest_warp / typical; /* in waves */
         if (probe.longest_warp < 3 * typical || probe.work < (double)blocks / (double)slots)
             continue;
@@ -173,6 +178,7 @@ static void find_stragglers(Survey *survey, Prober *prober, uint64_t blocks, uin
         g_array_set_size(survey->stragglers, MIN(survey->stragglers->len, MOST_STRAGGLERS));
     }
     g_array_sort(survey->stragglers, by_index);
+    survey->outlier_share = beyond / fmax(all, 1);
 }
 
 double survey_launch(Survey *survey, const Replay *replay, double enough) {
@@ -189,7 +195,12 @@ double survey_launch(Survey *survey, const Replay *replay, double enough) {
     if (survey->mean_work * (double)blocks >= enough && count < blocks) {
         probe_grid(survey, &prober, blocks,
                    MIN(blocks, CLAMP(PROBE_BUDGET / cost, LEAST_PROBES, MOST_PROBES)));
-        if (has_outliers(survey->probes) && blocks <= STRAGGLER_BUDGET / cost)
+        /* Only a loop can make a block far longer than the rest. Where the probes met none such,
+         * one warp of each block is still worth a look. */
+        prober.takes_one_warp = !has_outliers(survey->probes);
+        uint64_t affordable =
+            prober.takes_one_warp ? CENSUS_BUDGET * prober.warps / cost : STRAGGLER_BUDGET / cost;
+        if (source->has_loops && blocks <= affordable)
             find_stragglers(survey, &prober, blocks,
                             (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm);
     }

@@ -18,7 +18,8 @@ typedef struct {
     double mean_work, mean_lines; /* of a block */
     double block_bytes;           /* distinct bytes that a block touches */
     double atomic_share;          /* of the lines */
-    GArray *stragglers; /* Probe, by index: blocks so long that one of them may end last */
+    double outlier_share; /* of the instructions: those of blocks far longer than the rest */
+    GArray *stragglers;   /* Probe, by index: blocks so long that one of them may end last */
 } Survey;
 
 /* Returns the estimated work of the launch. It looks no further once that is under `enough`. */

@@ -26,6 +26,7 @@ void tally_add(Tally *sum, double factor, const Tally *addend) {
     sum->traffic.lines += factor * addend->traffic.lines;
     sum->traffic.l2_fills += factor * addend->traffic.l2_fills;
     sum->traffic.l3_fills += factor * addend->traffic.l3_fills;
+    sum->traffic.written += factor * addend->traffic.written;
     for (size_t i = 0; i < sum->length; i++)
         sum->counts[i] += factor * addend->counts[i];
 }

@@ -30,7 +30,8 @@ Traffic warmer_traffic(const Warmer *warmer) {
     const L2 *l2 = l2_of(warmer);
     Traffic traffic = {(double)warmer->replay->counters->l1_lines + warmer->touched_lines +
                            warmer->skipped_lines,
-                       0, (double)l2->behind.cache.fills};
+                       0, (double)l2->behind.cache.fills,
+                       (double)warmer->replay->counters->dram_write_bytes / l2->line_bytes};
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
         traffic.l2_fills += (double)l2->partitions[i].cache.fills;
     return traffic;
@@ -38,11 +39,12 @@ Traffic warmer_traffic(const Warmer *warmer) {
 
 Traffic traffic_since(Traffic now, Traffic before) {
     return (Traffic){now.lines - before.lines, now.l2_fills - before.l2_fills,
-                     now.l3_fills - before.l3_fills};
+                     now.l3_fills - before.l3_fills, now.written - before.written};
 }
 
 Traffic traffic_times(Traffic traffic, double factor) {
-    return (Traffic){traffic.lines * factor, traffic.l2_fills * factor, traffic.l3_fills * factor};
+    return (Traffic){traffic.lines * factor, traffic.l2_fills * factor, traffic.l3_fills * factor,
+                     traffic.written * factor};
 }
 
 double miss_level(Traffic traffic) {
@@ -134,7 +136,7 @@ static bool has_settled(const Warmer *warmer, Traffic so_far, Traffic stretch) {
     bool is_sparse = fill_ratio(warmer, stretch) < SPARSE_FILLS;
     return (warmer->l2_is_full && so_far.l3_fills >= 1.1 * l3_capacity(warmer)) ||
            (is_sparse && so_far.lines >= fmin(pieces, 2 * l2_capacity(warmer))) ||
-           so_far.lines >= 10 * capacity || stretch.lines < STRETCH_LINES;
+           so_far.lines >= 10 * capacity;
 }
 
 double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
@@ -163,6 +165,18 @@ double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
     return 0;
 }
 
+double warmer_presume(Warmer *warmer, Traffic steady) {
+    Traffic so_far = traffic_since(warmer_traffic(warmer), warmer->at_start);
+    double capacity = fmax(l2_capacity(warmer), l3_capacity(warmer)),
+           ratio = fill_ratio(warmer, steady);
+    warmer->is_settled = true;
+    return ratio > 0 ? fmax(fmin(capacity, array_lines(warmer)) -
+                                fill_ratio(warmer, so_far) * so_far.lines,
+                            0) /
+                           ratio
+                     : 0;
+}
+
 /* A cache that easily holds all of the kernel's arrays evicts none of them. */
 static void age_cache(const Warmer *warmer, Cache *cache, double fills, double dirty_share) {
     double evenness = (double)cache->sets.run / cache->sets.count;
@@ -173,8 +187,11 @@ static void age_cache(const Warmer *warmer, Cache *cache, double fills, double d
 void warmer_age(Warmer *warmer, Traffic skipped) {
     L2 *l2 = l2_of(warmer);
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
-        age_cache(warmer, &l2->partitions[i].cache, skipped.l2_fills / l2->gpu->l2.partitions, 0);
-    age_cache(warmer, &l2->behind.cache, skipped.l3_fills, warmer->dirty_share);
+        age_cache(warmer, &l2->partitions[i].cache, skipped.l2_fills / l2->gpu->l2.partitions,
+                  skipped.written / fmax(skipped.l2_fills, 1));
+    age_cache(
+        warmer, &l2->behind.cache, skipped.l3_fills,
+        fmax(warmer->dirty_share, skipped.written / fmax(skipped.l3_fills + skipped.written, 1)));
     warmer->skipped_lines += skipped.lines;
 }
 

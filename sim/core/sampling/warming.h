@@ -9,9 +9,10 @@
 
 #include "sim/core/state.h"
 
-/* Lines asked for, and lines allocated. */
+/* Lines asked for, allocated and written. */
 typedef struct {
     double lines, l2_fills, l3_fills;
+    double written; /* lines' worth of bytes, by replayed stores */
 } Traffic;
 
 enum { RECENT_LINES = 512, WAITING_TOUCHES = 24 };
@@ -68,6 +69,10 @@ typedef bool (*TouchMore)(void *context);
 /* Touches until the L2 has filled or the caches have settled. Where the rest of the way there is
  * foreseeable, it stops, and returns how many more lines' worth of work the caller has to skip. */
 double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context);
+
+/* For work that is too dear to touch: takes it to go on as in `steady`, and returns how many lines'
+ * worth of it the caller has to skip for the caches to be full. */
+double warmer_presume(Warmer *warmer, Traffic steady);
 
 /* Accounts for skipping work with this traffic. */
 void warmer_age(Warmer *warmer, Traffic skipped);
