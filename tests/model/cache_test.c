@@ -3,12 +3,21 @@
 
 static const uint64_t LINE = 128, BASE = UINT64_C(1) << 32U;
 
+static Arena arena;
+
+static void free_arena(void) {
+    arena_destroy(&arena);
+}
+
+TestSuite(cache, .fini = free_arena);
+
 static Cache cache_of(uint64_t sets, unsigned ways) {
     Cache cache;
-    cache_init(&cache, (CacheShape){.size_bytes = sets * ways * LINE,
-                                    .line_bytes = LINE,
-                                    .ways = ways,
-                                    .evenness = 1});
+    cache_init(
+        &cache,
+        (CacheShape){
+            .size_bytes = sets * ways * LINE, .line_bytes = LINE, .ways = ways, .evenness = 1},
+        &arena);
     return cache;
 }
 
@@ -33,7 +42,6 @@ Test(cache, any_number_of_sets_holds_its_whole_capacity) {
         Cache cache = cache_of(sets[i], 16);
         EXPECT_EQ(hits_in_sweep(&cache, sets[i] * 16), 0);
         EXPECT_EQ(hits_in_sweep(&cache, sets[i] * 16), sets[i] * 16);
-        cache_destroy(&cache);
     }
 }
 
@@ -41,7 +49,6 @@ Test(cache, a_cycle_one_line_longer_than_a_set_always_misses) {
     Cache cache = cache_of(1, 4);
     hits_in_sweep(&cache, 5);
     EXPECT_EQ(hits_in_sweep(&cache, 5), 0);
-    cache_destroy(&cache);
 }
 
 Test(cache, a_line_hits_while_fewer_others_than_ways_came_between) {
@@ -57,7 +64,6 @@ Test(cache, a_line_hits_while_fewer_others_than_ways_came_between) {
             EXPECT_EQ(hits(&cache, line, KEEP_NORMALLY), last_use[line] && between < ways[i]);
             last_use[line] = time;
         }
-        cache_destroy(&cache);
     }
 }
 
@@ -67,7 +73,6 @@ Test(cache, a_stream_marked_evict_first_displaces_one_line) {
     for (uint64_t line = 100; line < 120; line++)
         hits(&cache, line, EVICT_FIRST);
     EXPECT_EQ(hits_in_sweep(&cache, 3), 3);
-    cache_destroy(&cache);
 }
 
 Test(cache, a_victim_keeps_its_address_and_dirty_sectors) {
@@ -77,14 +82,12 @@ Test(cache, a_victim_keeps_its_address_and_dirty_sectors) {
     cache_claim(&cache, BASE, KEEP_NORMALLY, &evicted);
     EXPECT_EQ(evicted.dirty, 0x30);
     EXPECT_EQ(cache_address_of(&cache, &evicted), BASE + LINE);
-    cache_destroy(&cache);
 }
 
 Test(cache, a_cache_of_no_size_never_hits) {
     Cache cache = cache_of(0, 4);
     hits_in_sweep(&cache, 1);
     EXPECT_EQ(hits_in_sweep(&cache, 1), 0);
-    cache_destroy(&cache);
 }
 
 Test(spread, a_linear_sweep_is_even_over_any_number_of_channels) {

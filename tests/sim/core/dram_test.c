@@ -2,16 +2,17 @@
 #include "sim/core/dram.h"
 #include "tests/support/simulate.h"
 
+static Arena arena;
 static Dram dram;
 static Counters counters;
 
 static void open_channel(const char *overrides) {
     GpuConfig config = round_gpu(text_of("dram.channels=1 dram.bandwidth_gbs=16 %s", overrides));
-    dram_init(&dram, &config.gpu, &counters);
+    dram_init(&dram, &config.gpu, &counters, &arena);
 }
 
 static void close_channel(void) {
-    dram_destroy(&dram);
+    arena_destroy(&arena);
 }
 
 TestSuite(dram, .fini = close_channel);

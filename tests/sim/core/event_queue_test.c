@@ -1,13 +1,26 @@
 #include "sim/core/event_queue.h"
 #include "tests/support/expect.h"
 
+static Arena arena;
+
+static void free_arena(void) {
+    arena_destroy(&arena);
+}
+
+TestSuite(event_queue, .fini = free_arena);
+
+static EventQueue *queue_at(Cycle now) {
+    EventQueue *queue = ARENA_NEW(&arena, EventQueue, 1);
+    event_queue_init(queue, &arena, now);
+    return queue;
+}
+
 Test(event_queue, events_leave_by_time_and_ties_in_order_of_posting) {
-    g_autofree EventQueue *queue = g_new(EventQueue, 1);
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     const Cycle delays[] = {0, 1, 2, WHEEL_CYCLES - 1, WHEEL_CYCLES, WHEEL_CYCLES + 1, 100000};
     uint32_t posted = 0, taken = 0;
-    event_queue_init(queue, 5);
-    event_post(queue, (Event){.time = 5, .subject = ++posted});
+    EventQueue *queue = queue_at(5);
+    event_post(queue, 5, ++posted, 0);
     for (Event event, last = {0}; event_take(queue, &event); last = event, taken++) {
         EXPECT_EQ(queue->now, event.time);
         if (event.time == last.time)
@@ -16,22 +29,19 @@ Test(event_queue, events_leave_by_time_and_ties_in_order_of_posting) {
             EXPECT_LESS(last.time, event.time);
         for (unsigned i = 0; i < 2 && posted < 5000; i++) {
             Cycle delay = delays[g_rand_int(random) % G_N_ELEMENTS(delays)];
-            event_post(queue, (Event){.time = event.time + delay, .subject = ++posted});
+            event_post(queue, event.time + delay, ++posted, 0);
         }
     }
     EXPECT_EQ(taken, 5000);
-    event_queue_destroy(queue);
 }
 
 Test(event_queue, an_event_many_turns_of_the_wheel_away_keeps_its_time) {
-    g_autofree EventQueue *queue = g_new(EventQueue, 1);
     Event event;
-    event_queue_init(queue, 0);
-    event_post(queue, (Event){.time = UINT64_C(1) << 28U});
+    EventQueue *queue = queue_at(0);
+    event_post(queue, UINT64_C(1) << 38U, 0, 0);
     EXPECT_EQ(event_take(queue, &event), true);
-    EXPECT_EQ(queue->now, UINT64_C(1) << 28U);
+    EXPECT_EQ(queue->now, UINT64_C(1) << 38U);
     EXPECT_EQ(event_take(queue, &event), false);
-    event_queue_destroy(queue);
 }
 
 Test(server, fractions_of_a_cycle_add_up_and_idle_time_is_not_saved) {

@@ -3,16 +3,17 @@
 #include "tests/support/simulate.h"
 
 static GpuConfig config;
+static Arena arena;
 static L2 l2;
 static Counters counters;
 
 static void open_l2(const char *overrides) {
     config = round_gpu(overrides);
-    l2_init(&l2, &config.gpu, &counters);
+    l2_init(&l2, &config.gpu, &counters, &arena);
 }
 
 static void close_l2(void) {
-    l2_destroy(&l2);
+    arena_destroy(&arena);
 }
 
 TestSuite(l2, .fini = close_l2);
