@@ -90,6 +90,39 @@ Test(cache, a_cache_of_no_size_never_hits) {
     EXPECT_EQ(hits_in_sweep(&cache, 1), 0);
 }
 
+Test(cache, ageing_evicts_the_oldest_lines_once_the_room_is_gone) {
+    Cache cache = cache_of(1, 16);
+    hits_in_sweep(&cache, 12);
+    cache_age(&cache, 4 + 5, 0);
+    for (uint64_t line = 0; line < 12; line++)
+        EXPECT_EQ(cache_peek(&cache, BASE + line * LINE) != NULL, line >= 5);
+    EXPECT_EQ(cache.fills, 12 + 4 + 5);
+}
+
+Test(cache, ageing_by_its_capacity_or_more_leaves_nothing_to_hit) {
+    const uint64_t held[] = {100, 256}, passing[] = {256, UINT64_C(1) << 40U};
+    for (size_t i = 0; i < 4; i++) {
+        Cache cache = cache_of(64, 4);
+        hits_in_sweep(&cache, held[i / 2]);
+        cache_age(&cache, passing[i % 2], 0);
+        EXPECT_EQ(hits_in_sweep(&cache, 256), 0);
+        EXPECT_EQ(hits_in_sweep(&cache, 256), 256);
+    }
+}
+
+static void count_line(void *count, G_GNUC_UNUSED uint64_t address, G_GNUC_UNUSED CacheLine *line) {
+    ++*(unsigned *)count;
+}
+
+Test(cache, ageing_dirties_a_share_of_the_empty_lines_and_keeps_that_share) {
+    Cache cache = cache_of(256, 16);
+    unsigned dirty = 0;
+    cache_age(&cache, 4096, 0.25);
+    cache_age(&cache, 2048, 1);
+    cache_sweep(&cache, false, count_line, &dirty);
+    EXPECT_NEAR(dirty, 1024, 0.14); /* about five standard deviations */
+}
+
 Test(spread, a_linear_sweep_is_even_over_any_number_of_channels) {
     const uint32_t counts[] = {1, 3, 5, 48, 80};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {

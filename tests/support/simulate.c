@@ -17,20 +17,20 @@ GpuConfig round_gpu(const char *overrides) {
 }
 
 static Prediction *try_workload(const GpuConfig *config, const char *name, const char *body,
-                                const char *parameters, GError **error) {
+                                const char *parameters, bool exact, GError **error) {
     g_auto(GStrv) assignments = g_strsplit(parameters, " ", -1);
     const char *const *given = (const char *const *)assignments;
     g_autofree char *text = body ? g_strconcat("kernel test\n", body, "\n", NULL) : NULL;
     g_autoptr(Workload) workload =
         text ? workload_from_kernel(name, text, given, error) : workload_open(name, given, error);
-    PredictOptions options = {.replay = {.exact = true}};
+    PredictOptions options = {.replay = {.exact = exact}};
     return workload ? predict(workload, config, &options, error) : NULL;
 }
 
 static Prediction *require_prediction(const GpuConfig *config, const char *name, const char *body,
-                                      const char *parameters) {
+                                      const char *parameters, bool exact) {
     g_autoptr(GError) error = NULL;
-    Prediction *prediction = try_workload(config, name, body, parameters, &error);
+    Prediction *prediction = try_workload(config, name, body, parameters, exact, &error);
     require_no_error(error);
     g_assert(prediction);
     return prediction;
@@ -39,7 +39,7 @@ static Prediction *require_prediction(const GpuConfig *config, const char *name,
 static const char *refusal(const GpuConfig *config, const char *name, const char *body,
                            const char *parameters) {
     GError *error = NULL;
-    Prediction *prediction = try_workload(config, name, body, parameters, &error);
+    Prediction *prediction = try_workload(config, name, body, parameters, true, &error);
     if (prediction)
         prediction_free(prediction);
     return take_message(&error);
@@ -48,11 +48,11 @@ static const char *refusal(const GpuConfig *config, const char *name, const char
 static Outcome outcome_of(const Prediction *prediction) {
     const KernelResult *result = &prediction_kernel(prediction, 0)->result;
     return (Outcome){(double)result->cycles, result->counters, result->occupancy,
-                     result->bottleneck.key};
+                     result->bottleneck.key, result->is_sampled};
 }
 
 Outcome run_kernel_on(const GpuConfig *config, const char *body) {
-    g_autoptr(Prediction) prediction = require_prediction(config, "test.kernel", body, "");
+    g_autoptr(Prediction) prediction = require_prediction(config, "test.kernel", body, "", true);
     return outcome_of(prediction);
 }
 
@@ -61,13 +61,19 @@ Outcome run_kernel(const char *overrides, const char *body) {
     return run_kernel_on(&config, body);
 }
 
+Outcome sample_kernel(const char *overrides, const char *body) {
+    GpuConfig config = round_gpu(overrides);
+    g_autoptr(Prediction) prediction = require_prediction(&config, "test.kernel", body, "", false);
+    return outcome_of(prediction);
+}
+
 const char *kernel_error(const GpuConfig *config, const char *body, const char *parameters) {
     return refusal(config, "test.kernel", body, parameters);
 }
 
 Prediction *predict_workload(const GpuConfig *config, const char *workload,
                              const char *parameters) {
-    return require_prediction(config, workload, NULL, parameters);
+    return require_prediction(config, workload, NULL, parameters, true);
 }
 
 Outcome run_workload(const GpuConfig *config, const char *workload, const char *parameters) {

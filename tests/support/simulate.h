@@ -1,5 +1,5 @@
-/* Runs kernels through predict(), always without sampling. Overrides and parameters are lists of
- * KEY=VALUE with spaces between them. */
+/* Runs kernels through predict(), without sampling unless the name says otherwise. Overrides and
+ * parameters are lists of KEY=VALUE with spaces between them. */
 #pragma once
 
 #include "sim/run/predict.h"
@@ -16,11 +16,15 @@ typedef struct {
     Counters counters;
     Occupancy occupancy;
     const char *bottleneck;
+    bool is_sampled;
 } Outcome;
 
 /* `body` is a kernel without its first line, so that line N of the body is line N + 1. */
 Outcome run_kernel_on(const GpuConfig *config, const char *body);
 Outcome run_kernel(const char *overrides, const char *body);
+
+/* As run_kernel, but a large launch may be sampled. */
+Outcome sample_kernel(const char *overrides, const char *body);
 
 /* The message with which the kernel is refused or stopped, or "no error". */
 const char *kernel_error(const GpuConfig *config, const char *body, const char *parameters);

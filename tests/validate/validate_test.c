@@ -82,6 +82,17 @@ Test(validate, the_number_of_threads_changes_no_byte) {
     EXPECT_TEXT(scored(rows, "--jobs 3"), scored(rows, "--jobs 1"));
 }
 
+Test(validate, the_number_of_threads_changes_no_byte_of_sampled_rows) {
+    const char *chase = "round,pchase,node_bytes=128;loads=100000000;rotate_word=0;threads=1;";
+    const char *path = write_file("a.csv", text_of(HEADER "%sfootprint_bytes=262144,,1,cycles,\n"
+                                                          "%sfootprint_bytes=4096,,1,cycles,\n",
+                                                   chase, chase));
+    const char *command = text_of("validate --data %s --gpu " ROUND_GPU " --json", path);
+    const char *json = answer_to(text_of("%s --jobs 1", command));
+    EXPECT_NEAR(json_number(json, "rows.0.predicted"), 200, 0.01);
+    EXPECT_TEXT(answer_to(text_of("%s --jobs 2", command)), json);
+}
+
 Test(validate, a_misspelt_benchmark_gets_a_suggestion) {
     EXPECT_SAYS(refusal_of("validate --benchmark pchsae"), "did you mean 'pchase'");
 }

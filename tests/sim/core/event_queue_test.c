@@ -35,6 +35,17 @@ Test(event_queue, events_leave_by_time_and_ties_in_order_of_posting) {
     EXPECT_EQ(taken, 5000);
 }
 
+Test(event_queue, an_event_posted_one_turn_ahead_does_not_pass_an_older_one) {
+    Event event;
+    EventQueue *queue = queue_at(0);
+    event_post(queue, 5, 1, 0);
+    event_post(queue, 5 + WHEEL_CYCLES, 2, 0);
+    event_take(queue, &event);
+    event_post(queue, 5 + WHEEL_CYCLES, 3, 0);
+    event_take(queue, &event);
+    EXPECT_EQ(event.subject, 2);
+}
+
 Test(event_queue, an_event_many_turns_of_the_wheel_away_keeps_its_time) {
     Event event;
     EventQueue *queue = queue_at(0);

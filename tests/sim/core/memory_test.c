@@ -31,6 +31,21 @@ Test(l1, unused_lds_caches_nothing) {
     EXPECT_NEAR(second_pass_hits("l1.unified=false l1.size_kib=16", 16, 48), 1, 0);
 }
 
+/* The L1 has 128 sets of 4 ways, so lines 16 apart reach 8 sets, which hold 32 of them. */
+static double strided_hits(const char *overrides, unsigned lines) {
+    Counters counters =
+        counted(overrides, text_of("grid 1; block 32; let n = %u; global f32 data[n * 512]\n"
+                                   "for i in 0 .. 2 * n { keep(data[i %% n * 512 + tid.x]) }",
+                                   lines));
+    return (double)counters.l1_hit_bytes / (lines * 128);
+}
+
+Test(l1, without_a_hash_a_power_of_two_stride_uses_only_some_sets) {
+    EXPECT_NEAR(strided_hits("l1.hashed=false", 32), 1, 0);
+    EXPECT_NEAR(strided_hits("l1.hashed=false", 40), 0, 0);
+    EXPECT_NEAR(strided_hits("l1.hashed=true", 40), 1, 0);
+}
+
 Test(l1, a_sparse_read_fetches_whole_sectors_and_uses_a_word_of_each) {
     const char *body = "grid 1; block 32; global f32 data[1024]; keep(data[tid.x * 32])";
     for (unsigned sector = 32; sector <= 128; sector *= 2) {

@@ -153,3 +153,16 @@ Test(bottleneck, names_what_the_kernel_was_built_to_saturate) {
     EXPECT_TEXT(run_kernel("dispatch.blocks_per_cycle=0.1", "grid 2000; block 32").bottleneck,
                 "dispatch");
 }
+
+static uint64_t instructions_to_update(const char *type) {
+    return run_kernel("", text_of("grid 1; block 32; %s x = tid.x\n"
+                                  "for i in 0 .. 1000 { x = x * x + x }\nkeep(x)",
+                                  type))
+        .counters.warp_instructions;
+}
+
+Test(packed_halves, a_pair_is_updated_by_as_many_instructions_as_one) {
+    uint64_t single = instructions_to_update("f16");
+    EXPECT_NEAR(instructions_to_update("f16x2"), single, 0.002); /* apart from setting x up */
+    EXPECT_NEAR(instructions_to_update("f16x4"), single + 1000, 0.002);
+}

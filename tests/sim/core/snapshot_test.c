@@ -1,0 +1,56 @@
+/* Regression snapshots. Unlike the other tests, these state no hardware fact: the values are what
+ * the exact replay once gave. Work on speed must leave them alone. A deliberate change of the model
+ * updates them, and says so in its commit. */
+#include "tests/support/simulate.h"
+#include "tests/support/trace.h"
+
+TestSuite(snapshot, .fini = remove_scratch);
+
+static const char *snapshot_of(const char *workload, const char *parameters) {
+    GpuConfig config = round_gpu("");
+    Outcome outcome = run_workload(&config, workload, parameters);
+    return text_of("%.0f cycles, %" G_GUINT64_FORMAT " instructions, %" G_GUINT64_FORMAT
+                   " bytes read, %" G_GUINT64_FORMAT " written",
+                   outcome.cycles, outcome.counters.warp_instructions,
+                   outcome.counters.dram_read_bytes, outcome.counters.dram_write_bytes);
+}
+
+/* Otherwise fitting a shipped GPU could move a snapshot. A new key goes into round.cfg. */
+Test(snapshot, the_round_gpu_inherits_no_value) {
+    GpuConfig config = round_gpu("");
+    for (size_t i = 0; i < PARAM_COUNT; i++) {
+        now_checking("for %s", PARAMS[i].key);
+        EXPECT_TEXT(config.sources[i].file, config.name);
+    }
+}
+
+Test(snapshot, triad) {
+    EXPECT_TEXT(snapshot_of("triad", "n=65536"),
+                "22775 cycles, 28672 instructions, 1048576 bytes read, 524288 written");
+}
+
+Test(snapshot, sgemm_tiled) {
+    EXPECT_TEXT(snapshot_of("sgemm-tiled", "n=128"),
+                "17936 cycles, 78912 instructions, 131072 bytes read, 65536 written");
+}
+
+Test(snapshot, spmv_with_power_law_rows) {
+    EXPECT_TEXT(snapshot_of("spmv-csr", "matrix=powerlaw n=4000"),
+                "56563 cycles, 75196 instructions, 761632 bytes read, 32000 written");
+}
+
+Test(snapshot, a_trace_with_loads_arithmetic_a_barrier_and_a_store) {
+    const char *path = write_trace("a.traceg", "",
+                                   "0000 ffffffff 1 R2 LDG.E 0 4 1 0x10000 4 0\n"
+                                   "0010 ffffffff 1 R3 FFMA 3 R2 R2 R2 0 0\n"
+                                   "0020 ffffffff 0 STS 1 R3 4 1 0x7f0001000000 8 0\n"
+                                   "0030 ffffffff 0 BAR.SYNC 0 0 0\n"
+                                   "0080 ffffffff 0 EXIT 0 0 0\n|"
+                                   "0040 0000ffff 1 R2 LDG.E 0 4 1 0x20000 128 0\n"
+                                   "0030 ffffffff 0 BAR.SYNC 0 0 0\n"
+                                   "0050 ffffffff 1 R4 LDS 0 4 1 0x7f0001000000 8 0\n"
+                                   "0060 ffffffff 1 R5 MUFU.RCP 1 R4 0 0\n"
+                                   "0070 ffffffff 0 STG.E 2 R2 R5 4 1 0x30000 4 0\n"
+                                   "0080 ffffffff 0 EXIT 0 0 0\n");
+    EXPECT_TEXT(snapshot_of(path, ""), "1866 cycles, 11 instructions, 640 bytes read, 128 written");
+}
