@@ -6,7 +6,7 @@
 enum {
     LEAST_WAVES = 6, /* with fewer, there is nothing to leave out */
     LONG_BLOCK_LINES = 2048,
-    LEAST_SMS = 32,
+    LEAST_SMS = 40,
     MOST_SHRINKING = 8,
     MOST_WORK_PER_TOUCH = 40, /* for each line */
     LEAST_WINDOWS = 3,
@@ -37,7 +37,7 @@ static unsigned choose_sm_count(const Sampler *sampler, uint64_t wave) {
         return gpu->sm.count;
     double waves = (double)dim3_volume(sampler->replay->source->grid) / (double)wave;
     double shrinking =
-        CLAMP(survey->mean_work * (double)wave / ROUND_WORK, 1, fmin(MOST_SHRINKING, 0.6 * waves));
+        CLAMP(survey->mean_work * (double)wave / ROUND_WORK, 1, fmin(MOST_SHRINKING, 0.5 * waves));
     uint64_t count =
         round_up((uint64_t)fmax(gpu->sm.count / shrinking, LEAST_SMS), gpu->l2.partitions);
     bool dies_are_equal = gpu->sm.count % gpu->l2.partitions == 0;
@@ -181,7 +181,7 @@ static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     stretch->gap_settles = true;
     stretch->gap_fills = miss_level(traffic_since(warmer_traffic(warmer), before));
     /* Until a recovery has shown how long one takes, leave room for the L2 to fill again. */
-    sampling->recovery_blocks = lines > 0 ? sampling->wave : sampling->next;
+    sampling->recovery_blocks = lines > 0 ? sampling->wave : MIN(sampling->next, (sampling->blocks - sampling->next) / 4);
     if (lines == 0)
         return;
     stretch->gap_fills = miss_level(each);

@@ -248,11 +248,12 @@ static double count_jumps(const Sampler *sampler, const LoopInfo *info, double w
 }
 
 /* A pointer chase that is cut short leaves other lines in the caches than the whole one would. That
- * only stops mattering when it nearly always hits, or is several times as long as they are. */
+ * only stops mattering when no launch follows, or it nearly always hits, or is several times as long
+ * as they are. */
 static bool is_worth_jumping(const Leap *leap, const Jump *jump) {
     const Warmer *warmer = &leap->sampling->sampler->warmer;
     return !info_of(leap)->ends_early || fill_ratio(warmer, jump->mean->traffic) < SPARSE_FILLS ||
-           warmer_is_overrun(warmer);
+           warmer->replay->is_last || warmer_is_overrun(warmer);
 }
 
 void leap_ahead(LoopSampling *sampling, unsigned number, Jump *jump) {

@@ -145,7 +145,7 @@ static void end_round(LoopSampling *sampling, unsigned number, Cycle now) {
         begin_window(sampling, loop, now);
     if (loop->window.rounds == 0)
         loop->blocks_at_start = replay->counters->blocks;
-    if (window_end_round(&loop->window, sampler, loop->trips, pace, SAMPLING_WORK * 2 / 3.0, now))
+    if (window_end_round(&loop->window, sampler, loop->trips, pace, SAMPLING_WORK * 4 / 3.0, now))
         end_window(sampling, number, now);
     else
         begin_round(sampling, loop, now);
