@@ -23,5 +23,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineReader, line_reader_free)
  * file, and on an error. */
 char *line_reader_next(LineReader *reader, GError **error);
 
+/* What is known of the text after the last line, untrimmed, and passing over whole lines of it. */
+static inline const char *line_reader_ahead(const LineReader *reader, size_t *available) {
+    *available = (size_t)(reader->end - reader->cursor);
+    return reader->cursor;
+}
+
+static inline void line_reader_skip(LineReader *reader, size_t bytes, unsigned lines) {
+    reader->cursor += bytes;
+    reader->line_number += lines;
+}
+
 /* A whole small file, its lines trimmed in the same way. The caller frees it. */
 char *read_text_file(const char *path, GError **error);

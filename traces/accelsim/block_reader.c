@@ -50,6 +50,7 @@ static bool read_instruction(Recording *recording, const char *line) {
     for (int i = 0; header->tracer_version < 3 && i < 4; i++)
         take_word(&line); /* the block and warp, again */
     uint32_t mask = 0;
+    StaticInstruction *before = recording->table.latest;
     StaticInstruction *instruction =
         instruction_table_read(&recording->table, &line, end, &mask, &field);
     if (!instruction)
@@ -58,8 +59,6 @@ static bool read_instruction(Recording *recording, const char *line) {
                       "and lineinfo, or record the trace again",
                       field);
     TapeStore *tapes = &recording->tapes;
-    if (!tape_store_reserve(tapes, &recording->source.error))
-        return false;
     uint32_t *record_end = record_write(tapes->draft_end, instruction, mask, &line);
     /* Before version 6, only an immediate can follow the addresses. */
     if (record_end && instruction->has_addresses && header->tracer_version < 6 &&
@@ -69,6 +68,7 @@ static bool read_instruction(Recording *recording, const char *line) {
         return refuse(recording,
                       "the addresses do not match the %u active lanes; record the trace again",
                       count_bits(mask));
+    passages_learn(&recording->passages, before, instruction, tapes->draft_end, record_end);
     tapes->draft_end = record_end;
     instruction->executions++;
     return true;
@@ -91,7 +91,14 @@ static bool read_warp(Recording *recording, RecordedBlock *block, uint64_t numbe
     if (!number_of(next_line(recording), "insts", &declared))
         return refuse(recording,
                       "expected 'insts = N' here; the file is damaged, so copy it again");
-    for (uint64_t count = 0; count < declared; count++) {
+    recording->passages.growing = NULL;
+    for (uint64_t count = 0, known = 0; count < declared; count += MAX(known, 1)) {
+        if (!tape_store_reserve(&recording->tapes, &recording->source.error))
+            return false;
+        known = passages_read(&recording->passages, &recording->table, recording->reader,
+                              &recording->tapes, declared - count);
+        if (known)
+            continue;
         const char *line = next_line(recording);
         if (!line || is_structure(line))
             return refuse(recording,

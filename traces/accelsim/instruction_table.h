@@ -13,6 +13,7 @@ typedef struct StaticInstruction {
     uint64_t executions;
 
     struct StaticInstruction *follower; /* what came after it last time */
+    struct Passage *passage;            /* the lines that came after it first */
     char *text;                         /* the line up to its addresses, without the mask */
     size_t head_length, tail_length;    /* of the text before and after the mask */
     char *opcode;

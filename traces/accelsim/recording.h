@@ -2,6 +2,7 @@
 #pragma once
 
 #include "traces/accelsim/header.h"
+#include "traces/accelsim/passage.h"
 #include "traces/accelsim/record.h"
 #include "traces/accelsim/tape.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const char *held_line; /* read ahead by the header */
     TraceHeader header;
     InstructionTable table;
+    Passages passages;
     TapeStore tapes;
     unsigned recorded_warps, tapes_per_warp;
     uint64_t blocks_read;

@@ -50,6 +50,7 @@ static void free_recording(KernelSource *source) {
     Recording *recording = (Recording *)source;
     line_reader_free(recording->reader);
     instruction_table_destroy(&recording->table);
+    passages_destroy(&recording->passages);
     tape_store_destroy(&recording->tapes);
     g_free(recording);
 }
@@ -100,6 +101,7 @@ KernelSource *trace_source_open(const char *path, const Gpu *gpu, GError **error
                                  (unsigned)divide_up(dim3_volume(header.block), RECORDED_WIDTH),
                              .tapes_per_warp = gpu->sm.warp_width / RECORDED_WIDTH};
     instruction_table_init(&recording->table, header.has_line_numbers);
+    passages_init(&recording->passages);
     tape_store_init(&recording->tapes);
     return &recording->source;
 }

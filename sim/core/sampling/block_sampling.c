@@ -181,7 +181,8 @@ static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     stretch->gap_settles = true;
     stretch->gap_fills = miss_level(traffic_since(warmer_traffic(warmer), before));
     /* Until a recovery has shown how long one takes, leave room for the L2 to fill again. */
-    sampling->recovery_blocks = lines > 0 ? sampling->wave : MIN(sampling->next, (sampling->blocks - sampling->next) / 4);
+    sampling->recovery_blocks =
+        lines > 0 ? sampling->wave : MIN(sampling->next, (sampling->blocks - sampling->next) / 4);
     if (lines == 0)
         return;
     stretch->gap_fills = miss_level(each);

@@ -161,7 +161,7 @@ static bool touch_trip(void *context) {
         return false;
     leap->touches_left--;
     FOR_EACH_JUMPER (jumper, leap) {
-        if (jumper->trips_left <= MAX(leap->kept, 1))
+        if (jumper->trips_left <= leap->kept + 1)
             continue;
         sampler->warmer.partition = jumper->warp->block->sm->partition;
         sampler->replay->source->skipping->run_trip(jumper->warp->stream, leap->loop, warmer_touch,
@@ -248,8 +248,8 @@ static double count_jumps(const Sampler *sampler, const LoopInfo *info, double w
 }
 
 /* A pointer chase that is cut short leaves other lines in the caches than the whole one would. That
- * only stops mattering when no launch follows, or it nearly always hits, or is several times as long
- * as they are. */
+ * only stops mattering when no launch follows, or it nearly always hits, or is several times as
+ * long as they are. */
 static bool is_worth_jumping(const Leap *leap, const Jump *jump) {
     const Warmer *warmer = &leap->sampling->sampler->warmer;
     return !info_of(leap)->ends_early || fill_ratio(warmer, jump->mean->traffic) < SPARSE_FILLS ||
@@ -261,7 +261,7 @@ void leap_ahead(LoopSampling *sampling, unsigned number, Jump *jump) {
     const Replay *replay = sampler->replay;
     Loop *loop = &sampling->loops[number];
     g_autoptr(GArray) jumpers = g_array_new(false, false, sizeof(Jumper));
-    Leap leap = {sampling, number, jumpers, .kept = 1};
+    Leap leap = {sampling, number, jumpers, .kept = 0};
     if (!is_worth_jumping(&leap, jump))
         return;
     for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
