@@ -58,12 +58,9 @@ static double real_start_of(const BlockSampling *sampling, const Ending *block) 
 double block_sampling_finish(BlockSampling *sampling, Tally *skipped) {
     if (!stretch_at(sampling, 0)->mean)
         return 0;
-    for (unsigned i = 0; i < sampling->stretches->len; i++) {
-        Stretch *stretch = stretch_at(sampling, i);
-        if (stretch != last_stretch(sampling))
-            price_gap(sampling, stretch, stretch[1].mean ? stretch[1].mean : stretch->mean,
-                      skipped);
-    }
+    for (Stretch *stretch = stretch_at(sampling, 0);
+         stretch != last_stretch(sampling) && stretch->mean; stretch++)
+        price_gap(sampling, stretch, stretch[1].mean ? stretch[1].mean : stretch->mean, skipped);
     double replayed_end = 0, real_end = -INFINITY;
     for (unsigned i = 0; i < sampling->endings->len; i++) {
         Ending ending = g_array_index(sampling->endings, Ending, i);

@@ -199,7 +199,8 @@ static uint64_t plan_gap(const BlockSampling *sampling, const Stretch *stretch,
     for (unsigned i = 0; i < sampling->stretches->len; i++)
         done += !stretch_at(sampling, i)->gap_settles;
     double affordable = (SAMPLING_WORK - sampler_work_done(sampler)) / window_work;
-    double recovery_work = (double)sampling->recovery_blocks * sampler->survey.mean_work / 4;
+    double recovery_work =
+        (double)sampling->recovery_blocks * sampler->survey.mean_work / TOUCH_SPEEDUP;
     bool is_cheap = round_work(sampling) < SAMPLING_WORK / 6.0 && recovery_work < SAMPLING_WORK;
     double wanted = is_cheap ? LEAST_WINDOWS + 1.0 - done : 0;
     uint64_t windows =

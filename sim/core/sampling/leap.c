@@ -51,7 +51,7 @@ static void add_block(Leap *leap, Block *block) {
 }
 
 #define FOR_EACH_JUMPER(jumper, leap)                                                              \
-    for (Jumper *jumper = (Jumper *)(void *)(leap)->jumpers->data;                                 \
+    for (Jumper * (jumper) = (Jumper *)(void *)(leap)->jumpers->data;                              \
          (jumper) < (Jumper *)(void *)(leap)->jumpers->data + (leap)->jumpers->len; (jumper)++)
 
 static const Pace *halves_of(const Leap *leap, const Jumper *jumper) {

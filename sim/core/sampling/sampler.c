@@ -55,8 +55,8 @@ Extrapolation sampler_finish(Sampler *sampler) {
 
 double sampler_work_done(const Sampler *sampler) {
     const Counters *counters = sampler->replay->counters;
-    return (double)(counters->warp_instructions + LINE_WORK * counters->l1_lines +
-                    sampler->warmer.work / 4);
+    return (double)(counters->warp_instructions + LINE_WORK * counters->l1_lines) +
+           (double)sampler->warmer.work / TOUCH_SPEEDUP;
 }
 
 void sampler_read(const Sampler *sampler, Tally *tally, Cycle now) {
@@ -87,11 +87,11 @@ bool window_end_round(Window *window, const Sampler *sampler, double units, doub
 }
 
 Tally *window_mean(const Window *window, const Sampler *sampler, Cycle now) {
-    g_autofree Tally *total = tally_new(sampler->replay);
-    sampler_read(sampler, total, now);
-    tally_add(total, -1, window->start);
+    g_autofree Tally *span = tally_new(sampler->replay);
+    sampler_read(sampler, span, now);
+    tally_add(span, -1, window->start);
     Tally *mean = tally_new(sampler->replay);
-    tally_set(mean, 1 / window->units, total);
+    tally_set(mean, 1 / window->units, span);
     return mean;
 }
 

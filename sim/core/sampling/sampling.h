@@ -56,16 +56,16 @@ double likeness(double before, double middle, double after, double otherwise);
 
 /* block_sampling.c */
 BlockSampling *block_sampling_new(Sampler *sampler);
-void block_sampling_free(BlockSampling *blocks);
-void block_sampling_count_start(BlockSampling *blocks, Cycle now);
+void block_sampling_free(BlockSampling *sampling);
+void block_sampling_count_start(BlockSampling *sampling, Cycle now);
 /* Whether blocks are still waiting for a slot. */
-bool block_sampling_has_more(const BlockSampling *blocks);
+bool block_sampling_has_more(const BlockSampling *sampling);
 
 /* block_pricing.c */
 /* Adds the counters of the blocks left out to `skipped`, and returns the cycles to add. */
-double block_sampling_finish(BlockSampling *blocks, Tally *skipped);
+double block_sampling_finish(BlockSampling *sampling, Tally *skipped);
 
 /* loop_sampling.c */
 LoopSampling *loop_sampling_new(Sampler *sampler);
-void loop_sampling_free(LoopSampling *loops);
-void loop_sampling_forget(LoopSampling *loops, const Block *block);
+void loop_sampling_free(LoopSampling *sampling);
+void loop_sampling_forget(LoopSampling *sampling, const Block *block);

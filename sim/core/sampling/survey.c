@@ -198,8 +198,8 @@ double survey_launch(Survey *survey, const Replay *replay, double enough) {
         /* Only a loop can make a block far longer than the rest. Where the probes met none such,
          * one warp of each block is still worth a look. */
         prober.takes_one_warp = !has_outliers(survey->probes);
-        uint64_t affordable =
-            prober.takes_one_warp ? CENSUS_BUDGET * prober.warps / cost : STRAGGLER_BUDGET / cost;
+        uint64_t affordable = prober.takes_one_warp ? (uint64_t)CENSUS_BUDGET * prober.warps / cost
+                                                    : STRAGGLER_BUDGET / cost;
         if (source->has_loops && blocks <= affordable)
             find_stragglers(survey, &prober, blocks,
                             (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm);

@@ -1,6 +1,7 @@
 #include "sim/core/sampling/warming.h"
 
 #include "model/coalesce.h"
+#include "sim/core/sampling/survey.h"
 
 /* The least that is touched before a miss rate is read. */
 enum { STRETCH_LINES = 8192 };
@@ -104,7 +105,7 @@ void warmer_touch(void *context, const WarpOp *op) {
         warmer->recent[key % RECENT_LINES] = key;
     }
     warmer->touched_lines += count;
-    warmer->work += 4U * count;
+    warmer->work += (uint64_t)(LINE_WORK - 1) * count;
 }
 
 /* False where the work ran out. */
@@ -116,7 +117,7 @@ static bool touch_stretch(Warmer *warmer, TouchMore touch_more, void *context, T
             return false;
         warmer_flush(warmer);
         *stretch = traffic_since(warmer_traffic(warmer), before);
-    } while (stretch->lines < STRETCH_LINES && warmer->work - work < 64U * STRETCH_LINES);
+    } while (stretch->lines < STRETCH_LINES && warmer->work - work < UINT64_C(64) * STRETCH_LINES);
     return true;
 }
 

@@ -15,7 +15,11 @@ typedef struct {
     double written; /* lines' worth of bytes, by replayed stores */
 } Traffic;
 
-enum { RECENT_LINES = 512, WAITING_TOUCHES = 24 };
+enum {
+    TOUCH_SPEEDUP = 4, /* over replaying the same work */
+    RECENT_LINES = 512,
+    WAITING_TOUCHES = 24
+};
 
 /* Under this many fills for each line asked for, filling the caches by touch costs too much. */
 static const double SPARSE_FILLS = 0.1;
@@ -58,7 +62,7 @@ bool warmer_is_overrun(const Warmer *warmer);
 bool warmer_never_hits(const Warmer *warmer);
 
 /* An OpVisitor that takes a Warmer. */
-void warmer_touch(void *warmer, const WarpOp *op);
+void warmer_touch(void *context, const WarpOp *op);
 
 /* Carries out the touches that are waiting. */
 void warmer_flush(Warmer *warmer);
