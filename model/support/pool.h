@@ -12,26 +12,24 @@ enum { NONE = 0 };
 
 typedef struct {
     char *items;
-    uint32_t used, capacity, spare;
+    uint32_t *spares; /* apart from the records, so that taking one does not wait to read it */
+    uint32_t used, capacity, spare_count;
 } Pool;
 
 #define POOL_AT(pool, Type, number) ((Type *)(void *)(pool)->items + (number))
 
 static inline uint32_t pool_take(Pool *pool, Arena *arena, size_t item_bytes) {
-    uint32_t number = pool->spare;
-    if (number != NONE) {
-        memcpy(&pool->spare, pool->items + number * item_bytes, sizeof pool->spare);
-        return number;
-    }
+    if (pool->spare_count > 0)
+        return pool->spares[--pool->spare_count];
     if (++pool->used >= pool->capacity) {
         pool->capacity = 2 * pool->used + 64;
         char *larger = arena_take(arena, pool->capacity * item_bytes);
         pool->items = pool->items ? memcpy(larger, pool->items, pool->used * item_bytes) : larger;
+        pool->spares = ARENA_NEW(arena, uint32_t, pool->capacity);
     }
     return pool->used;
 }
 
-static inline void pool_give_back(Pool *pool, size_t item_bytes, uint32_t number) {
-    memcpy(pool->items + number * item_bytes, &pool->spare, sizeof pool->spare);
-    pool->spare = number;
+static inline void pool_give_back(Pool *pool, uint32_t number) {
+    pool->spares[pool->spare_count++] = number;
 }

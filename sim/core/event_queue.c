@@ -14,12 +14,14 @@ static void add_page(EventQueue *queue, EventList *list) {
     page->taken = page->count = 0;
     *(list->first ? &list->last->next : &list->first) = page;
     list->last = page;
+    list->last_count = 0;
 }
 
 static void append(EventQueue *queue, EventList *list, Event event) {
-    if (!list->first || list->last->count == EVENTS_PER_PAGE)
+    if (!list->first || list->last_count == EVENTS_PER_PAGE)
         add_page(queue, list);
-    list->last->events[list->last->count++] = event;
+    list->last->events[list->last_count++] = event;
+    list->last->count = list->last_count;
     queue->count++;
 }
 
@@ -49,7 +51,9 @@ static void turn_to_next_spoke(EventQueue *queue) {
     queue->due = queue->spokes[spoke];
     queue->spokes[spoke].first = NULL;
     queue->occupied[spoke / 64] &= ~(UINT64_C(1) << (spoke % 64));
-    __builtin_prefetch(queue->spokes[(spoke + 2) % WHEEL_CYCLES].first);
+    const char *coming = (const char *)queue->spokes[(spoke + 2) % WHEEL_CYCLES].first;
+    for (size_t offset = 0; coming && offset < sizeof(EventPage); offset += HOST_LINE_BYTES)
+        __builtin_prefetch(coming + offset);
 }
 
 bool event_take(EventQueue *queue, Event *event) {

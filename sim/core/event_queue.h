@@ -25,6 +25,7 @@ typedef struct EventPage {
 
 typedef struct {
     EventPage *first, *last;
+    uint32_t last_count; /* a copy, so that posting does not wait to read the page */
 } EventList;
 
 typedef struct {

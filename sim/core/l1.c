@@ -133,9 +133,13 @@ static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uin
     Retention retention = access->instruction->hint == HINT_STREAMING ? EVICT_FIRST : KEEP_NORMALLY;
     CacheLine *line = cache_claim(&sm->l1, touched.address, retention, NULL);
     uint64_t *used = &sm->used_words[line - sm->l1.lines];
-    uint64_t before = line->valid ? *used : 0;
-    *unused = touched.words & ~before;
-    *used = before | touched.words;
+    *unused = touched.words;
+    if (line->valid) {
+        *unused &= ~*used;
+        *used |= touched.words;
+    } else { /* written without being read, so the host need not wait for it */
+        *used = touched.words;
+    }
     return line;
 }
 
@@ -239,7 +243,7 @@ static void count_down(Sm *sm, uint32_t number, Cycle now) {
     if (--POOL_AT(accesses, Access, number)->misses > 0)
         return;
     Access access = *POOL_AT(accesses, Access, number);
-    pool_give_back(accesses, sizeof access, number);
+    pool_give_back(accesses, number);
     --*in_flight_count(&access);
     access.ready = MAX(access.ready, now);
     l1_commit(sm, &access, STALL_MEMORY);
@@ -273,11 +277,11 @@ void l1_take_reply(Sm *sm, Cycle now) {
     count_down(sm, miss->access, now);
     for (uint32_t next = miss->waiters; next != NONE;) {
         Waiter waiter = *POOL_AT(&sm->waiters, Waiter, next);
-        pool_give_back(&sm->waiters, sizeof waiter, next);
+        pool_give_back(&sm->waiters, next);
         count_down(sm, waiter.access, now);
         next = waiter.next;
     }
-    pool_give_back(&sm->misses, sizeof *miss, number);
+    pool_give_back(&sm->misses, number);
     sm->misses_in_flight--;
     if (sm->held_misses.first != NONE)
         send_held_miss(sm, now);

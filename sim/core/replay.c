@@ -2,7 +2,7 @@
 #include "sim/core/sampling/sampler.h"
 #include "sim/core/stages.h"
 
-enum { EVENTS_BETWEEN_REPORTS = 1 << 14, PREFETCH_DISTANCE = 2 };
+enum { EVENTS_BETWEEN_REPORTS = 1 << 14, PREFETCH_DISTANCE = 5 };
 
 static void share_memory(Replay *replay) {
     l2_use_share(&replay->device->l2, replay_share(replay),
@@ -52,15 +52,17 @@ static void replay_free(Replay *replay) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
-static void prefetch_request(const Replay *replay) {
-    const Event *coming = event_ahead(&replay->events, PREFETCH_DISTANCE);
+static void prefetch_request(const Replay *replay, unsigned distance,
+                             void (*prefetch)(const Cache *cache, uint64_t address)) {
+    const Event *coming = event_ahead(&replay->events, distance);
     if (coming && event_kind(coming) == EVENT_REQUEST)
         l2_prefetch(&replay->device->l2, event_sm(replay, coming)->partition, coming->subject,
-                    cache_prefetch);
+                    prefetch);
 }
 
 static void handle(Replay *replay, const Event *event) {
-    prefetch_request(replay);
+    prefetch_request(replay, PREFETCH_DISTANCE, cache_prefetch);
+    prefetch_request(replay, 1, cache_prefetch_line);
     Sm *sm = event_sm(replay, event);
     switch (event_kind(event)) {
     case EVENT_DISPATCH: dispatch_blocks(replay, event->time); break;
