@@ -51,7 +51,7 @@ Cycle dram_write(Dram *dram, uint64_t address, unsigned bytes, Cycle now) {
     Channel *channel = &dram->channels[spread_place(&dram->spread, address)];
     channel->gathered_bytes += bytes;
     if (channel->gathered_bytes < dram->batch_bytes)
-        return now;
+        return MAX(now, server_ready(&channel->bus));
     Ticks work = channel->gathered_bytes * dram->byte_ticks;
     work += channel->is_reading ? dram->turnaround : 0;
     channel->gathered_bytes = 0;

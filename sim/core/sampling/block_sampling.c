@@ -258,6 +258,9 @@ void block_sampling_count_start(BlockSampling *sampling, Cycle now) {
     Stretch *stretch = last_stretch(sampling);
     g_free(stretch->mean);
     stretch->mean = window_mean(&sampling->window, sampler, now);
+    /* While a queue of writes is still growing, blocks end faster than memory can keep up with. */
+    stretch->mean->cycles =
+        fmax(stretch->mean->cycles, tally_busy_cycles(stretch->mean, sampler->replay, RESOURCE_L3));
     stretch->unrest = sampling->window.unrest;
     if (is_over && (sampling->misalignment || room_before(sampling, sampling->wave) > 0))
         open_gap(sampling, stretch);

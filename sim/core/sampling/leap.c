@@ -126,12 +126,7 @@ static Gain time_gained(const Leap *leap, double cycles) {
 
 /* The share of its capacity at which the busiest thing that all SMs share ran in the window. */
 static double saturation(const Replay *replay, const Tally *mean) {
-    double most = 0;
-    for (Resource resource = 0; resource <= RESOURCE_L2_LINK; resource++) {
-        double busy = mean->counts[NAMED_COUNTERS + STALL_COUNT + resource] / TICKS_PER_CYCLE;
-        most = fmax(most, busy / replay_units_of(replay, resource) / fmax(mean->cycles, 1e-9));
-    }
-    return fmin(most, 1);
+    return fmin(tally_busy_cycles(mean, replay, RESOURCE_L2_LINK) / fmax(mean->cycles, 1e-9), 1);
 }
 
 /* The longest jump, up to `most` cycles, that nearly all blocks can make in full. If all can make
@@ -261,7 +256,7 @@ void leap_ahead(LoopSampling *sampling, unsigned number, Jump *jump) {
     const Replay *replay = sampler->replay;
     Loop *loop = &sampling->loops[number];
     g_autoptr(GArray) jumpers = g_array_new(false, false, sizeof(Jumper));
-    Leap leap = {sampling, number, jumpers, .kept = 0};
+    Leap leap = {sampling, number, jumpers, .kept = 1};
     if (!is_worth_jumping(&leap, jump))
         return;
     for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
@@ -274,6 +269,9 @@ void leap_ahead(LoopSampling *sampling, unsigned number, Jump *jump) {
     double jumps = count_jumps(sampler, info_of(&leap),
                                sampler_work_done(sampler) - loop->window.work_at_start);
     double most = fmax((double)loop->span / jumps, LEAST_JUMP_TRIPS + 1) * jump->trip_cycles;
+    /* A last trip lets warps end in their own order. Barriers decide that order anyway. */
+    if (info_of(&leap)->holds_barrier && tally_work(jump->mean) * jump->warps > SAMPLING_WORK / 2.0)
+        leap.kept = 0;
     if (jumps > 1) /* room for a window to price the jump by */
         leap.kept = (uint64_t)(loop->window.units / (double)MAX(loop->warps, 1)) + 3;
     double cycles = choose_length(&leap, jumps > 1 ? most : 2 * most, jump);

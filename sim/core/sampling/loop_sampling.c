@@ -115,6 +115,9 @@ static void end_window(LoopSampling *sampling, unsigned number, Cycle now) {
     Jump jump = {.mean = window_mean(&loop->window, sampler, now),
                  .warps = (double)loop->warps,
                  .trip_cycles = cycles_of(loop->whole)};
+    /* While a queue of writes is still growing, trips end faster than memory can keep up with. */
+    jump.trip_cycles *=
+        fmax(tally_busy_cycles(jump.mean, sampler->replay, RESOURCE_L3) / jump.mean->cycles, 1);
     double jumped_before = sampler->jumped->cycles;
     /* A pace at another occupancy says nothing about the last jump. */
     if (loop->jump.mean && fabs(loop->jump.warps / jump.warps - 1) < 0.1)

@@ -48,3 +48,11 @@ double tally_work(const Tally *tally) {
     return tally->counts[COUNTER_INDEX_warp_instructions] +
            LINE_WORK * tally->counts[COUNTER_INDEX_l1_lines];
 }
+
+double tally_busy_cycles(const Tally *tally, const Replay *replay, Resource last) {
+    double most = 0;
+    for (Resource resource = 0; resource <= last; resource++)
+        most = fmax(most, tally->counts[NAMED_COUNTERS + STALL_COUNT + resource] /
+                              replay_units_of(replay, resource));
+    return most / TICKS_PER_CYCLE;
+}

@@ -24,4 +24,7 @@ void tally_set(Tally *tally, double factor, const Tally *from);
 /* Adds it to the replay's own counters. */
 void tally_deposit(const Tally *tally, Replay *replay);
 
+/* The cycles for which it keeps the busiest of the resources up to `last` busy. */
+double tally_busy_cycles(const Tally *tally, const Replay *replay, Resource last);
+
 double tally_work(const Tally *tally);

@@ -33,6 +33,14 @@ Test(grid_sampling, a_stream_takes_its_bytes_over_the_bandwidth_and_its_counters
     EXPECT_TEXT(copy.bottleneck, "dram");
 }
 
+Test(grid_sampling, stores_that_nobody_waits_for_still_take_their_bytes_over_the_bandwidth) {
+    Outcome fill = sampled("dispatch.waits_for_stores=false l1.max_misses=4096",
+                           "let n = 1 << 30; grid n / 256; block 256; global f32 a[n]\n"
+                           "a[bid.x * 256 + tid.x] = 1");
+    EXPECT_NEAR(fill.cycles, 4 * GIB / DRAM_RATE, 0.02);
+    EXPECT_NEAR(fill.counters.dram_write_bytes, 4 * GIB, 0.01);
+}
+
 Test(grid_sampling, a_miniature_of_many_sms_gets_the_bandwidth_of_the_whole) {
     Outcome read = sampled("sm.count=128 l2.size_kib=4096 dram.channels=16 dram.bandwidth_gbs=256",
                            "let n = 1 << 30; grid n / 256; block 256; global f32 a[n]\n"

@@ -26,7 +26,7 @@ Test(snapshot, the_round_gpu_inherits_no_value) {
 
 Test(snapshot, triad) {
     EXPECT_TEXT(snapshot_of("triad", "n=65536"),
-                "22775 cycles, 28672 instructions, 1048576 bytes read, 524288 written");
+                "22839 cycles, 28672 instructions, 1048576 bytes read, 524288 written");
 }
 
 Test(snapshot, sgemm_tiled) {
