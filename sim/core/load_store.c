@@ -20,7 +20,7 @@ static Server *unit_behind(Sm *sm, unsigned gate) {
 void load_store_update_gates(Sm *sm) {
     Cycle queue = sm->replay->gpu->l1.queue_cycles;
     for (unsigned gate = GATE_L1; gate < GATE_COUNT; gate++) {
-        bool is_held = gate == GATE_L1 && sm->held_misses.first != NONE;
+        bool is_held = gate != GATE_SHARED && sm->held_misses.first != NONE;
         Cycle opens = is_held ? NEVER : MAX(server_ready(unit_behind(sm, gate)), queue) - queue;
         for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
             sm->schedulers[i].queues[gate].opens = opens;

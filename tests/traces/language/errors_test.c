@@ -37,6 +37,7 @@ Test(kernel_errors, bad_syntax_is_refused_with_its_line_and_a_remedy) {
 
 Test(kernel_errors, what_has_no_meaning_is_refused_with_its_line_and_a_remedy) {
     const Mistake mistakes[] = {
+        {"let size = 2^20", "exclusive or"},
         {"dtaa[0] = 1", "did you mean 'data'"},
         {"keep(sqr(2.0))", "did you mean 'sqrt'"},
         {"keep(min(1))", "takes 2 arguments, not 1"},
