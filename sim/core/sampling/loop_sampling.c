@@ -148,7 +148,12 @@ static void end_round(LoopSampling *sampling, unsigned number, Cycle now) {
         begin_window(sampling, loop, now);
     if (loop->window.rounds == 0)
         loop->blocks_at_start = replay->counters->blocks;
-    if (window_end_round(&loop->window, sampler, loop->trips, pace, SAMPLING_WORK * 4 / 3.0, now))
+    /* A warp that walks along its own cache line misses only every few trips. Between barriers,
+     * blocks work on whole tiles, and one trip is like the next. */
+    bool is_even = replay->source->loops[number].holds_barrier;
+    loop->window.patience = is_even ? 0 : 2;
+    if (window_end_round(&loop->window, sampler, loop->trips, pace,
+                         SAMPLING_WORK * (is_even ? 4 : 7) / 3.0, now))
         end_window(sampling, number, now);
     else
         begin_round(sampling, loop, now);

@@ -1,6 +1,8 @@
 #include "sim/core/sampling/sampling.h"
 
 static const double STEADY = 0.02;
+/* Warps drift apart over trips that are skipped, which no window shows. See docs/sampling.md. */
+static const double DRIFT_ERROR = 0.02;
 enum { MOST_ROUNDS = 6 };
 
 Sampler *sampler_new(Replay *replay) {
@@ -45,6 +47,7 @@ Extrapolation sampler_finish(Sampler *sampler) {
     uint64_t replayed = counters->warp_instructions;
     g_autofree Tally *skipped = tally_new(replay);
     double cycles = block_sampling_finish(sampler->blocks, skipped) + sampler->jumped->cycles;
+    sampler->variance += pow(sampler->jumped->cycles * DRIFT_ERROR, 2);
     sampler->variance += pow(cycles * sampler->survey.outlier_share / 2, 2);
     tally_add(skipped, 1, sampler->jumped);
     tally_deposit(skipped, replay);
@@ -82,7 +85,8 @@ bool window_end_round(Window *window, const Sampler *sampler, double units, doub
     if (can_compare)
         window->unrest = fabs(rate - window->last_rate) / fmax(rate, window->last_rate);
     window->last_rate = rate;
-    return (can_compare && window->unrest < STEADY) || window->rounds > MOST_ROUNDS ||
+    return (window->rounds > 2 + window->patience && window->unrest < STEADY) ||
+           window->rounds > MOST_ROUNDS ||
            sampler_work_done(sampler) - window->work_at_start >= most_work;
 }
 

@@ -16,6 +16,7 @@ enum {
  * rounds agree. */
 typedef struct {
     unsigned rounds;
+    unsigned patience; /* rounds to go on for, although two agree */
     double work_at_start;
     double last_rate, unrest; /* unrest is the relative change between the last two rounds */
     Tally *start;             /* totals when the first measured round began */
