@@ -7,7 +7,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
 LIBRARIES := glib-2.0 libarchive libconfig yajl
 PACKAGES := build-essential pkg-config libglib2.0-dev libarchive-dev libconfig-dev libyajl-dev \
-    libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev
+    liblzma-dev libzstd-dev libbz2-dev zlib1g-dev libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev
 
 # Expanded late, so that `make setup test` works before pkg-config is installed.
 PREPROCESS = -std=c17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
@@ -66,8 +66,11 @@ lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy and
 clean: ## remove what was built
 	rm -rf $(BUILD)
 
+# The shared libarchive loads libxml2 and ICU, which is much of a small run's time.
+ARCHIVE_READER := -l:libarchive.a -llzma -lzstd -lbz2 -lz
+
 $(BUILD)/warpsim: $(call objects,$(CLI)) $(LIBRARY_OBJECTS)
-	$(LINK) $(LIBS)
+	$(LINK) $(filter-out -larchive,$(LIBS)) $(ARCHIVE_READER)
 
 $(BUILD)/warpsim-timeline: $(call objects,$(COMPANION))
 	$(LINK) $(shell pkg-config --libs glib-2.0 simgrid)

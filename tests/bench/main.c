@@ -9,9 +9,10 @@ typedef struct {
 static const Section SECTIONS[] = {
     {"exact", "exact replay of recorded traces, against Accel-Sim", bench_exact},
     {"full", "full-size kernels", bench_full},
-    {"sampling", "sampled against --exact", bench_sampling},
     {"memory", "peak memory as a trace grows tenfold", bench_memory},
-    {"startup", "a one-block kernel", bench_startup}};
+    {"startup", "a one-block kernel", bench_startup},
+    /* Last, as it runs in this process, whose size a later child would count as its own. */
+    {"sampling", "sampled against --exact", bench_sampling}};
 
 static bool is_section(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
