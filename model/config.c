@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+const char BUNDLED_FITS[] = "validate/fitted/";
 static const char ALL_CONFIGS[] = "arch_configs/";
 static const char GENERATIONS[] = "arch_configs/generations/";
 
@@ -52,8 +53,19 @@ static bool blame_inherits(const ConfigFile *child, GError **error) {
     return false;
 }
 
-static bool load(const char *name, const ConfigFile *child, unsigned depth, GpuConfig *config,
-                 GError **error) {
+static bool apply_fit(const char *name, GHashTable *fits, GpuConfig *config, GError **error) {
+    const EmbeddedFile *bundled = embedded_find(BUNDLED_FITS, name);
+    const char *text = fits ? g_hash_table_lookup(fits, name) : bundled ? bundled->text : NULL;
+    if (!text)
+        return true;
+    ConfigFile file = {.path = name, .name = name, .text = text};
+    bool applied = config_file_parse(&file, error) && config_file_apply(&file, config, error);
+    config_destroy(&file.tree);
+    return applied;
+}
+
+static bool load(const char *name, const ConfigFile *child, unsigned depth, GHashTable *fits,
+                 GpuConfig *config, GError **error) {
     if (depth > MAX_INHERITANCE_DEPTH) {
         fail(error, "configs inherit in a circle, or more than %d deep; inherit a bundled GPU",
              MAX_INHERITANCE_DEPTH);
@@ -76,8 +88,9 @@ static bool load(const char *name, const ConfigFile *child, unsigned depth, GpuC
     const char *parent = NULL;
     bool loaded = config_file_parse(&file, error) &&
                   config_file_text(&file, "inherits", &parent, error) &&
-                  (!parent || load(parent, &file, depth + 1, config, error)) &&
-                  config_file_apply(&file, config, error);
+                  (!parent || load(parent, &file, depth + 1, fits, config, error)) &&
+                  config_file_apply(&file, config, error) &&
+                  (!bundled || apply_fit(file.name, fits, config, error));
     config_destroy(&file.tree);
     config->name = file.name;
     config->is_stock = bundled != NULL;
@@ -87,8 +100,13 @@ static bool load(const char *name, const ConfigFile *child, unsigned depth, GpuC
 }
 
 bool config_load(const char *name_or_path, GpuConfig *config, GError **error) {
+    return config_load_with_fits(name_or_path, NULL, config, error);
+}
+
+bool config_load_with_fits(const char *name_or_path, GHashTable *fits, GpuConfig *config,
+                           GError **error) {
     *config = (GpuConfig){.description = "", .target = ""};
-    if (!load(name_or_path, NULL, 0, config, error))
+    if (!load(name_or_path, NULL, 0, fits, config, error))
         return false;
     for (size_t i = 0; i < PARAM_COUNT; i++)
         if (config->sources[i].origin == ORIGIN_MISSING)

@@ -19,7 +19,7 @@ void plan_pipelines(const Gpu *gpu, PipelineUse uses[OP_CLASS_COUNT]) {
     for (OpClass op_class = 0; op_class < OP_CLASS_COUNT; op_class++)
         uses[op_class] = (PipelineUse){PIPE_NONE, RESOURCE_ISSUE, 0, 1};
     uses[OP_FP32] = vector_use(gpu, OP_FP32, true, gpu->fp32.lanes, gpu->fp32.latency_cycles);
-    uses[OP_FP64] = VECTOR_USE(OP_FP64, fp64);
+    uses[OP_FP64] = gpu->fp64.lanes ? VECTOR_USE(OP_FP64, fp64) : uses[OP_FP32];
     uses[OP_FP16] = gpu->fp16.lanes ? VECTOR_USE(OP_FP16, fp16) : uses[OP_FP32];
     uses[OP_INTEGER] = VECTOR_USE(OP_INTEGER, integer);
     uses[OP_MULTIPLY] = VECTOR_USE(OP_MULTIPLY, multiply);

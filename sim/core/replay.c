@@ -20,7 +20,7 @@ static Replay *replay_new(Device *device, KernelSource *source, const ReplayOpti
     replay->next = source->methods->next;
     replay->occupancy = occupancy_of(gpu, &source->needs);
     replay->l1_line_bytes = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
-    replay->tag_ticks = ticks_in(1 / gpu->l1.lines_per_cycle);
+    replay->tag_ticks = ticks_in(1.0 / gpu->l1.tag_banks);
     replay->fill_ticks = ticks_in(1 / gpu->l1.fill_bytes_per_cycle);
     replay->store_ticks = ticks_in(1 / gpu->l1.store_bytes_per_cycle);
     replay->site_array = g_array_new(false, true, sizeof(SiteCounters));
@@ -36,6 +36,7 @@ static Replay *replay_new(Device *device, KernelSource *source, const ReplayOpti
                               .partition = i % gpu->l2.partitions,
                               .wake = NEVER,
                               .free_blocks = replay->occupancy.blocks_per_sm};
+    replay->issue_ticks = divide_up(TICKS_PER_CYCLE, gpu->sm.issue_width);
     plan_pipelines(gpu, replay->pipelines);
     event_queue_init(&replay->events, &replay->arena, device->now);
     dispatcher_init(replay);

@@ -1,6 +1,6 @@
-/* A scheduler issues one instruction a cycle: that of the warp which has been ready for longest and
- * whose unit is free. Warps queue by unit, so only the head of each queue has to be looked at.
- * Those that wait for a load or a barrier are in no queue at all. */
+/* In each of its issue slots, a scheduler takes the instruction of the warp which has been ready
+ * for longest and whose unit is free. Warps queue by unit, so only the head of each queue has to be
+ * looked at. Those that wait for a load or a barrier are in no queue at all. */
 #include "sim/core/stages.h"
 
 /* A queue entry is the ready time and the warp's slot, so that entries sort as numbers. */
@@ -35,7 +35,7 @@ void scheduler_offer(Sm *sm, Warp *warp, Cycle ready) {
     if (place == 0)
         scheduler->queues[gate].head_ready = ready;
     scheduler->waiting |= 1U << gate;
-    scheduler->wake = MIN(scheduler->wake, MAX(ready, scheduler->free_at));
+    scheduler->wake = MIN(scheduler->wake, MAX(ready, server_ready(&scheduler->slots)));
     warp->state = WARP_QUEUED;
 }
 
@@ -77,8 +77,8 @@ static void issue(Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
     queue->head_ready = ready_of(*entry_at(scheduler, gate, 0));
     if (--queue->count == 0)
         scheduler->waiting &= ~(1U << gate);
-    scheduler->free_at = now + 1;
-    replay->counters->busy[RESOURCE_ISSUE] += TICKS_PER_CYCLE;
+    serve(&scheduler->slots, now, replay->issue_ticks);
+    replay->counters->busy[RESOURCE_ISSUE] += replay->issue_ticks;
     if (gate >= GATE_L1) {
         sm->first_scheduler =
             warp->scheduler + 1U == replay->gpu->sm.schedulers ? 0 : warp->scheduler + 1U;
@@ -106,5 +106,5 @@ void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now) {
     Cycle wake = NEVER;
     FOR_EACH_BIT (gate, scheduler->waiting)
         wake = MIN(wake, MAX(scheduler->queues[gate].head_ready, scheduler->queues[gate].opens));
-    scheduler->wake = MAX(wake, now + 1);
+    scheduler->wake = MAX(wake, chosen == GATE_COUNT ? now + 1 : server_ready(&scheduler->slots));
 }

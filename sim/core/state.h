@@ -74,8 +74,8 @@ typedef struct {
 } WarpQueue;
 
 typedef struct {
-    Cycle wake;       /* it cannot issue before this */
-    Cycle free_at;    /* the cycle after its last issue */
+    Cycle wake; /* it cannot issue before this */
+    Server slots;
     unsigned waiting; /* a bit for each gate that has warps */
     unsigned capacity;
     uint64_t *entries;
@@ -138,6 +138,7 @@ struct Replay {
     bool (*next)(void *warp, WarpOp *op);
     Occupancy occupancy;
     Cycle lookahead;
+    Ticks issue_ticks;
     PipelineUse pipelines[OP_CLASS_COUNT];
 
     unsigned l1_line_bytes;

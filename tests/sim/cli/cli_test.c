@@ -71,7 +71,7 @@ Test(cli, a_misspelt_name_gets_a_suggestion) {
     EXPECT_SAYS(refusal_of(TRIAD " -p thread=1"), "did you mean 'threads'");
     EXPECT_SAYS(refusal_of("run spmv-csr --gpu mi210 -p matrix=mesj"), "did you mean 'mesh'");
     EXPECT_SAYS(refusal_of("kernels gahter"), "did you mean 'gather'");
-    EXPECT_SAYS(refusal_of("gpus mi300"), "did you mean 'mi300");
+    EXPECT_SAYS(refusal_of("gpus mi30x"), "did you mean 'mi300");
 }
 
 Test(cli, bad_usage_is_told_what_to_give) {

@@ -69,20 +69,21 @@ Test(catalogue, a_chain_past_every_cache_adds_the_dram_latency) {
 }
 
 static double fmas_per_cycle(const GpuConfig *config, const char *type) {
-    const char *body = text_of("grid 1; block 1024\n"
+    const char *body = text_of("grid 1; block 512\n"
                                "%s a = tid.x, b = tid.x + 1, c = tid.x + 2, d = tid.x + 3\n"
                                "for i in 0 .. trips unroll 64 {\n"
                                "    a = a * a + 1; b = b * b + 1; c = c * c + 1; d = d * d + 1\n"
                                "}\n"
                                "keep(a + b + c + d)",
                                type);
-    return 4 * 1024 / cycles_per_trip(config, body, 128);
+    return 4 * 512 / cycles_per_trip(config, body, 128);
 }
 
 static void check_peak_rates(const GpuConfig *config) {
     const Gpu *gpu = &config->gpu;
     EXPECT_NEAR(fmas_per_cycle(config, "f32"), gpu->fp32.lanes * (gpu->fp32.paired ? 2 : 1), 0.05);
-    EXPECT_NEAR(fmas_per_cycle(config, "f64"), gpu->fp64.lanes, 0.05);
+    EXPECT_NEAR(fmas_per_cycle(config, "f64"), gpu->fp64.lanes ? gpu->fp64.lanes : gpu->fp32.lanes,
+                0.05);
 }
 
 Test(catalogue, independent_fmas_fill_every_lane) {

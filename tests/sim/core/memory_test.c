@@ -91,7 +91,7 @@ Test(l1, hits_run_at_the_slowest_of_addresses_tags_and_banks) {
     EXPECT_NEAR(per_load(text_of("%s l1.address_lanes=4 l1.adjacent_address_lanes=4", near),
                          "global", "lane"),
                 32.0 / 4, 0.05);
-    EXPECT_NEAR(per_load(text_of("%s l1.lines_per_cycle=2", near), "global", "lane * 33"), 32.0 / 2,
+    EXPECT_NEAR(per_load(text_of("%s l1.tag_banks=2", near), "global", "lane * 33"), 32.0 / 2,
                 0.05);
     EXPECT_NEAR(per_load(near, "global", "lane * 32"), 32, 0.05);
 }
