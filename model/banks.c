@@ -70,21 +70,3 @@ unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess
                                      shared_bank_cycles(banks, access, sharing)};
     return known->cycles;
 }
-
-unsigned l1_bank_cycles(unsigned banks, const WarpAccess *access, const LineAccess *lines,
-                        unsigned line_count) {
-    /* Lanes that share a word still each get a copy, over a path as wide as the banks. */
-    unsigned copied_words = (highest_bit(access->mask) + 1) * words_per_lane(access);
-    unsigned cycles = (copied_words + banks - 1) >> lowest_bit(banks);
-    bool one_row = access->mask >> 1U >> low_bits(access->row_shift) == 0;
-    if (!access->lanes && one_row && access->stride >= 0 && access->stride <= access->bytes)
-        return cycles;
-    uint16_t depth[MAX_BANKS] = {0};
-    for (unsigned i = 0; i < line_count; i++) {
-        FOR_EACH_BIT (word, lines[i].words) {
-            unsigned words_in_bank = ++depth[word & (banks - 1)];
-            cycles = MAX(cycles, words_in_bank);
-        }
-    }
-    return cycles;
-}

@@ -22,7 +22,3 @@ typedef struct {
 /* shared_bank_cycles, for one number of banks. */
 unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess *access,
                                 BankSharing sharing);
-
-/* Cycles that the L1's banks take to deliver these lines to the lanes. */
-unsigned l1_bank_cycles(unsigned banks, const WarpAccess *access, const LineAccess *lines,
-                        unsigned line_count);

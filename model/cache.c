@@ -6,6 +6,7 @@
  * memory is an empty set, so pages of a large cache that no kernel reaches are never touched. */
 typedef struct {
     uint8_t used;
+    uint8_t persisting; /* the first ranks */
     bool marked;
     struct Rank {
         uint8_t print; /* a hash of the tag, compared before the tag itself */
@@ -108,9 +109,12 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
     cache->fills += is_absent;
     if (is_absent)
         *line = empty;
-    if (retention == KEEP_NORMALLY && rank > 0) {
-        memmove(set->ranks + 1, set->ranks, rank * sizeof found);
-        rank = 0;
+    unsigned top = retention == PERSIST ? 0 : set->persisting;
+    if (retention == PERSIST && rank >= set->persisting && set->persisting < cache->persisting_ways)
+        set->persisting++;
+    if (retention != EVICT_FIRST && rank > top) {
+        memmove(set->ranks + top + 1, set->ranks + top, (rank - top) * sizeof found);
+        rank = top;
     }
     set->ranks[rank] = found;
     return line;
@@ -146,7 +150,7 @@ void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context) {
         }
         set->marked = false;
         if (empty)
-            set->used = 0;
+            set->used = set->persisting = 0;
     }
     cache->marked_count = 0;
 }

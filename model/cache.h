@@ -32,6 +32,7 @@ __extension__ typedef struct {
 typedef struct {
     Spread sets;
     unsigned ways, set_bytes;
+    unsigned persisting_ways; /* fewer than `ways`; none unless the owner sets it */
     uint8_t *recency; /* per set: how many ways are in use, then their order; see cache.c */
     CacheLine *lines; /* way by way, so that a stream through the sets reads them in order */
     size_t way_length, line_count;
@@ -41,7 +42,8 @@ typedef struct {
     uint64_t salt;  /* in every tag; a new one makes all lines strangers */
 } Cache;
 
-typedef enum { KEEP_NORMALLY, EVICT_FIRST } Retention;
+/* Lines that persist are only displaced by others that do, as long as they fit in their ways. */
+typedef enum { KEEP_NORMALLY, EVICT_FIRST, PERSIST } Retention;
 
 void cache_init(Cache *cache, CacheShape shape, Arena *arena);
 

@@ -53,6 +53,31 @@ unsigned coalesce(unsigned line_bytes, const WarpAccess *access, LineAccess *lin
     return list.count;
 }
 
+/* Whether lane k of the group names word k of an aligned segment. */
+static bool is_in_order(const WarpAccess *group, unsigned lanes) {
+    uint64_t segment_bytes = (uint64_t)lanes * group->bytes, first = lowest_bit(group->mask);
+    uint64_t segment = lane_address(group, first) - first % lanes * group->bytes;
+    FOR_EACH_BIT (lane, group->mask)
+        if (lane_address(group, lane) != segment + lane % lanes * group->bytes)
+            return false;
+    return group->bytes >= WORD_BYTES && segment % segment_bytes == 0;
+}
+
+unsigned coalesce_by_groups(const Gpu *gpu, unsigned line_bytes, const WarpAccess *access,
+                            LineAccess *lines) {
+    unsigned lanes = MIN(gpu->l1.request_lanes, gpu->sm.warp_width), count = 0;
+    if (lanes == gpu->sm.warp_width && !gpu->l1.coalesces_in_order)
+        return coalesce(line_bytes, access, lines);
+    WarpAccess group = *access;
+    for (uint64_t left = access->mask; left; left &= ~group.mask) {
+        group.mask = access->mask & low_bits(lanes) << lowest_bit(left) / lanes * lanes;
+        if (gpu->l1.coalesces_in_order && !is_in_order(&group, lanes))
+            group.mask = left & -left;
+        count += coalesce(line_bytes, &group, lines + count);
+    }
+    return count;
+}
+
 unsigned most_lanes_on_one_address(unsigned line_bytes, const WarpAccess *access, uint64_t line) {
     uint8_t lanes_on_word[SPAN_BYTES / WORD_BYTES] = {0};
     unsigned most = 1;
@@ -64,23 +89,4 @@ unsigned most_lanes_on_one_address(unsigned line_bytes, const WarpAccess *access
         most = MAX(most, lanes);
     }
     return most;
-}
-
-static bool fours_are_adjacent(const WarpAccess *access) {
-    if (!access->lanes && access->row_shift >= 2)
-        return access->stride == 0 || access->stride == access->bytes;
-    FOR_EACH_BIT (lane, access->mask & access->mask << 1U & ~UINT64_C(0x1111111111111111)) {
-        uint64_t step = lane_address(access, lane) - lane_address(access, lane - 1);
-        if (step != 0 && step != access->bytes)
-            return false;
-    }
-    return true;
-}
-
-unsigned address_cycles(const Gpu *gpu, const WarpAccess *access, bool is_load) {
-    unsigned rate = gpu->l1.address_lanes;
-    if (gpu->l1.adjacent_address_lanes > rate && is_load && access->bytes <= WORD_BYTES &&
-        fours_are_adjacent(access))
-        rate = gpu->l1.adjacent_address_lanes;
-    return (highest_bit(access->mask) >> lowest_bit(rate)) + 1;
 }

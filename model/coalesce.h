@@ -15,8 +15,9 @@ typedef struct {
 /* Lines come in the order of the first lane that touches each. */
 unsigned coalesce(unsigned line_bytes, const WarpAccess *access, LineAccess *lines);
 
+/* The same as this GPU does it: lanes of different groups never share a request. */
+unsigned coalesce_by_groups(const Gpu *gpu, unsigned line_bytes, const WarpAccess *access,
+                            LineAccess *lines);
+
 /* The most lanes that name one address within the line: atomics on it take turns. */
 unsigned most_lanes_on_one_address(unsigned line_bytes, const WarpAccess *access, uint64_t line);
-
-/* Cycles for the address unit to take the lanes, up to the last active one. */
-unsigned address_cycles(const Gpu *gpu, const WarpAccess *access, bool is_load);

@@ -24,7 +24,7 @@ typedef enum {
 } OpClass;
 
 typedef enum { SPACE_GLOBAL, SPACE_LOCAL, SPACE_SHARED, SPACE_CONSTANT } Space;
-typedef enum { HINT_NONE, HINT_BYPASS_L1, HINT_STREAMING } CacheHint;
+typedef enum { HINT_NONE, HINT_BYPASS_L1, HINT_STREAMING, HINT_PERSISTING } CacheHint;
 
 enum { MAX_RESULTS = 8, MAX_INSTRUCTION_REGISTERS = 20, MAX_BARRIERS = 16, MAX_SITES = 1 << 20 };
 
@@ -35,6 +35,7 @@ typedef struct {
     uint8_t hint;
     uint8_t barrier;
     uint8_t loop; /* on the branch that closes a loop which can be sampled, its number from 1 */
+    uint8_t register_reads; /* see register_reads.h */
     uint8_t result_count, register_count;
     uint16_t registers[MAX_INSTRUCTION_REGISTERS]; /* results first, then sources */
 } Instruction;

@@ -1,49 +1,10 @@
 #include "validate/benchmark.h"
 
 #include "model/support/embedded.h"
-#include "model/support/quantity.h"
-
-#include <string.h>
-
-/* A row's parameters, and what running its kernel gave. */
-typedef struct {
-    GStrv params;
-    const KernelResult *kernel;
-} Outcome;
-
-typedef struct {
-    const char *name, *unit;
-    const char *required; /* parameters, separated by spaces */
-    bool warm;
-    double (*figure)(const Outcome *outcome);
-} Benchmark;
-
-static const char *param_text(GStrv params, const char *name) {
-    size_t length = strlen(name);
-    for (; *params; params++)
-        if (strncmp(*params, name, length) == 0 && (*params)[length] == '=')
-            return *params + length + 1;
-    return NULL;
-}
-
-static double param(const Outcome *outcome, const char *name) {
-    Quantity quantity = {0};
-    quantity_parse(param_text(outcome->params, name), &quantity);
-    return quantity.value;
-}
-
-static double cycles_per_load(const Outcome *outcome) {
-    return (double)outcome->kernel->cycles / param(outcome, "loads");
-}
-
-static const Benchmark BENCHMARKS[] = {
-    {"pchase", "cycles", "footprint_bytes node_bytes loads", true, cycles_per_load}};
+#include "validate/figures.h"
 
 static const Benchmark *find_benchmark(const Measurement *row, GStrv params, GError **error) {
-    const Benchmark *benchmark = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(BENCHMARKS); i++)
-        if (g_ascii_strcasecmp(BENCHMARKS[i].name, row->benchmark) == 0)
-            benchmark = &BENCHMARKS[i];
+    const Benchmark *benchmark = benchmark_named(row->benchmark);
     if (!benchmark) {
         fail(error, "no kernel rebuilds the benchmark '%s'", row->benchmark);
         return NULL;
@@ -57,9 +18,17 @@ static const Benchmark *find_benchmark(const Measurement *row, GStrv params, GEr
     return *error ? NULL : benchmark;
 }
 
+static Workload *rebuild(const Benchmark *benchmark, const Measurement *row, bool is_backwards,
+                         GError **error) {
+    const EmbeddedFile *kernel = embedded_find("validate/kernels/", benchmark->name);
+    g_autofree char *text = g_strconcat(row->params, is_backwards ? ";backwards=1" : "", NULL);
+    g_auto(GStrv) params = measurement_params(text);
+    return workload_from_kernel(kernel->name, kernel->text, (const char *const *)params, error);
+}
+
 bool benchmark_predict(const Measurement *row, const GpuConfig *config,
                        const ReplayOptions *options, double *predicted, GError **error) {
-    g_auto(GStrv) params = g_regex_split_simple("[;\\s]+", row->params, G_REGEX_RAW, 0);
+    g_auto(GStrv) params = measurement_params(row->params);
     const Benchmark *benchmark = find_benchmark(row, params, error);
     if (!benchmark)
         return false;
@@ -67,13 +36,15 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
     if (row->clock_mhz > 0 && !param_set(&PARAMS[PARAM_INDEX_sm_clock_mhz], &clocked.gpu,
                                          &(ParamValue){1, {row->clock_mhz}}, error))
         return false;
-    const EmbeddedFile *kernel = embedded_find("validate/kernels/", benchmark->name);
-    g_autoptr(Workload) workload =
-        workload_from_kernel(kernel->name, kernel->text, (const char *const *)params, error);
-    PredictOptions run = {.warm = benchmark->warm, .replay = *options};
+    g_autoptr(Workload) workload = rebuild(benchmark, row, false, error);
+    g_autoptr(Workload) earlier = workload && benchmark->start == START_AFTER_BACKWARDS
+                                      ? rebuild(benchmark, row, true, error)
+                                      : NULL;
+    PredictOptions run = {benchmark->start == START_WARM, earlier, *options};
     g_autoptr(Prediction) prediction = workload ? predict(workload, &clocked, &run, error) : NULL;
     if (!prediction)
         return false;
-    *predicted = benchmark->figure(&(Outcome){params, &prediction_kernel(prediction, 0)->result});
+    *predicted = benchmark->figure(
+        &(Outcome){params, &clocked.gpu, &prediction_kernel(prediction, 0)->result});
     return isfinite(*predicted) || fail(error, "these parameters leave nothing to measure");
 }

@@ -177,3 +177,12 @@ const char *measured_name(const GpuConfig *config, const GArray *rows) {
             return config->name;
     return config->product ? config->product : config->name;
 }
+
+GStrv measurement_params(const char *params) {
+    g_auto(GStrv) pieces = g_strsplit_set(params, "; \t", -1);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **piece = pieces; *piece; piece++)
+        if (**piece)
+            g_strv_builder_add(kept, *piece);
+    return g_strv_builder_end(kept);
+}

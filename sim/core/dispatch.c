@@ -13,10 +13,12 @@ void dispatcher_init(Replay *replay) {
     const Gpu *gpu = replay->gpu;
     unsigned dies = gpu->l2.per_die ? MIN(gpu->l2.partitions, replay->sm_count) : 1;
     Cycle turnaround = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dispatch.turnaround_ns));
+    double block_cycles = fmax(1 / gpu->dispatch.blocks_per_cycle,
+                               replay->occupancy.warps_per_block / gpu->dispatch.warps_per_cycle);
     replay->dispatcher = (Dispatcher){
         .dies = ARENA_NEW(&replay->arena, Die, dies),
         .die_count = dies,
-        .block_ticks = ticks_in(1 / (gpu->dispatch.blocks_per_cycle * replay_share(replay))),
+        .block_ticks = ticks_in(block_cycles / (dies * replay_share(replay))),
         .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
         .turnaround = MAX(turnaround, 1)};
     for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)

@@ -1,5 +1,8 @@
 #include "sim/core/dram.h"
 
+/* JEDEC's tREFI. */
+static const double REFRESH_INTERVAL_NS = 3900;
+
 void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena) {
     unsigned channels = gpu->dram.channels;
     unsigned pieces_per_row = MAX(gpu->dram.row_bytes / gpu->dram.interleave_bytes, 1);
@@ -11,6 +14,8 @@ void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena) {
                    .row_shift = lowest_bit(pieces_per_row),
                    .turnaround = ticks_in(gpu_cycles_in_ns(gpu, gpu->dram.turnaround_ns)),
                    .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.latency_ns)),
+                   .refresh = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.refresh_ns)),
+                   .refresh_interval = whole_cycles(gpu_cycles_in_ns(gpu, REFRESH_INTERVAL_NS)),
                    .row_cycle = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.row_cycle_ns))};
     dram_use_share(dram, gpu, 1);
 }
@@ -35,7 +40,9 @@ static Cycle open_row(Dram *dram, uint32_t channel, uint64_t address, Cycle now)
     Bank *bank = &dram->banks[(size_t)channel * dram->banks_per_channel + which];
     if (bank->row != row + 1) /* 0 is a bank that has never opened one */
         *bank = (Bank){row + 1, bank->row ? MAX(now, bank->opened + dram->row_cycle) : now};
-    return bank->opened;
+    /* Banks are refreshed one at a time, each at a phase of its own. */
+    Cycle phase = (now + (scramble((uint64_t)(bank - dram->banks)) >> 32U)) % dram->refresh_interval;
+    return phase < dram->refresh ? MAX(bank->opened, now + dram->refresh - phase) : bank->opened;
 }
 
 Cycle dram_read(Dram *dram, uint64_t address, unsigned bytes, Cycle now) {

@@ -1,5 +1,5 @@
 /* DRAM channels. Latency grows with load in three ways: reads queue for the bus, wait for a bank to
- * open their row, and wait out the batches of writes for which the bus is turned round. */
+ * open their row or end its refresh, and wait out the batches of writes for which the bus is turned round. */
 #pragma once
 
 #include "model/gpu.h"
@@ -25,7 +25,7 @@ typedef struct {
     Bank *banks;
     unsigned banks_per_channel, batch_bytes, row_shift;
     Ticks byte_ticks, turnaround;
-    Cycle latency, row_cycle;
+    Cycle latency, row_cycle, refresh, refresh_interval;
 } Dram;
 
 void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena);

@@ -26,7 +26,7 @@ static Miss *miss_at(const Sm *sm, uint32_t number) {
 enum { MISS_BITS = 13 };
 
 static uint64_t pack(const Request *request, uint32_t miss) {
-    uint64_t fields = (uint64_t)request->rounds << 19U | (uint64_t)request->retention << 18U |
+    uint64_t fields = (uint64_t)request->rounds << 20U | (uint64_t)request->retention << 18U |
                       (uint64_t)request->kind << 16U | (uint64_t)request->covered << 8U |
                       request->pieces;
     return fields << MISS_BITS | miss;
@@ -38,8 +38,8 @@ static Request unpack(const Event *event) {
                      .pieces = (Pieces)fields,
                      .covered = (Pieces)(fields >> 8U),
                      .kind = fields >> 16U & 3U,
-                     .retention = fields >> 18U & 1U,
-                     .rounds = (uint8_t)(fields >> 19U)};
+                     .retention = fields >> 18U & 3U,
+                     .rounds = (uint8_t)(fields >> 20U)};
 }
 
 void l1_init(Sm *sm) {
@@ -104,7 +104,7 @@ static uint32_t start_miss(Sm *sm, Access *access, Request request, CacheLine *l
     miss->access = enlist(sm, access);
     miss->waiters = NONE;
     miss->line = line;
-    request.retention = access->instruction->hint == HINT_STREAMING ? EVICT_FIRST : KEEP_NORMALLY;
+    request.retention = (uint8_t)retention_of(access->instruction);
     if (sm->misses_in_flight < sm->replay->gpu->l1.max_misses)
         send(sm, &request, number, time);
     else
@@ -130,8 +130,7 @@ static void read_line(Sm *sm, Access *access, CacheLine *line, Request request, 
 
 /* Returns the line, and marks words of it as used; `*unused` receives those that were not yet. */
 static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uint64_t *unused) {
-    Retention retention = access->instruction->hint == HINT_STREAMING ? EVICT_FIRST : KEEP_NORMALLY;
-    CacheLine *line = cache_claim(&sm->l1, touched.address, retention, NULL);
+    CacheLine *line = cache_claim(&sm->l1, touched.address, retention_of(access->instruction), NULL);
     uint64_t *used = &sm->used_words[line - sm->l1.lines];
     *unused = touched.words;
     if (line->valid) {
@@ -145,12 +144,14 @@ static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uin
 
 void l1_load(Sm *sm, Access *access, LineAccess touched, Cycle time) {
     Counters *counters = sm->replay->counters;
-    Request request = {
-        .address = touched.address,
-        .pieces = whole_sectors(pieces_touched(touched.words), sm->replay->gpu->l1.sector_bytes)};
+    const Gpu *gpu = sm->replay->gpu;
+    unsigned sector_bytes =
+        access->skips_l1 ? MIN(gpu->l1.sector_bytes, gpu->l2.sector_bytes) : gpu->l1.sector_bytes;
+    Request request = {.address = touched.address,
+                       .pieces = whole_sectors(pieces_touched(touched.words), sector_bytes)};
     uint64_t first_used = touched.words;
     counters->l1_read_bytes += bytes_in(request.pieces);
-    if (access->instruction->hint == HINT_BYPASS_L1) {
+    if (access->skips_l1) {
         start_miss(sm, access, request, NULL, time);
     } else {
         CacheLine *line = use_line(sm, access, touched, &first_used);
@@ -178,7 +179,7 @@ void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time) {
                        .covered = pieces_covered(touched.words)};
     sm->replay->counters->l1_write_bytes += bytes_in(request.pieces);
     Pieces filled = (Pieces)~whole_sectors((Pieces)~request.covered, gpu->l1.sector_bytes);
-    if (filled && gpu->l1.write_allocate && access->instruction->hint != HINT_BYPASS_L1) {
+    if (filled && gpu->l1.write_allocate && !access->skips_l1) {
         uint64_t unused = 0;
         use_line(sm, access, touched, &unused)->valid |= filled;
     }
@@ -213,7 +214,8 @@ void l1_commit(Sm *sm, const Access *access, Stall reason) {
  * only booked by a second event, when the reply really is on its way. */
 void l1_request_arrives(Sm *sm, const Event *event) {
     Request request = unpack(event);
-    Cycle reply = l2_access(&sm->replay->device->l2, sm->partition, &request, event->time);
+    Cycle reply =
+        group_caches_access(&sm->replay->groups, sm->number, sm->partition, &request, event->time);
     if (reply == event->time)
         l1_reply_arrives(sm, event);
     else
@@ -230,7 +232,7 @@ void l1_reply_arrives(Sm *sm, const Event *event) {
     Request request = unpack(event);
     Ticks work = request.kind == REQUEST_WRITE ? 0 : bytes_in(request.pieces) * replay->fill_ticks;
     replay->counters->busy[RESOURCE_FILL_PORT] += work;
-    Cycle arrival = serve(&sm->fill_port, event->time, work) + replay->gpu->l2.hit_latency_cycles;
+    Cycle arrival = serve(&sm->fill_port, event->time, work) + replay->groups.reply_cycles;
     uint64_t miss = event->details >> EVENT_EXTRA_SHIFT & low_bits(MISS_BITS);
     *reply_at(sm, sm->reply_count++) = arrival << MISS_BITS | miss;
     sm->next_reply = MIN(sm->next_reply, arrival);

@@ -11,7 +11,14 @@ typedef struct {
     Cycle ready; /* as far as its hits are concerned */
     unsigned misses;
     uint32_t number; /* in the pool, once it has a miss to wait for */
+    bool skips_l1;
 } Access;
+
+static inline Retention retention_of(const Instruction *instruction) {
+    return instruction->hint == HINT_STREAMING    ? EVICT_FIRST
+           : instruction->hint == HINT_PERSISTING ? PERSIST
+                                                  : KEEP_NORMALLY;
+}
 
 void l1_init(Sm *sm);
 

@@ -21,7 +21,13 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
                         gpu->l2.evenness, false};
     for (unsigned i = 0; i < partitions; i++) {
         cache_init(&l2->partitions[i].cache, shape, arena);
+        Cache *cache = &l2->partitions[i].cache;
+        cache->persisting_ways = (unsigned)(cache->ways * gpu->l2.persisting_share);
         l2->partitions[i].slices = ARENA_NEW(arena, Slice, slices);
+    }
+    if (gpu->l2.dirty_share < 1) {
+        l2->most_dirty = (size_t)(gpu->l2.size_kib * 1024.0 / line_bytes * gpu->l2.dirty_share);
+        l2->dirty_lines = ARENA_NEW(arena, uint64_t, l2->most_dirty);
     }
     l2->writes_back = gpu->l2.write_back && l2->partitions->cache.ways > 0;
     memory_side_init(&l2->behind, gpu, line_bytes, counters, arena);
@@ -39,12 +45,14 @@ void l2_use_share(L2 *l2, double share, bool has_hot_lines) {
     l2->read_ticks = ticks_in(slowing / gpu->l2.read_bytes_per_cycle);
     l2->write_ticks = ticks_in(slowing / gpu->l2.write_bytes_per_cycle);
     l2->atomic_ticks = ticks_in(slowing * gpu->l2.atomic_cycles);
+    l2->request_ticks = ticks_in(slowing * gpu->l2.request_cycles);
     l2->link_ticks = ticks_in(1 / (gpu->l2.link_bytes_per_cycle * share));
     memory_side_use_share(&l2->behind, gpu, share);
 }
 
 /* One request's visit to one partition. */
 typedef struct {
+    Partition *partition;
     Slice *slice;
     CacheLine *line;
     Cycle start; /* of the slice's work */
@@ -53,12 +61,19 @@ typedef struct {
 
 static Visit visit(L2 *l2, Partition *partition, const Request *request, Ticks work, Cycle now) {
     Slice *slice = &partition->slices[spread_place(&l2->slice_spread, request->address)];
-    slice->busy += work;
-    l2->counters->busy[RESOURCE_L2] += work;
+    Ticks inward = l2->request_ticks + (request->kind == REQUEST_WRITE ? work : 0);
+    l2->counters->busy[RESOURCE_L2_WRITE] += inward;
+    Cycle start = serve(&slice->inlet, now, inward);
+    if (request->kind != REQUEST_WRITE) {
+        slice->busy += work;
+        l2->counters->busy[RESOURCE_L2] += work;
+        Cycle port_free = serve(&slice->port, now, work);
+        start = MAX(start, port_free);
+    }
     CacheLine evicted;
-    Visit result = {slice,
+    Visit result = {partition, slice,
                     cache_claim(&partition->cache, request->address, request->retention, &evicted),
-                    serve(&slice->port, now, work), now};
+                    start, now};
     if (evicted.dirty)
         result.room = memory_side_write(&l2->behind, cache_address_of(&partition->cache, &evicted),
                                         evicted.dirty, evicted.fresh, now);
@@ -115,6 +130,19 @@ static Cycle read_through(L2 *l2, Partition *near, Partition *home, const Reques
     return line_ready(first.line, pieces, first.start);
 }
 
+/* Notes a line that is about to become dirty. Returns the oldest such line where that is now one
+ * too many, with its address in `*address`. A ring entry holds the partition in its low bits. */
+static CacheLine *displace_dirty(L2 *l2, const Partition *partition, uint64_t *address) {
+    if (l2->most_dirty == 0)
+        return NULL;
+    uint64_t *place = &l2->dirty_lines[l2->oldest_dirty], oldest = *place;
+    l2->oldest_dirty = l2->oldest_dirty + 1 == l2->most_dirty ? 0 : l2->oldest_dirty + 1;
+    *place = *address | (uint64_t)(partition - l2->partitions);
+    *address = oldest - oldest % PIECE_BYTES;
+    CacheLine *line = cache_peek(&l2->partitions[oldest % PIECE_BYTES].cache, *address);
+    return line && line->dirty ? line : NULL;
+}
+
 /* Returns when the write is safe: at once in a write-back cache. */
 static Cycle make_dirty(L2 *l2, const Visit *home, const Request *request, Cycle now) {
     l2->counters->l2_write_bytes += bytes_in(request->pieces);
@@ -122,9 +150,17 @@ static Cycle make_dirty(L2 *l2, const Visit *home, const Request *request, Cycle
     if (!l2->writes_back)
         return memory_side_write(&l2->behind, request->address, request->pieces, request->pieces,
                                  now);
+    uint64_t address = request->address;
+    CacheLine *oldest = home->line->dirty ? NULL : displace_dirty(l2, home->partition, &address);
+    Cycle room = home->room;
+    if (oldest) {
+        Cycle taken = memory_side_write(&l2->behind, address, oldest->dirty, oldest->fresh, now);
+        room = MAX(room, taken);
+        oldest->dirty = 0;
+    }
     home->line->dirty |= request->pieces;
     home->line->fresh |= request->pieces;
-    return home->room;
+    return room;
 }
 
 /* A write fetches nothing. A piece that it only partly fills stays invalid until a read fetches it.
@@ -177,6 +213,12 @@ void l2_touch(L2 *l2, unsigned partition, const Request *request) {
     line->valid |= present;
     l2->dirtied += request->kind != REQUEST_READ && !line->dirty;
     if (request->kind != REQUEST_READ && l2->writes_back) {
+        uint64_t address = request->address;
+        CacheLine *oldest = line->dirty ? NULL : displace_dirty(l2, home, &address);
+        if (oldest) {
+            memory_side_touch(&l2->behind, address, 0, oldest);
+            oldest->dirty = 0;
+        }
         line->dirty |= pieces;
         line->fresh |= pieces;
     } else if (request->kind != REQUEST_READ) {
@@ -207,11 +249,12 @@ Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now) {
     bool is_write = request.kind == REQUEST_WRITE;
     Cycle done = is_write ? write_in(l2, home, true, &request, now)
                           : update_at_home(l2, home, &request, now);
+    Cycle acknowledging = is_write ? l2->gpu->l2.write_ack_cycles : 0;
     if (near == home)
-        return done;
+        return done + acknowledging;
     Cycle passed = is_write ? write_in(l2, near, false, &request, now) : now;
     Cycle sent = use_link(l2, home, request.pieces, now);
-    return MAX(done, MAX(passed, sent)) + l2->gpu->l2.far_latency_cycles;
+    return MAX(done, MAX(passed, sent)) + l2->gpu->l2.far_latency_cycles + acknowledging;
 }
 
 typedef struct {

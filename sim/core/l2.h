@@ -18,7 +18,8 @@ typedef struct {
 } Request;
 
 typedef struct {
-    Server port;
+    Server port;      /* for data that is read, and for atomics */
+    Server inlet;     /* for every request, and data that is written */
     Ticks busy;       /* in this launch */
     Cycle *miss_ends; /* a ring of when the latest misses end; made on first use */
     unsigned oldest_miss;
@@ -39,7 +40,9 @@ typedef struct {
     unsigned line_bytes;
     Spread slice_spread, home_spread;
     Ticks read_ticks, write_ticks, link_ticks; /* per byte */
-    Ticks atomic_ticks;
+    Ticks atomic_ticks, request_ticks;
+    uint64_t *dirty_lines; /* a ring of the latest to become dirty, where their number is limited */
+    size_t most_dirty, oldest_dirty;
     uint64_t dirtied; /* lines, by touches */
     MemorySide behind;
 } L2;

@@ -1,4 +1,5 @@
 /* The load/store unit: how long each access occupies it, and which lines it asks the L1 for. */
+#include "model/l1_lookup.h"
 #include "sim/core/l1.h"
 #include "sim/core/stages.h"
 
@@ -45,7 +46,7 @@ static void access_shared(Sm *sm, Access *access, Cycle now) {
     if (op_class != OP_SHUFFLE && lanes->bytes) {
         bool merges = op_class == OP_LOAD && gpu->shared.merges_pairs;
         BankSharing sharing = merges ? SHARES_WORDS_AND_MERGES_PAIRS : SHARES_WORDS;
-        cycles = remembered_bank_cycles(&replay->bank_memo, gpu->shared.banks, lanes,
+        cycles = remembered_bank_cycles(&replay->shared_memo, gpu->shared.banks, lanes,
                                         op_class == OP_ATOMIC ? SHARES_NOTHING : sharing);
         SiteCounters *site = &replay->sites[access->instruction->site];
         site->shared_accesses++;
@@ -53,7 +54,8 @@ static void access_shared(Sm *sm, Access *access, Cycle now) {
         replay->counters->shared_accesses++;
         replay->counters->shared_bank_cycles += cycles;
     }
-    Ticks each = op_class == OP_ATOMIC ? ticks_in(gpu->shared.atomic_cycles) : TICKS_PER_CYCLE;
+    Ticks each = op_class == OP_ATOMIC ? ticks_in(gpu->shared.atomic_cycles)
+                                       : (Ticks)gpu->shared.bank_cycles * TICKS_PER_CYCLE;
     occupy(sm, access, GATE_SHARED, cycles * each, gpu->shared.latency_cycles, now);
 }
 
@@ -100,13 +102,13 @@ static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle
     const Gpu *gpu = replay->gpu;
     OpClass op_class = access->instruction->op_class;
     LineAccess lines[MAX_LINES_PER_ACCESS];
-    unsigned count = coalesce(replay->l1_line_bytes, lanes, lines);
+    unsigned count = coalesce_by_groups(gpu, replay->l1_line_bytes, lanes, lines);
     for (unsigned i = 0; count > 1 && i < count; i++)
         cache_prefetch(&sm->l1, lines[i].address);
-    Ticks addressing = (Ticks)address_cycles(gpu, lanes, op_class == OP_LOAD) * TICKS_PER_CYCLE;
-    Ticks delivering = (Ticks)l1_bank_cycles(gpu->l1.banks, lanes, lines, count) * TICKS_PER_CYCLE;
-    Ticks work = MAX(MAX(addressing, delivering), count * replay->tag_ticks);
-    Cycle start = occupy(sm, access, GATE_L1, work, gpu->l1.hit_latency_cycles, now);
+    unsigned cycles =
+        l1_lookup_cycles(gpu, &replay->l1_memo, lanes, op_class == OP_LOAD, lines, count);
+    Cycle start = occupy(sm, access, GATE_L1, (Ticks)cycles * TICKS_PER_CYCLE,
+                         gpu->l1.hit_latency_cycles, now);
 
     SiteCounters *site = &replay->sites[access->instruction->site];
     site->accesses++;
@@ -114,7 +116,7 @@ static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle
     replay->counters->l1_accesses++;
     replay->counters->l1_lines += count;
     for (unsigned i = 0; i < count; i++) {
-        Cycle time = start + i * replay->tag_ticks / TICKS_PER_CYCLE;
+        Cycle time = start + (i >> lowest_bit(gpu->l1.tag_banks));
         if (op_class == OP_LOAD)
             l1_load(sm, access, lines[i], time);
         else if (op_class == OP_STORE)
@@ -129,6 +131,8 @@ static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle
 void load_store_execute(Sm *sm, Warp *warp, Cycle now) {
     const WarpOp *op = &warp->op;
     Access access = {.warp = warp, .instruction = op->instruction};
+    access.skips_l1 = op->instruction->hint == HINT_BYPASS_L1 ||
+                      (op->space == SPACE_GLOBAL && !sm->replay->gpu->l1.caches_global);
     unsigned gate = load_store_gate(op);
     if (gate == GATE_SHARED) {
         access_shared(sm, &access, now);

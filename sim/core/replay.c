@@ -20,7 +20,6 @@ static Replay *replay_new(Device *device, KernelSource *source, const ReplayOpti
     replay->next = source->methods->next;
     replay->occupancy = occupancy_of(gpu, &source->needs);
     replay->l1_line_bytes = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
-    replay->tag_ticks = ticks_in(1.0 / gpu->l1.tag_banks);
     replay->fill_ticks = ticks_in(1 / gpu->l1.fill_bytes_per_cycle);
     replay->store_ticks = ticks_in(1 / gpu->l1.store_bytes_per_cycle);
     replay->site_array = g_array_new(false, true, sizeof(SiteCounters));
@@ -37,10 +36,12 @@ static Replay *replay_new(Device *device, KernelSource *source, const ReplayOpti
                               .wake = NEVER,
                               .free_blocks = replay->occupancy.blocks_per_sm};
     replay->issue_ticks = divide_up(TICKS_PER_CYCLE, gpu->sm.issue_width);
+    replay->operand_ticks = TICKS_PER_CYCLE / gpu->sm.register_reads;
     plan_pipelines(gpu, replay->pipelines);
     event_queue_init(&replay->events, &replay->arena, device->now);
     dispatcher_init(replay);
-    replay->lookahead = MIN(gpu->l2.hit_latency_cycles, replay->dispatcher.turnaround);
+    group_caches_init(&replay->groups, &device->l2, replay->sm_count, &replay->arena);
+    replay->lookahead = MIN(replay->groups.reply_cycles, replay->dispatcher.turnaround);
     return replay;
 }
 
@@ -109,6 +110,8 @@ double replay_units_of(const Replay *replay, Resource resource) {
     switch (resource) {
     case RESOURCE_DRAM: return replay->device->l2.behind.dram.spread.count;
     case RESOURCE_L3: return replay->device->l2.behind.spread.count;
+    case RESOURCE_GROUP_CACHE: return MAX(replay->groups.count, 1);
+    case RESOURCE_L2_WRITE:
     case RESOURCE_L2: return l2_slice_count(&replay->device->l2);
     case RESOURCE_L2_LINK: return gpu->l2.partitions;
     case RESOURCE_DISPATCH: return 1;

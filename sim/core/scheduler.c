@@ -84,9 +84,10 @@ static void issue(Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
             warp->scheduler + 1U == replay->gpu->sm.schedulers ? 0 : warp->scheduler + 1U;
     } else {
         const PipelineUse *use = &replay->pipelines[instruction->op_class];
-        serve(&queue->pipeline, now, use->work);
+        Ticks work = MAX(use->work, instruction->register_reads * replay->operand_ticks);
+        serve(&queue->pipeline, now, work);
         queue->opens = server_ready(&queue->pipeline);
-        replay->counters->busy[use->resource] += use->work;
+        replay->counters->busy[use->resource] += work;
     }
     warp_execute(sm, warp, now);
 }

@@ -1,13 +1,14 @@
 /* The state of a launch in progress, shared by the stages of the core.
  *
  * Nothing outside an SM can affect it sooner than `lookahead` cycles from now: that is the least
- * time for a reply from the L2 or for a new block to start. So one event runs an SM for that long,
+ * time for a reply from outside it or for a new block to start. So one event runs an SM for that long,
  * while its state is in the host's cache, and the result is that of running all SMs in step. */
 #pragma once
 
 #include "model/banks.h"
 #include "model/support/pool.h"
 #include "sim/core/event_queue.h"
+#include "sim/core/group_cache.h"
 #include "sim/core/pipelines.h"
 #include "sim/core/replay.h"
 
@@ -138,12 +139,13 @@ struct Replay {
     bool (*next)(void *warp, WarpOp *op);
     Occupancy occupancy;
     Cycle lookahead;
-    Ticks issue_ticks;
+    Ticks issue_ticks, operand_ticks;
     PipelineUse pipelines[OP_CLASS_COUNT];
 
     unsigned l1_line_bytes;
-    Ticks tag_ticks, fill_ticks, store_ticks; /* per line; per byte; per byte */
-    BankMemo bank_memo;
+    Ticks fill_ticks, store_ticks; /* per byte */
+    BankMemo shared_memo, l1_memo;
+    GroupCaches groups;
 
     bool is_last;
     struct Sampler *sampler; /* null in an exact replay */

@@ -17,6 +17,7 @@ typedef struct {
     const PredictOptions *options;
     const LaunchInfo *launches;
     Device *device;
+    bool is_wanted; /* rather than run only for what it leaves in the caches */
     unsigned commands_done, commands_in_all;
     /* A launch that has run before, after the same launch as now, finds the caches as it did then.
      */
@@ -85,7 +86,8 @@ static Outcome *replay_in_turn(Run *run, int64_t identity, GError **error) {
         if (!previous)
             return NULL;
     }
-    return replay_command(run, identity, run->commands_done + 1 == run->commands_in_all, error);
+    bool is_last = run->is_wanted && run->commands_done + 1 == run->commands_in_all;
+    return replay_command(run, identity, is_last, error);
 }
 
 static bool run_launch(Run *run, const LaunchInfo *launch, Prediction *prediction, GError **error) {
@@ -154,32 +156,38 @@ static bool place_on_timeline(const Run *run, Prediction *prediction, GError **e
     return true;
 }
 
-Prediction *predict(const Workload *workload, const GpuConfig *config,
-                    const PredictOptions *options, GError **error) {
+/* Runs the workload `rounds` times on the device, and returns the last. */
+static Prediction *run_rounds(Run run, unsigned rounds, GError **error) {
     g_autofree LaunchInfo *launches =
-        list_launches(workload, &config->gpu, !options->replay.exact, error);
-    if (!launches)
-        return NULL;
+        list_launches(run.workload, &run.config->gpu, !run.options->replay.exact, error);
     g_autoptr(GHashTable) outcomes =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)outcome_free);
-    g_autofree bool *has_run = g_new0(bool, workload->commands->len);
+    g_autofree bool *has_run = g_new0(bool, run.workload->commands->len);
+    run.launches = launches;
+    run.outcomes = outcomes;
+    run.has_run = has_run;
+    run.previous = run.replayed_last = NO_LAUNCH;
+    run.commands_in_all = run.workload->commands->len * rounds;
+    Prediction *prediction = launches ? run_launches(&run, error) : NULL;
+    while (prediction && --rounds > 0) {
+        prediction_free(prediction);
+        prediction = run_launches(&run, error);
+    }
+    return prediction;
+}
+
+Prediction *predict(const Workload *workload, const GpuConfig *config,
+                    const PredictOptions *options, GError **error) {
     g_autoptr(Device) device = device_new(&config->gpu);
-    Run run = {workload,
-               config,
-               options,
-               launches,
-               device,
-               .outcomes = outcomes,
-               .has_run = has_run,
-               .previous = NO_LAUNCH,
-               .replayed_last = NO_LAUNCH,
-               .commands_in_all = workload->commands->len * (options->warm ? 2 : 1)};
-    if (options->warm) {
-        g_autoptr(Prediction) rehearsal = run_launches(&run, error);
-        if (!rehearsal)
+    Run run = {options->earlier, config, options, .device = device};
+    if (options->earlier) {
+        g_autoptr(Prediction) earlier = run_rounds(run, 1, error);
+        if (!earlier)
             return NULL;
     }
-    g_autoptr(Prediction) prediction = run_launches(&run, error);
+    run.workload = workload;
+    run.is_wanted = true;
+    g_autoptr(Prediction) prediction = run_rounds(run, options->warm ? 2 : 1, error);
     if (!prediction || !place_on_timeline(&run, prediction, error))
         return NULL;
     return g_steal_pointer(&prediction);

@@ -2,6 +2,8 @@
 
 #include "sim/timeline/task_graph.h"
 
+#include <math.h>
+
 enum { HOST_LANE = 0 };
 
 typedef struct {
@@ -18,6 +20,15 @@ static Stream *stream_numbered(GHashTable *streams, const uint64_t *number) {
         g_hash_table_insert(streams, (gpointer)number, stream);
     }
     return stream;
+}
+
+static double gap_in_stream_us(const Gpu *gpu) {
+    return fmax(gpu->launch.stream_us - gpu->launch.kernel_us, 0);
+}
+
+double timeline_chain_interval_us(const Gpu *gpu, double solo_us, bool is_graph) {
+    return is_graph ? solo_us - gpu->launch.kernel_us + gpu->launch.graph_us
+                    : fmax(solo_us + gap_in_stream_us(gpu), gpu->launch.host_us);
 }
 
 /* Returns the task that stands for the activity. */
@@ -37,6 +48,8 @@ static unsigned add_launch(TaskGraph *graph, const Gpu *gpu, const Activity *lau
                            GPtrArray *busy) {
     unsigned submission =
         task_graph_add(graph, (Task){HOST_LANE, TASK_DELAY, gpu->launch.host_us, 0});
+    if (!stream->is_awaited)
+        task_graph_add(graph, (Task){stream->lane, TASK_DELAY, gap_in_stream_us(gpu), 0});
     stream->last_task = task_graph_add(
         graph, (Task){stream->lane, TASK_KERNEL, launch->solo_us, launch->gpu_share});
     task_graph_await(graph, submission);

@@ -17,3 +17,7 @@ typedef struct {
 
 /* Sets the start and end of each activity. */
 bool timeline_schedule(const Gpu *gpu, Activity *activities, size_t count, GError **error);
+
+/* The time from one start to the next in a long chain of equal kernels, launched into one stream or
+ * replayed as a graph. */
+double timeline_chain_interval_us(const Gpu *gpu, double solo_us, bool is_graph);

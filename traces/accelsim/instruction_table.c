@@ -156,6 +156,7 @@ static StaticInstruction *intern(InstructionTable *table, const char *line, cons
                                  .opcode = g_strndup(fields->opcode, fields->opcode_length)};
     classify(entry, fields);
     link_registers(table, entry, fields);
+    count_register_reads(&entry->instruction, &table->newest);
     g_ptr_array_add(table->instructions, entry);
     g_hash_table_insert(table->by_text, entry->text, entry);
     return entry;

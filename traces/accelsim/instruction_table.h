@@ -4,6 +4,7 @@
 
 #include "model/support/error.h"
 #include "traces/accelsim/opcodes.h"
+#include "traces/register_reads.h"
 
 typedef struct StaticInstruction {
     Instruction instruction; /* its site is its number in the table */
@@ -25,6 +26,7 @@ typedef struct {
     GPtrArray *instructions;
     GHashTable *by_text;
     StaticInstruction *latest;
+    RecentInstructions newest; /* code is mostly first met in program order */
     bool has_line_numbers;
     /* Registers are numbered as they appear, which keeps a warp's scoreboard small. */
     uint16_t register_numbers[REGISTER_NAMES]; /* plus one */

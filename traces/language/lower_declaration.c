@@ -120,10 +120,10 @@ static uint64_t next_global_base(const Program *program) {
     return base;
 }
 
-static void place_in_memory(Compiler *compiler, const Node *node, uint64_t length) {
+static void place_in_memory(Compiler *compiler, const Node *node, Type type, uint64_t length) {
     Program *program = compiler->builder.program;
     uint64_t *used = &program->space_bytes[node->space];
-    unsigned element_bytes = node->type.bytes * node->type.width;
+    unsigned element_bytes = type.bytes * type.width;
     *used = round_up(*used, element_bytes);
     Array array = {.name = g_strdup(node->name),
                    .space = node->space,
@@ -132,7 +132,7 @@ static void place_in_memory(Compiler *compiler, const Node *node, uint64_t lengt
                    .element_bytes = element_bytes};
     *used += length * element_bytes;
     Symbol *symbol = declare(compiler, node, node->name, SYMBOL_ARRAY);
-    symbol->type = node->type;
+    symbol->type = type;
     symbol->array = program->arrays->len;
     g_array_append_val(program->arrays, array);
     unsigned limit = node->space == SPACE_LOCAL ? MAX_LOCAL_BYTES : MAX_CONSTANT_BYTES;
@@ -141,16 +141,27 @@ static void place_in_memory(Compiler *compiler, const Node *node, uint64_t lengt
                       limit >> 10U);
 }
 
+static Type element_type(Compiler *compiler, const Node *node) {
+    Type type = node->type;
+    const char *name = child(node, 2) ? lower_text(compiler, child(node, 2)) : NULL;
+    if (child(node, 2) && (!name || !type_named(name, &type))) {
+        compiler_fail(compiler, child(node, 2), "expected the name of a type, such as \"f32\"");
+        type_named("f32", &type);
+    }
+    return type;
+}
+
 /* As in CUDA, a small local array lives in registers if every index into it is constant. */
 static void lower_array(Compiler *compiler, const Node *node) {
     uint64_t length =
         (uint64_t)lower_constant(compiler, child(node, 0), "the length", 0, MAX_ARRAY_LENGTH);
-    if (node->space != SPACE_LOCAL || length * node->type.width > MAX_REGISTER_ARRAY ||
+    Type type = element_type(compiler, node);
+    if (node->space != SPACE_LOCAL || length * type.width > MAX_REGISTER_ARRAY ||
         child(node, 1) || g_hash_table_contains(compiler->lessons->arrays_in_memory, node)) {
-        place_in_memory(compiler, node, length);
+        place_in_memory(compiler, node, type, length);
         return;
     }
-    Symbol *variable = declare_variable(compiler, node, node->type, length);
+    Symbol *variable = declare_variable(compiler, node, type, length);
     Value zero = value_integer(0);
     for (uint64_t element = 0; element < length; element++)
         write_variable(compiler, variable, element, &zero);

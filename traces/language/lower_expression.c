@@ -56,6 +56,11 @@ int64_t lower_constant(Compiler *compiler, const Node *node, const char *what, i
 const char *lower_text(Compiler *compiler, const Node *node) {
     if (node->kind == NODE_STRING)
         return node->name;
+    if (node->kind == NODE_CONDITION && lower_text(compiler, child(node, 1))) {
+        bool holds =
+            lower_constant(compiler, child(node, 0), "a choice of texts", INT64_MIN, INT64_MAX);
+        return lower_text(compiler, child(node, holds ? 1 : 2));
+    }
     const Symbol *symbol = node->kind == NODE_NAME ? find_symbol(compiler, node->name) : NULL;
     return symbol && symbol->kind == SYMBOL_TEXT ? symbol->text : NULL;
 }

@@ -17,8 +17,10 @@ CacheHint parse_hint(Parser *parser) {
         return HINT_NONE;
     if (parser_accept(parser, "bypass_l1"))
         return HINT_BYPASS_L1;
+    if (parser_accept(parser, "persisting"))
+        return HINT_PERSISTING;
     if (!parser_accept(parser, "streaming"))
-        parser_fail(parser, "unknown cache hint; use @bypass_l1 or @streaming");
+        parser_fail(parser, "unknown cache hint; use @bypass_l1, @streaming or @persisting");
     return HINT_STREAMING;
 }
 

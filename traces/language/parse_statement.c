@@ -53,9 +53,15 @@ static void parse_definitions(Parser *parser, Node *block, NodeKind kind, Type t
 
 static void parse_arrays(Parser *parser, Node *block, Space space) {
     Type type = {0};
-    if (!type_named(parser->token->text, &type))
-        parser_fail(parser, "expected a type here, such as f32, f64, i32 or f32x4");
-    parser_advance(parser);
+    Node *type_text = NULL;
+    if (parser_accept(parser, "(")) {
+        type_text = parse_expression(parser);
+        parser_expect(parser, ")");
+    } else {
+        if (!type_named(parser->token->text, &type))
+            parser_fail(parser, "expected a type here, such as f32, f64, i32 or f32x4");
+        parser_advance(parser);
+    }
     do {
         parser_skip_newlines(parser);
         Node *node = add_statement(parser, block, NODE_ARRAY);
@@ -70,6 +76,7 @@ static void parse_arrays(Parser *parser, Node *block, Space space) {
             parser_fail(parser, "arrays have one dimension; multiply the sizes");
         node->hint = parse_hint(parser);
         node_add(parser, node, parser_accept(parser, "=") ? parse_expression(parser) : NULL);
+        node_add(parser, node, type_text);
     } while (parser_accept(parser, ","));
 }
 

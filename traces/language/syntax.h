@@ -24,7 +24,7 @@ typedef enum {
     NODE_PARAM,    /* the name: default */
     NODE_SETTING,  /* grid, block, registers, blocks_per_sm or require: arguments */
     NODE_SPARSE,   /* the name: source, rows, row length */
-    NODE_ARRAY,    /* the name: length, [contents] */
+    NODE_ARRAY,    /* the name: length, [contents], [text that names its type] */
     NODE_LET,      /* the name: value */
     NODE_VARIABLE, /* the name: value */
     NODE_ASSIGN,   /* : target, value */

@@ -1,6 +1,7 @@
 /* Linear-scan allocation. A warp walks both arms of a branch in layout order, so a register is
  * live from its first mention to its last, and to the end of any loop that it enters from outside.
  */
+#include "traces/register_reads.h"
 #include "traces/simt/passes.h"
 
 /* Thread indices, the stack pointer and the like, which a compiler keeps beside a kernel's own. */
@@ -130,8 +131,12 @@ void allocate_registers(Program *program) {
     program->value_slots = assign_slots(program, FOR_VALUES, values, &pressure);
     program->scoreboard_slots = assign_slots(program, FOR_SCOREBOARD, scoreboard, &pressure);
     program->estimated_registers = BASE_REGISTERS + pressure;
+    RecentInstructions recent = {0};
     for (unsigned i = 0; i < program->steps->len; i++) {
-        fill_instruction(program_step(program, i), scoreboard);
-        rename_values(program_step(program, i), values);
+        Step *step = program_step(program, i);
+        fill_instruction(step, scoreboard);
+        rename_values(step, values);
+        if (step->timed)
+            count_register_reads(&step->instruction, &recent);
     }
 }

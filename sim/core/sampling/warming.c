@@ -1,6 +1,6 @@
 #include "sim/core/sampling/warming.h"
 
-#include "model/coalesce.h"
+#include "sim/core/l1.h"
 #include "sim/core/sampling/survey.h"
 
 /* The least that is touched before a miss rate is read. */
@@ -90,8 +90,7 @@ void warmer_touch(void *context, const WarpOp *op) {
     LineAccess lines[MAX_LINES_PER_ACCESS];
     unsigned count = coalesce(warmer->replay->l1_line_bytes, &op->access, lines);
     Request request = {.kind = (uint8_t)(REQUEST_READ + instruction->op_class - OP_LOAD),
-                       .retention =
-                           instruction->hint == HINT_STREAMING ? EVICT_FIRST : KEEP_NORMALLY};
+                       .retention = (uint8_t)retention_of(instruction)};
     for (unsigned i = 0; i < count; i++) {
         request.address = lines[i].address;
         request.pieces = pieces_touched(lines[i].words);

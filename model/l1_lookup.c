@@ -1,0 +1,99 @@
+#include "model/l1_lookup.h"
+
+#include <glib.h>
+
+enum { MAX_TAG_BANKS = 16, QUAD = 4 };
+
+/* A hashed bank is the exclusive or of all the digits of the line's number. */
+static unsigned tag_bank(const Gpu *gpu, uint64_t address) {
+    uint64_t line = address >> lowest_bit(MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes));
+    unsigned digit_bits = lowest_bit(gpu->l1.tag_banks);
+    for (unsigned shift = digit_bits; gpu->l1.hashed && shift && shift < 32; shift *= 2)
+        line ^= line >> shift;
+    return (unsigned)line & (gpu->l1.tag_banks - 1);
+}
+
+static unsigned tag_cycles(const Gpu *gpu, const LineAccess *lines, unsigned count) {
+    uint8_t depth[MAX_TAG_BANKS] = {0};
+    unsigned cycles = 1;
+    for (unsigned i = 0; count > 1 && i < count; i++) {
+        unsigned in_bank = ++depth[tag_bank(gpu, lines[i].address)];
+        cycles = MAX(cycles, in_bank);
+    }
+    return cycles;
+}
+
+/* Steps are a few lanes, so each lane is simply compared with those before it. */
+static unsigned step_cycles(const Gpu *gpu, const WarpAccess *access, uint64_t step) {
+    uint64_t line_bytes = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
+    uint64_t row_bytes = (uint64_t)gpu->l1.banks * WORD_BYTES, addresses[MAX_WARP_WIDTH];
+    uint8_t depth[MAX_TAG_BANKS] = {0};
+    unsigned count = 0, cycles = 0;
+    FOR_EACH_BIT (lane, step) {
+        uint64_t address = lane_address(access, lane) & ~(WORD_BYTES - UINT64_C(1));
+        bool is_new_line = true, is_new_word = true;
+        unsigned in_bank = 1;
+        for (unsigned i = 0; i < count; i++) {
+            uint64_t difference = addresses[i] ^ address;
+            is_new_word &= difference != 0;
+            is_new_line &= difference >= line_bytes;
+            in_bank += (difference & (row_bytes - 1)) == 0;
+        }
+        if (!is_new_word)
+            continue;
+        addresses[count++] = address;
+        unsigned in_tag_bank = is_new_line ? ++depth[tag_bank(gpu, address)] : 0;
+        cycles = MAX(cycles, MAX(in_bank, in_tag_bank));
+    }
+    return MAX(cycles, (unsigned)divide_up((uint64_t)count * access->bytes, row_bytes));
+}
+
+static bool quads_are_adjacent(const WarpAccess *access, uint64_t lanes) {
+    FOR_EACH_BIT (lane, lanes & lanes << 1U & ~UINT64_C(0x1111111111111111)) {
+        uint64_t distance = lane_address(access, lane) - lane_address(access, lane - 1);
+        if (distance != 0 && distance != access->bytes)
+            return false;
+    }
+    return true;
+}
+
+static unsigned quad_cycles(const Gpu *gpu, const WarpAccess *access, uint64_t lanes) {
+    const uint64_t first_of_each = UINT64_C(0x1111111111111111);
+    unsigned sum = 0, most = 0;
+    for (unsigned place = 0; place < QUAD; place++) {
+        unsigned cycles = step_cycles(gpu, access, lanes & first_of_each << place);
+        sum += cycles;
+        most = MAX(most, cycles);
+    }
+    return quads_are_adjacent(access, lanes) ? most : sum;
+}
+
+static unsigned stepped_cycles(const Gpu *gpu, const WarpAccess *access, bool is_load) {
+    bool by_quads = gpu->l1.merges_quads && is_load && access->bytes <= WORD_BYTES;
+    unsigned lanes = MIN(gpu->l1.lookup_lanes * (by_quads ? QUAD : 1), MAX_WARP_WIDTH), cycles = 0;
+    /* Lanes that fill consecutive words once cannot meet in a bank. */
+    bool is_dense = !access->lanes && access->mask >> 1U >> low_bits(access->row_shift) == 0 &&
+                    (access->stride == 0 || access->stride == access->bytes) &&
+                    lanes * access->bytes <= gpu->l1.banks * WORD_BYTES && gpu->l1.tag_banks > 1 &&
+                    !gpu->l1.hashed;
+    for (uint64_t left = access->mask; left;) {
+        uint64_t step = left & low_bits(lanes) << (lowest_bit(left) & ~(lanes - 1));
+        left &= ~step;
+        cycles += is_dense   ? 1
+                  : by_quads ? quad_cycles(gpu, access, step)
+                             : step_cycles(gpu, access, step);
+    }
+    return cycles;
+}
+
+unsigned l1_lookup_cycles(const Gpu *gpu, BankMemo *memo, const WarpAccess *access, bool is_load,
+                          const LineAccess *lines, unsigned line_count) {
+    unsigned addressing = (highest_bit(access->mask) >> lowest_bit(gpu->l1.address_lanes)) + 1;
+    if (gpu->l1.lookup_lanes < gpu->sm.warp_width) {
+        unsigned steps = stepped_cycles(gpu, access, is_load);
+        return MAX(addressing, steps);
+    }
+    unsigned data = remembered_bank_cycles(memo, gpu->l1.banks, access, SHARES_WORDS);
+    unsigned tags = tag_cycles(gpu, lines, line_count);
+    return MAX(addressing, MAX(data, tags));
+}

@@ -1,0 +1,111 @@
+#include "validate/figures.h"
+
+#include "model/support/quantity.h"
+#include "sim/timeline/timeline.h"
+
+#include <string.h>
+
+const char *param_text(GStrv params, const char *name) {
+    size_t length = strlen(name);
+    for (; *params; params++)
+        if (strncmp(*params, name, length) == 0 && (*params)[length] == '=')
+            return *params + length + 1;
+    return NULL;
+}
+
+double param_number(GStrv params, const char *name) {
+    Quantity quantity = {0};
+    const char *text = param_text(params, name);
+    return text && quantity_parse(text, &quantity) ? quantity.value : 0;
+}
+
+static double param(const Outcome *outcome, const char *name) {
+    return param_number(outcome->params, name);
+}
+
+static double billions_per_second(const Outcome *outcome, double amount) {
+    return amount / outcome->kernel->time_us / 1e3;
+}
+
+static double pchase(const Outcome *outcome) {
+    return (double)outcome->kernel->cycles / param(outcome, "loads");
+}
+
+static double l1_sweep(const Outcome *outcome) {
+    double bytes = param(outcome, "footprint_bytes"), element = param(outcome, "elem_bytes");
+    double elements = floor(bytes / element / param(outcome, "streams"));
+    double passes = floor((element == 8 ? 1e8 : 1e9) / elements) + 2;
+    return billions_per_second(outcome, bytes * param(outcome, "blocks") * passes);
+}
+
+static double l2_sweep(const Outcome *outcome) {
+    double threads = (double)dim3_volume(outcome->kernel->grid) * outcome->kernel->needs.threads;
+    return billions_per_second(outcome, threads * param(outcome, "loads_per_thread") *
+                                            param(outcome, "elem_bytes"));
+}
+
+/* Each FP64 array counts once for each element, however it is read. */
+static double counted_bytes(const Outcome *outcome) {
+    static const char *const ONE_ARRAY[] = {"init", "write", "read", NULL};
+    static const char *const THREE_ARRAYS[] = {"triad3", "triad", "add", NULL};
+    const char *kernel = param_text(outcome->params, "kernel");
+    return g_strv_contains(ONE_ARRAY, kernel)      ? 8
+           : g_strv_contains(THREE_ARRAYS, kernel) ? 24
+           : strcmp(kernel, "triad4") == 0         ? 32
+                                                   : 16;
+}
+
+static double stream(const Outcome *outcome) {
+    return billions_per_second(outcome, counted_bytes(outcome) * param(outcome, "n"));
+}
+
+static double l2_stream(const Outcome *outcome) {
+    return billions_per_second(outcome, counted_bytes(outcome) * (0x1p30 + 2));
+}
+
+static double strides(const Outcome *outcome) {
+    return (double)outcome->kernel->cycles / (32.0 * 8 * 147456);
+}
+
+static double roofline(const Outcome *outcome) {
+    double elements = param(outcome, "blocks") * 256 * 4000;
+    return billions_per_second(outcome, elements * (2 + 2 * param(outcome, "fma_per_elem")));
+}
+
+static double small_kernels(const Outcome *outcome) {
+    bool is_graph = strcmp(param_text(outcome->params, "launch"), "graph") == 0;
+    return 16 * param(outcome, "n") / 1e3 /
+           timeline_chain_interval_us(outcome->gpu, outcome->kernel->time_us, is_graph);
+}
+
+static double babelstream(const Outcome *outcome) {
+    return 1e3 * stream(outcome);
+}
+
+static double clpeak_read(const Outcome *outcome) {
+    return billions_per_second(outcome, 0x1p29);
+}
+
+static double clpeak_mad(const Outcome *outcome) {
+    return billions_per_second(outcome, (double)dim3_volume(outcome->kernel->grid) * 256 * 4096);
+}
+
+static const Benchmark BENCHMARKS[] = {
+    {"pchase", "cycles", "footprint_bytes node_bytes loads", START_WARM, pchase},
+    {"l1_sweep", "GB/s", "footprint_bytes elem_bytes streams block blocks", START_COLD, l1_sweep},
+    {"l2_sweep", "GB/s", "footprint_bytes elem_bytes loads_per_thread", START_COLD, l2_sweep},
+    {"stream", "GB/s", "kernel block blocks_per_sm n", START_WARM, stream},
+    {"l2_stream", "GB/s", "kernel block blocks_per_sm length", START_COLD, l2_stream},
+    {"strides", "cycles", "pattern elem_bytes", START_COLD, strides},
+    {"roofline", "GFLOP/s", "fma_per_elem blocks", START_COLD, roofline},
+    {"small_kernels", "GB/s", "launch block n", START_AFTER_BACKWARDS, small_kernels},
+    {"babelstream", "MB/s", "kernel n", START_WARM, babelstream},
+    {"clpeak_read", "GB/s", "elem_bytes", START_WARM, clpeak_read},
+    {"clpeak_mad", "GFLOP/s", "dtype vec", START_COLD, clpeak_mad}};
+
+const Benchmark *benchmark_named(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(BENCHMARKS); i++)
+        if (g_ascii_strcasecmp(BENCHMARKS[i].name, name) == 0)
+            return &BENCHMARKS[i];
+    return NULL;
+}

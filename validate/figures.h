@@ -1,0 +1,31 @@
+/* The benchmarks that can be rebuilt, and how each turns a kernel's time into its own figure. */
+#pragma once
+
+#include "sim/core/result.h"
+
+/* A row's parameters, and what running its kernel gave. */
+typedef struct {
+    GStrv params;
+    const Gpu *gpu;
+    const KernelResult *kernel;
+} Outcome;
+
+typedef enum {
+    START_COLD, /* also where the launch is so long that its start does not matter */
+    START_WARM,
+    START_AFTER_BACKWARDS /* after the same launch with backwards=1 */
+} Start;
+
+typedef struct {
+    const char *name, *unit; /* the name is also that of its kernel in validate/kernels/ */
+    const char *required;    /* parameters, separated by spaces */
+    Start start;
+    double (*figure)(const Outcome *outcome);
+} Benchmark;
+
+/* In any letter case; null where there is none. */
+const Benchmark *benchmark_named(const char *name);
+
+/* The value in a list of NAME=VALUE, or null; as a number, or 0. */
+const char *param_text(GStrv params, const char *name);
+double param_number(GStrv params, const char *name);
