@@ -28,7 +28,7 @@ DATA := $(sort $(wildcard arch_configs/*/*.cfg traces/kernels/*.kernel validate/
     validate/data/*.csv validate/fitted/*.cfg validate/grades.csv))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY)) $(BUILD)/embedded.o
 
-.PHONY: all help setup demo test bench grades docs format lint clean
+.PHONY: all help setup demo test bench fit grades accuracy docs format lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -49,6 +49,9 @@ test: all $(BUILD)/run-tests ## run the Criterion tests
 
 bench: all $(BUILD)/tests/bench/bench ## measure speed and memory (SECTIONS="exact startup" picks some)
 	$(BUILD)/tests/bench/bench $(BUILD)/warpsim $(SECTIONS)
+
+fit: $(BUILD)/tests/tools/fit ## regenerate validate/fitted/ (CONFIGS="hopper" picks some)
+	$< validate/fitted $(CONFIGS)
 
 grades: all $(BUILD)/tests/tools/grades ## regenerate validate/grades.csv
 	$(BUILD)/tests/tools/grades validate/grades.csv
@@ -81,7 +84,7 @@ $(BUILD)/run-tests: $(call objects,$(TESTS)) $(LIBRARY_OBJECTS)
 $(BUILD)/tests/bench/bench: $(call objects,$(filter tests/bench/%,$(TOOLS))) $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS)
 
-$(addprefix $(BUILD)/tests/tools/,grades reference): %: %.o $(LIBRARY_OBJECTS)
+$(addprefix $(BUILD)/tests/tools/,fit grades reference): %: %.o $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS)
 
 # With -j, `make setup test` must finish installing before it compiles.

@@ -84,6 +84,18 @@ void cache_prefetch_line(const Cache *cache, uint64_t address) {
     __builtin_prefetch(line_at(cache, index, way));
 }
 
+static Pieces dirt_by_chance(const Cache *cache, uint64_t seed, double dirty_share) {
+    bool is_dirty = (double)(scramble(seed) >> 11U) < dirty_share * 0x1p53;
+    return is_dirty ? whole_sectors(1, 1U << cache->sets.unit_shift) : 0;
+}
+
+/* It lies in another region, at the place of the line that evicts it, as in a stream. */
+static CacheLine one_of_the_crowd(const Cache *cache, uint64_t tag) {
+    uint64_t elsewhere = UINT64_C(1) << (47 - cache->sets.unit_shift);
+    return (CacheLine){.tag = (tag ^ elsewhere) & LOW_48_BITS,
+                       .dirty = dirt_by_chance(cache, tag, cache->crowd_dirty_share)};
+}
+
 CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted) {
     uint64_t tag = tag_of(cache, address);
     CacheLine empty = {.tag = tag & LOW_48_BITS};
@@ -106,6 +118,8 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
     CacheLine *line = line_at(cache, index, found.way);
     if (evicts && evicted)
         *evicted = *line;
+    else if (is_absent && evicted && cache->is_crowded)
+        *evicted = one_of_the_crowd(cache, tag);
     cache->fills += is_absent;
     if (is_absent)
         *line = empty;
@@ -120,10 +134,26 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
     return line;
 }
 
+void cache_crowd(Cache *cache, double dirty_share) {
+    memset(cache->recency, 0, (size_t)cache->sets.count * cache->set_bytes);
+    cache->marked_count = 0;
+    cache->is_crowded = true;
+    cache->crowd_dirty_share = dirty_share;
+    cache->fills_when_emptied = cache->fills;
+}
+
 void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
-    uint64_t capacity = (uint64_t)cache->sets.count * cache->ways, fills = cache->fills + lines;
-    if (lines >= capacity && cache->fills >= capacity) {
+    uint64_t capacity = cache_capacity(cache), fills = cache->fills + lines;
+    uint64_t held = cache->fills - cache->fills_when_emptied;
+    if (lines >= capacity && held >= capacity) {
         cache->salt = scramble(fills) & LOW_48_BITS;
+        lines = 0;
+    } else if (lines >= capacity / 2 && held < capacity / 2 && 10 * (held + lines) >= 9 * capacity) {
+        cache->fills = fills;
+        cache_crowd(cache, dirty_share);
+        lines = 0;
+    } else if (lines < cache_crowd_size(cache)) { /* strangers take the places of strangers */
+        cache->fills_when_emptied += lines;
         lines = 0;
     }
     uint64_t line_bytes = UINT64_C(1) << cache->sets.unit_shift;
@@ -131,8 +161,7 @@ void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
     for (uint64_t i = 0; i < MIN(lines, capacity); i++, address += line_bytes) {
         CacheLine evicted;
         CacheLine *line = cache_claim(cache, address, KEEP_NORMALLY, &evicted);
-        bool is_dirty = !evicted.tag && (double)(scramble(address) >> 11U) < dirty_share * 0x1p53;
-        Pieces whole = is_dirty ? whole_sectors(1, (unsigned)line_bytes) : 0;
+        Pieces whole = evicted.tag ? 0 : dirt_by_chance(cache, address, dirty_share);
         line->dirty = evicted.dirty | whole;
         line->fresh = evicted.fresh | whole;
     }
@@ -153,4 +182,8 @@ void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context) {
             set->used = set->persisting = 0;
     }
     cache->marked_count = 0;
+    if (empty) {
+        cache->is_crowded = false;
+        cache->fills_when_emptied = cache->fills;
+    }
 }

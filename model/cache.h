@@ -40,6 +40,10 @@ typedef struct {
     uint32_t marked_count;
     uint64_t fills; /* lines ever allocated */
     uint64_t salt;  /* in every tag; a new one makes all lines strangers */
+    /* Once this is set, a way that looks empty holds a line that is never used again. */
+    bool is_crowded;
+    double crowd_dirty_share;
+    uint64_t fills_when_emptied;
 } Cache;
 
 /* Lines that persist are only displaced by others that do, as long as they fit in their ways. */
@@ -63,6 +67,19 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
 void cache_prefetch(const Cache *cache, uint64_t address);
 /* The second step, a little later: the line that it will hit or evict. */
 void cache_prefetch_line(const Cache *cache, uint64_t address);
+
+/* Fills the whole cache with lines that are never used again, in constant time. */
+void cache_crowd(Cache *cache, double dirty_share);
+
+static inline uint64_t cache_capacity(const Cache *cache) {
+    return (uint64_t)cache->sets.count * cache->ways;
+}
+
+/* How many of those lines are left. */
+static inline uint64_t cache_crowd_size(const Cache *cache) {
+    uint64_t displaced = MIN(cache->fills - cache->fills_when_emptied, cache_capacity(cache));
+    return cache->is_crowded ? cache_capacity(cache) - displaced : 0;
+}
 
 /* Leaves the cache as if `lines` lines that are never used again had passed through it. Each is as
  * dirty as the line that it evicts; of those that find room, `dirty_share` are dirty. */

@@ -48,3 +48,14 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
         &(Outcome){params, &clocked.gpu, &prediction_kernel(prediction, 0)->result});
     return isfinite(*predicted) || fail(error, "these parameters leave nothing to measure");
 }
+
+bool benchmark_accepts(const Measurement *row, const GpuConfig *config) {
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) params = measurement_params(row->params);
+    const Benchmark *benchmark = find_benchmark(row, params, &error);
+    g_autoptr(Workload) workload = benchmark ? rebuild(benchmark, row, false, &error) : NULL;
+    g_autoptr(KernelSource) source =
+        workload ? workload_open_launch(workload, workload_command(workload, 0), &config->gpu, &error)
+                 : NULL;
+    return source && replay_check(&config->gpu, source, &error);
+}

@@ -8,3 +8,6 @@
 /* Gives the figure in the row's unit. The error says why a row cannot be predicted. */
 bool benchmark_predict(const Measurement *row, const GpuConfig *config,
                        const ReplayOptions *options, double *predicted, GError **error);
+
+/* Whether the row's kernel can be rebuilt and launched; nothing is simulated. */
+bool benchmark_accepts(const Measurement *row, const GpuConfig *config);

@@ -139,7 +139,10 @@ static CacheLine *displace_dirty(L2 *l2, const Partition *partition, uint64_t *a
     l2->oldest_dirty = l2->oldest_dirty + 1 == l2->most_dirty ? 0 : l2->oldest_dirty + 1;
     *place = *address | (uint64_t)(partition - l2->partitions);
     *address = oldest - oldest % PIECE_BYTES;
-    CacheLine *line = cache_peek(&l2->partitions[oldest % PIECE_BYTES].cache, *address);
+    Cache *cache = &l2->partitions[oldest % PIECE_BYTES].cache;
+    CacheLine *line = cache_peek(cache, *address);
+    if (line) /* so all that is older has been written back */
+        cache->crowd_dirty_share = 0;
     return line && line->dirty ? line : NULL;
 }
 
@@ -274,11 +277,15 @@ static void settle_line(void *context, uint64_t address, CacheLine *line) {
 
 Cycle l2_end_launch(L2 *l2, Cycle now) {
     Sweep sweep = {l2, now, now};
-    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
-        cache_sweep(&l2->partitions[i].cache, l2->gpu->l2.flush_between_kernels, settle_line,
-                    &sweep);
+    bool flushes = l2->gpu->l2.flush_between_kernels;
+    double crowd_bytes = 0;
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
+        Cache *cache = &l2->partitions[i].cache;
+        crowd_bytes += (double)cache_crowd_size(cache) * cache->crowd_dirty_share * l2->line_bytes;
+        cache_sweep(cache, flushes, settle_line, &sweep);
+    }
     memory_side_end_launch(&l2->behind);
-    return sweep.done;
+    return sweep.done + (flushes ? memory_side_drain_cycles(&l2->behind, crowd_bytes) : 0);
 }
 
 double l2_take_imbalance(L2 *l2) {

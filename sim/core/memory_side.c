@@ -28,7 +28,6 @@ void memory_side_touch(MemorySide *side, uint64_t address, Pieces read, const Ca
     CacheLine *line = cache_claim(&side->cache, address, KEEP_NORMALLY, NULL);
     line->valid |= read;
     if (written) {
-        side->dirtied += !line->dirty;
         line->valid |= written->dirty;
         line->dirty |= written->dirty;
         line->fresh |= written->fresh;
@@ -81,6 +80,12 @@ Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces
     line->dirty |= dirty;
     line->fresh |= fresh;
     return MAX(start, room);
+}
+
+Cycle memory_side_drain_cycles(const MemorySide *side, double bytes) {
+    double ticks = side->has_cache ? (double)side->byte_ticks / side->spread.count
+                                   : (double)side->dram.byte_ticks / side->dram.spread.count;
+    return whole_cycles(bytes * ticks / TICKS_PER_CYCLE);
 }
 
 void memory_side_owe(MemorySide *side, uint64_t address, Pieces fresh) {

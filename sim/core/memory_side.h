@@ -13,7 +13,6 @@ typedef struct {
     Server *channels;
     Ticks byte_ticks;
     Cycle latency;
-    uint64_t dirtied; /* lines, by touches */
 } MemorySide;
 
 void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters,
@@ -29,6 +28,9 @@ Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle 
 
 /* Returns when the data has been taken. `fresh` is the part that the current launch wrote. */
 Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now);
+
+/* The least time in which so much can be written. */
+Cycle memory_side_drain_cycles(const MemorySide *side, double bytes);
 
 /* Counts data that DRAM will have to take, unless this launch has already left it dirty here. */
 void memory_side_owe(MemorySide *side, uint64_t address, Pieces fresh);

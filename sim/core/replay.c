@@ -159,6 +159,16 @@ bool replay_check(const Gpu *gpu, const KernelSource *source, GError **error) {
     return false;
 }
 
+bool replay_rehearse(Device *device, KernelSource *source) {
+    if (!replay_check(&device->gpu, source, NULL))
+        return false;
+    g_autoptr(Replay) replay = replay_new(device, source, &(ReplayOptions){.exact = true});
+    if (!sampler_rehearse(replay) || source->error)
+        return false;
+    device->now = l2_end_launch(&device->l2, device->now);
+    return true;
+}
+
 bool replay_launch(Device *device, KernelSource *source, const ReplayOptions *options,
                    KernelResult *result, GError **error) {
     if (!replay_check(&device->gpu, source, error))

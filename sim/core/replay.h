@@ -18,3 +18,7 @@ bool replay_check(const Gpu *gpu, const KernelSource *source, GError **error);
 /* Runs the source to its end. The device keeps what the launch leaves in its caches. */
 bool replay_launch(Device *device, KernelSource *source, const ReplayOptions *options,
                    KernelResult *result, GError **error);
+
+/* Leaves the caches as the launch would, where that can be done without timing it. Otherwise false,
+ * and the source can still be replayed, which also reports any error. */
+bool replay_rehearse(Device *device, KernelSource *source);

@@ -176,18 +176,27 @@ static Prediction *run_rounds(Run run, unsigned rounds, GError **error) {
     return prediction;
 }
 
+static bool rehearse(const Workload *workload, const PredictOptions *options, Device *device) {
+    if (options->replay.exact || workload->commands->len > 1 || !workload->kernel)
+        return false;
+    g_autoptr(KernelSource) source =
+        workload_open_launch(workload, workload_command(workload, 0), &device->gpu, NULL);
+    return source && replay_rehearse(device, source);
+}
+
 Prediction *predict(const Workload *workload, const GpuConfig *config,
                     const PredictOptions *options, GError **error) {
     g_autoptr(Device) device = device_new(&config->gpu);
     Run run = {options->earlier, config, options, .device = device};
-    if (options->earlier) {
+    if (options->earlier && !rehearse(options->earlier, options, device)) {
         g_autoptr(Prediction) earlier = run_rounds(run, 1, error);
         if (!earlier)
             return NULL;
     }
     run.workload = workload;
     run.is_wanted = true;
-    g_autoptr(Prediction) prediction = run_rounds(run, options->warm ? 2 : 1, error);
+    unsigned rounds = options->warm && !rehearse(workload, options, device) ? 2 : 1;
+    g_autoptr(Prediction) prediction = run_rounds(run, rounds, error);
     if (!prediction || !place_on_timeline(&run, prediction, error))
         return NULL;
     return g_steal_pointer(&prediction);

@@ -58,11 +58,30 @@ static bool can_skip(const Program *program, CountedLoop *loop, const unsigned *
     return true;
 }
 
+/* What decides a branch: the limit where it closes a counted loop, else its condition. */
+static Operand decider_of(const Program *program, unsigned branch) {
+    const Step *step = program_step(program, branch);
+    CountedLoop loop = {.head = step->target, .latch = branch};
+    bool is_counted = step->target <= branch && find_counter(program, &loop);
+    return is_counted ? program_step(program, loop.compare)->operands[1] : step->operands[0];
+}
+
+static bool is_written_between(const Program *program, Operand reg, unsigned first, unsigned end) {
+    for (unsigned i = first; i < end; i++)
+        for (unsigned k = 0; k < program_step(program, i)->result_count; k++)
+            if (program_step(program, i)->results[k] == reg)
+                return true;
+    return false;
+}
+
 static void describe(const Program *program, CountedLoop *loop) {
     for (unsigned i = loop->head; i < loop->latch; i++) {
         const Step *step = program_step(program, i);
         loop->info.holds_loop |= step_is_branch(step) && step->target <= i;
-        loop->info.holds_branch |= step_is_branch(step);
+        loop->info.trips_differ =
+            loop->info.trips_differ ||
+            (step_is_branch(step) &&
+             is_written_between(program, decider_of(program, i), loop->head, loop->latch));
         loop->info.holds_barrier |= step->code == CODE_BARRIER;
     }
     for (unsigned outer = 1; outer <= program->loop_count; outer++)
@@ -80,6 +99,7 @@ void find_counted_loops(Program *program) {
         Step *latch = program_step(program, i);
         if (!step_is_branch(latch) || latch->target > i)
             continue;
+        program->has_uneven_loops |= decider_of(program, i) >= 0;
         outermost_head = MIN(outermost_head, latch->target);
         CountedLoop loop = {.head = latch->target, .latch = i};
         describe(program, &loop);

@@ -67,6 +67,7 @@ typedef struct {
     /* Set by program_finish. */
     unsigned value_slots, scoreboard_slots;
     unsigned estimated_registers;
+    bool has_uneven_loops;
     unsigned loop_count;
     CountedLoop loops[MAX_LOOPS + 1]; /* numbered from 1 */
 } Program;

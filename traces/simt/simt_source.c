@@ -93,7 +93,10 @@ static void index_threads(Launch *launch) {
         for (unsigned axis = 0; axis <= LANE_AXIS; axis++) {
             Lanes index = lanes_take(pool);
             for (unsigned lane = 0; lane < pool->width; lane++) {
-                Dim3 at = position_in(launch->source.block, (uint64_t)warp * pool->width + lane);
+                /* Lanes past the end of a flat block count on, so that its index stays a formula. */
+                uint64_t thread = (uint64_t)warp * pool->width + lane;
+                Dim3 block = launch->source.block;
+                Dim3 at = block.y * block.z == 1 ? (Dim3){thread, 0, 0} : position_in(block, thread);
                 index.lanes[lane] = (int64_t)(uint64_t[]){at.x, at.y, at.z, lane}[axis];
             }
             lanes_compact(pool, &index);
@@ -119,9 +122,7 @@ static void allow_skipping(Launch *launch) {
     for (unsigned i = 0; i < program->arrays->len; i++)
         if (program_array(program, i)->is_tracked)
             return;
-    for (unsigned i = 0; i < program->steps->len; i++)
-        launch->source.has_loops |=
-            step_is_branch(program_step(program, i)) && program_step(program, i)->target <= i;
+    launch->source.has_uneven_loops = program->has_uneven_loops;
     launch->source.skipping = &PROGRAM_SKIPPING;
     for (unsigned loop = 1; loop <= program->loop_count; loop++)
         launch->source.loops[loop] = program->loops[loop].info;

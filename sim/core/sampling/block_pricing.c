@@ -72,3 +72,12 @@ double block_sampling_finish(BlockSampling *sampling, Tally *skipped) {
             pow(MINIATURE_ERROR * (real_end - (double)sampling->sampler->replay->device->now), 2);
     return real_end - replayed_end;
 }
+
+void block_sampling_add_thinned(const BlockSampling *sampling) {
+    Replay *replay = sampling->sampler->replay;
+    double missing = (double)dim3_volume(replay->source->grid) / (double)sampling->blocks - 1;
+    g_autofree Tally *none = tally_new(replay), *all = tally_new(replay);
+    tally_read(all, replay, none);
+    tally_add(none, missing, all);
+    tally_deposit(none, replay);
+}

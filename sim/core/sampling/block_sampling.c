@@ -3,46 +3,15 @@
  */
 #include "sim/core/sampling/block_sampling.h"
 
+#include "sim/core/sampling/miniature.h"
+
 enum {
     LEAST_WAVES = 6, /* with fewer, there is nothing to leave out */
-    LONG_BLOCK_LINES = 2048,
-    LEAST_SMS = 40,
-    MOST_SHRINKING = 8,
+    MANY_WAVES = 200, /* with these, the last one hardly counts */
     MOST_WORK_PER_TOUCH = 40, /* for each line */
     LEAST_WINDOWS = 3,
     MOST_WINDOWS = 24
 };
-
-/* How many blocks it takes to cover the arrays, where the grid does so several times; else 0. */
-static double blocks_per_lap(const Sampler *sampler) {
-    const KernelSource *source = sampler->replay->source;
-    double blocks = (double)source->global_bytes / sampler->survey.block_bytes;
-    return 3 * blocks < (double)dim3_volume(source->grid) ? blocks : 0;
-}
-
-/* A part of the SMs with the same part of every shared rate, and the caches whole, behaves like the
- * GPU in slow motion. That fails where long blocks share data only because they run together, and
- * where the order within a wave decides whether data about as large as the L2 is still there on the
- * next lap. */
-static unsigned choose_sm_count(const Sampler *sampler, uint64_t wave) {
-    const Gpu *gpu = sampler->replay->gpu;
-    const Survey *survey = &sampler->survey;
-    if (survey->mean_lines > LONG_BLOCK_LINES &&
-        survey->block_bytes * (double)wave > 1.25 * gpu->l2.size_kib * 1024)
-        return gpu->sm.count;
-    double l2_bytes = gpu->l2.size_kib * 1024.0,
-           array_bytes = (double)sampler->replay->source->global_bytes;
-    if (blocks_per_lap(sampler) > 0 && array_bytes > l2_bytes / gpu->l2.partitions / 2 &&
-        array_bytes < 2 * l2_bytes)
-        return gpu->sm.count;
-    double waves = (double)dim3_volume(sampler->replay->source->grid) / (double)wave;
-    double shrinking =
-        CLAMP(survey->mean_work * (double)wave / ROUND_WORK, 1, fmin(MOST_SHRINKING, 0.5 * waves));
-    uint64_t count =
-        round_up((uint64_t)fmax(gpu->sm.count / shrinking, LEAST_SMS), gpu->l2.partitions);
-    bool dies_are_equal = gpu->sm.count % gpu->l2.partitions == 0;
-    return dies_are_equal && count < gpu->sm.count / 2 ? (unsigned)count : gpu->sm.count;
-}
 
 static void begin_window(BlockSampling *sampling) {
     Stretch stretch = {
@@ -62,17 +31,19 @@ BlockSampling *block_sampling_new(Sampler *sampler) {
                                 .blocks = blocks,
                                 .stretches = g_array_new(false, false, sizeof(Stretch)),
                                 .endings = g_array_new(false, false, sizeof(Ending))};
-    sampling->sm_count =
-        sampling->is_active ? choose_sm_count(sampler, real_wave) : replay->gpu->sm.count;
+    sampling->sm_count = sampling->is_active ? miniature_for_many_waves(replay, &sampler->survey)
+                                             : miniature_for_few_waves(replay, &sampler->survey);
+    if (!sampling->is_active)
+        sampling->blocks = blocks * sampling->sm_count / replay->gpu->sm.count;
     uint64_t wave = sampling->wave = (uint64_t)sampling->sm_count * replay->occupancy.blocks_per_sm;
     uint64_t last_wave = divide_up(blocks % real_wave * wave, real_wave);
     sampling->misalignment = (blocks - last_wave) % wave;
     sampling->round_blocks =
         wave * (uint64_t)ceil(ROUND_WORK / (sampler->survey.mean_work * (double)wave));
     /* Where a wave is much of a lap, a gap disturbs the caches for a whole lap. */
-    if (blocks_per_lap(sampler) < 4 * (double)wave)
-        sampling->round_blocks =
-            MAX(sampling->round_blocks, round_up((uint64_t)blocks_per_lap(sampler), wave));
+    uint64_t lap = sampler->survey.laps > 3 ? (uint64_t)((double)blocks / sampler->survey.laps) : 0;
+    if (lap < 4 * wave && sampling->sm_count == replay->gpu->sm.count)
+        sampling->round_blocks = MAX(sampling->round_blocks, round_up(lap, wave));
     begin_window(sampling);
     sampling->round_end++; /* the start of the first block that had to wait for a slot */
     return sampling;
@@ -104,8 +75,9 @@ BlockStream *sampler_open_block(Sampler *sampler) {
     if (sampling->next_straggler < stragglers->len &&
         g_array_index(stragglers, Probe, sampling->next_straggler).index <= index)
         index = g_array_index(stragglers, Probe, sampling->next_straggler++).index;
-    if (index == sampling->next && index < sampling->blocks)
-        sampling->next++;
+    if (index == sampling->blocks)
+        return NULL;
+    sampling->next += index == sampling->next;
     source->skipping->seek_block(source, index);
     return source->methods->open_block(source);
 }
@@ -126,20 +98,7 @@ static uint64_t one_window(const BlockSampling *sampling) {
 }
 
 static void touch_block(BlockSampling *sampling) {
-    Warmer *warmer = &sampling->sampler->warmer;
-    const Replay *replay = sampling->sampler->replay;
-    KernelSource *source = replay->source;
-    unsigned partitions = MIN(replay->gpu->l2.partitions, sampling->sm_count);
-    uint64_t index = sampling->next++;
-    warmer->partition =
-        (unsigned)((replay->gpu->l2.per_die ? index : scramble(index)) % partitions);
-    source->skipping->seek_block(source, index);
-    BlockStream *block = source->methods->open_block(source);
-    WarpOp op;
-    for (unsigned i = 0; i < replay->occupancy.warps_per_block; i++)
-        while (source->methods->next(block->warps[i], &op))
-            warmer_touch(warmer, &op);
-    source->methods->close_block(source, block);
+    warmer_touch_block(&sampling->sampler->warmer, sampling->next++);
 }
 
 static bool touch_wave(void *context) {
@@ -158,8 +117,17 @@ static bool can_touch(const BlockSampling *sampling) {
            survey->mean_work < MOST_WORK_PER_TOUCH * survey->mean_lines;
 }
 
+/* A regular launch keeps its pace once the caches have settled. Where looking at it again would
+ * cost much, and nothing follows, one window prices all the rest. */
+static bool ends_unseen(const BlockSampling *sampling) {
+    const Sampler *sampler = sampling->sampler;
+    return sampler->survey.is_regular && sampler->replay->is_last && sampling->has_settled_window &&
+           sampling->blocks >= MANY_WAVES * sampling->wave &&
+           sampler_work_done(sampler) > sampler->budget;
+}
+
 static uint64_t kept_for_the_end(const BlockSampling *sampling) {
-    bool is_dear = round_work(sampling) >= 4 * SAMPLING_WORK;
+    bool is_dear = round_work(sampling) >= 4 * SAMPLING_WORK || ends_unseen(sampling);
     return is_dear ? sampling->wave : one_window(sampling) + sampling->recovery_blocks;
 }
 
@@ -168,7 +136,7 @@ static void skip_and_recover(BlockSampling *sampling, uint64_t count, Traffic ea
         return;
     warmer_age(&sampling->sampler->warmer, traffic_times(each, (double)count));
     uint64_t landing = sampling->next += count;
-    if (can_touch(sampling))
+    if (can_touch(sampling) && !sampling->streams)
         warmer_recover(&sampling->sampler->warmer, each, touch_wave, sampling);
     sampling->recovery_blocks = sampling->next - landing;
 }
@@ -176,7 +144,7 @@ static void skip_and_recover(BlockSampling *sampling, uint64_t count, Traffic ea
 static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     Warmer *warmer = &sampling->sampler->warmer;
     Traffic before = warmer_traffic(warmer), each = stretch->mean->traffic;
-    double lines = can_touch(sampling) ? warmer_settle(warmer, touch_wave, sampling)
+    double lines = can_touch(sampling) && !sampling->streams ? warmer_settle(warmer, touch_wave, sampling)
                                        : warmer_presume(warmer, each);
     stretch->gap_settles = true;
     stretch->gap_fills = miss_level(traffic_since(warmer_traffic(warmer), before));
@@ -198,18 +166,18 @@ static uint64_t plan_gap(const BlockSampling *sampling, const Stretch *stretch,
     unsigned done = 0;
     for (unsigned i = 0; i < sampling->stretches->len; i++)
         done += !stretch_at(sampling, i)->gap_settles;
-    double affordable = (SAMPLING_WORK - sampler_work_done(sampler)) / window_work;
+    double affordable = (sampler->budget - sampler_work_done(sampler)) / window_work;
     double recovery_work =
         (double)sampling->recovery_blocks * sampler->survey.mean_work / TOUCH_SPEEDUP;
     bool is_cheap = round_work(sampling) < SAMPLING_WORK / 6.0 && recovery_work < SAMPLING_WORK;
-    double wanted = is_cheap ? LEAST_WINDOWS + 1.0 - done : 0;
+    double wanted = is_cheap && !sampler->survey.is_regular ? LEAST_WINDOWS + 1.0 - done : 0;
     uint64_t windows =
         (uint64_t)fmax(fmin(fmax(affordable, wanted), (double)MOST_WINDOWS - done), 1);
     uint64_t kept = kept_for_the_end(sampling);
     uint64_t room = room_before(sampling, kept);
     uint64_t gap = room / windows - MIN(room / windows, (windows - 1) * kept / windows);
-    if (done == 1 &&
-        windows > 1) /* the caches now evict what the start left, which is not typical */
+    /* The caches now evict what the start left, which is not typical. */
+    if (done == 1 && windows > 1)
         gap = MIN(gap, sampling->next / 4);
     if (done < MOST_WINDOWS) {
         uint64_t change = survey_next_change(&sampler->survey, sampling->next, sampling->next + gap,
@@ -228,6 +196,12 @@ static void open_gap(BlockSampling *sampling, Stretch *stretch) {
          sampling->misalignment--)
         touch_block(sampling);
     warmer_flush(&sampler->warmer);
+    if (sampling->stretches->len == 1) {
+        sampling->streams = sampler->survey.is_regular &&
+                            warmer_sees_one_pass(&sampler->warmer, stretch->mean->traffic);
+        sampler->warmer.is_settled |= sampling->streams && warmer_is_crowded(&sampler->warmer);
+    }
+    sampling->has_settled_window = sampler->warmer.is_settled;
     if (!sampler->warmer.is_settled && round_work(sampling) < 4 * SAMPLING_WORK) {
         settle_caches(sampling, stretch);
     } else {
@@ -235,6 +209,7 @@ static void open_gap(BlockSampling *sampling, Stretch *stretch) {
                          stretch->mean->traffic);
     }
     stretch->gap_end = sampling->next;
+    if (getenv("DBG")) g_printerr("reg %d sms %u streams %d win %lu-%lu gap-> %lu/%lu settles %d settled %d cyc %.2f unrest %.3f fills %.2f/%.2f/%.2f w %.2f work %.0f touch %lu\n", sampler->survey.is_regular, sampling->sm_count, sampling->streams, stretch->first, stretch->gap_first, stretch->gap_end, sampling->blocks, stretch->gap_settles, sampler->warmer.is_settled, stretch->mean->cycles, stretch->unrest, stretch->mean->traffic.lines, stretch->mean->traffic.l2_fills, stretch->mean->traffic.l3_fills, stretch->mean->traffic.written, sampler_work_done(sampler), sampler->warmer.work); //DBG
     begin_window(sampling);
 }
 

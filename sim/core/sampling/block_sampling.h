@@ -21,6 +21,8 @@ typedef struct {
 struct BlockSampling {
     Sampler *sampler;
     bool is_active;
+    bool streams; /* no line is used again after long, so nothing has to be touched */
+    bool has_settled_window;
     unsigned sm_count;
     uint64_t blocks, wave; /* a wave of the replay, which may be a miniature */
     uint64_t next, started;

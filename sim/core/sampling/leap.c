@@ -235,11 +235,11 @@ static void pay_for_jump(const Leap *leap, Jump *jump, double unrest) {
 
 /* How many jumps to take the loop in: many where that is cheap or its trips may differ. */
 static double count_jumps(const Sampler *sampler, const LoopInfo *info, double window_work) {
-    double affordable = (SAMPLING_WORK - sampler_work_done(sampler)) / window_work;
+    double affordable = (sampler->budget - sampler_work_done(sampler)) / window_work;
     if (block_sampling_has_more(sampler->blocks))
         affordable = 0;
-    double most = info->holds_branch ? 2 * JUMPS_IF_BRANCHING : MOST_JUMPS;
-    return floor(CLAMP(affordable, info->holds_branch ? JUMPS_IF_BRANCHING : 1, most));
+    double most = info->trips_differ ? 2 * JUMPS_IF_BRANCHING : MOST_JUMPS;
+    return floor(CLAMP(affordable, info->trips_differ ? JUMPS_IF_BRANCHING : 1, most));
 }
 
 /* A pointer chase that is cut short leaves other lines in the caches than the whole one would. That

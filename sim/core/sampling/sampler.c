@@ -9,13 +9,14 @@ Sampler *sampler_new(Replay *replay) {
     if (!replay->source->skipping)
         return NULL;
     Survey survey;
-    double work = survey_launch(&survey, replay, EXACT_WORK);
-    if (work < EXACT_WORK || replay->source->error) {
+    double work = survey_launch(&survey, replay, (double)EXACT_WORK / REGULAR_SAVING);
+    double saving = survey.is_regular ? REGULAR_SAVING : 1;
+    if (work < EXACT_WORK / saving || replay->source->error) {
         survey_destroy(&survey);
         return NULL;
     }
     Sampler *sampler = g_new(Sampler, 1);
-    *sampler = (Sampler){.replay = replay, .survey = survey, .jumped = tally_new(replay)};
+    *sampler = (Sampler){.replay = replay, .survey = survey, .budget = SAMPLING_WORK / saving, .jumped = tally_new(replay)};
     warmer_init(&sampler->warmer, replay,
                 survey.mean_lines * (double)dim3_volume(replay->source->grid));
     sampler->blocks = block_sampling_new(sampler);
@@ -51,6 +52,7 @@ Extrapolation sampler_finish(Sampler *sampler) {
     sampler->variance += pow(cycles * sampler->survey.outlier_share / 2, 2);
     tally_add(skipped, 1, sampler->jumped);
     tally_deposit(skipped, replay);
+    block_sampling_add_thinned(sampler->blocks);
     counters->blocks = dim3_volume(replay->source->grid);
     return (Extrapolation){cycles, sqrt(sampler->variance),
                            share_of(replayed, counters->warp_instructions)};

@@ -11,6 +11,10 @@ typedef struct Sampler Sampler;
 Sampler *sampler_new(Replay *replay);
 void sampler_free(Sampler *sampler);
 
+/* Leaves the caches as the launch would, without timing it. False, with nothing changed, where only
+ * a replay can do that. */
+bool sampler_rehearse(Replay *replay);
+
 /* How many SMs to replay. */
 unsigned sampler_sm_count(const Sampler *sampler);
 

@@ -9,6 +9,7 @@
 enum {
     EXACT_WORK = 5 * 1000 * 1000,    /* a launch with less is not sampled */
     SAMPLING_WORK = 3 * 1000 * 1000, /* what to spend where the kernel leaves a choice */
+    REGULAR_SAVING = 5,              /* both are this many times less for a regular launch */
     ROUND_WORK = 60 * 1000           /* the least over which a rate is measured */
 };
 
@@ -29,6 +30,7 @@ typedef struct LoopSampling LoopSampling;
 struct Sampler {
     Replay *replay;
     Survey survey;
+    double budget; /* work */
     Warmer warmer;
     Tally *jumped;   /* by loops. Blocks are measured with it included. */
     double variance; /* of the extrapolated cycles */
@@ -65,6 +67,9 @@ bool block_sampling_has_more(const BlockSampling *sampling);
 /* block_pricing.c */
 /* Adds the counters of the blocks left out to `skipped`, and returns the cycles to add. */
 double block_sampling_finish(BlockSampling *sampling, Tally *skipped);
+
+/* Where a miniature ran its share of a few waves, scales the counters up to all of them. */
+void block_sampling_add_thinned(const BlockSampling *sampling);
 
 /* loop_sampling.c */
 LoopSampling *loop_sampling_new(Sampler *sampler);

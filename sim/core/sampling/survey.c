@@ -17,7 +17,7 @@ enum {
 
 /* What one warp, or all of a block's, has done so far. */
 typedef struct {
-    double instructions, accesses, lines, new_lines, atomic_lines;
+    double instructions, accesses, lines, new_lines, atomic_lines, stored_lines, scattered_lines;
 } Totals;
 
 typedef struct {
@@ -35,6 +35,8 @@ static void add_totals(Totals *sum, double factor, const Totals *addend) {
     sum->accesses += factor * addend->accesses;
     sum->lines += factor * addend->lines;
     sum->new_lines += factor * addend->new_lines;
+    sum->scattered_lines += factor * addend->scattered_lines;
+    sum->stored_lines += factor * addend->stored_lines;
     sum->atomic_lines += factor * addend->atomic_lines;
 }
 
@@ -56,6 +58,9 @@ static void count_op(Prober *prober, const WarpOp *op, Totals *totals) {
     }
     totals->lines += op->space == SPACE_GLOBAL ? count : 1;
     totals->atomic_lines += op->instruction->op_class == OP_ATOMIC ? count : 0;
+    totals->stored_lines += op->instruction->op_class == OP_STORE ? count : 0;
+    unsigned if_dense = count_bits(op->access.mask) * op->access.bytes / prober->line_bytes + 1;
+    totals->scattered_lines += op->access.lanes && count > if_dense + 2 ? count : 0;
     prober->executed += count;
 }
 
@@ -131,7 +136,16 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     }
     survey->mean_lines = prober->all.lines / (double)count;
     survey->block_bytes = prober->all.new_lines * prober->line_bytes / (double)count;
+    survey->laps = survey->block_bytes * (double)blocks / fmax((double)prober->source->global_bytes, 1);
+    survey->store_share = prober->all.stored_lines / fmax(prober->all.lines, 1);
     survey->atomic_share = prober->all.atomic_lines / fmax(prober->all.lines, 1);
+    unsigned unusual = 0; /* such as the last block */
+    const Probe *probes = &g_array_index(survey->probes, Probe, 0), *typical = probes + count / 2;
+    for (const Probe *probe = probes; probe < probes + count; probe++)
+        unusual += fabs(probe->longest_warp / typical->longest_warp - 1) > 0.05 ||
+                   fabs(probe->work / survey->mean_work - 1) > 0.35; /* alignment may differ */
+    survey->is_regular = unusual <= count / 32 &&
+                         prober->all.scattered_lines + prober->all.atomic_lines <= 0.02 * prober->all.lines;
 }
 
 static const Probe *probe_at(const GArray *probes, unsigned index) {
@@ -193,14 +207,15 @@ double survey_launch(Survey *survey, const Replay *replay, double enough) {
     probe_grid(survey, &prober, blocks, count);
     uint64_t cost = prober.executed / count + 1;
     if (survey->mean_work * (double)blocks >= enough && count < blocks) {
+        uint64_t budget = survey->is_regular ? PROBE_BUDGET / 4 : PROBE_BUDGET;
         probe_grid(survey, &prober, blocks,
-                   MIN(blocks, CLAMP(PROBE_BUDGET / cost, LEAST_PROBES, MOST_PROBES)));
+                   MIN(blocks, CLAMP(budget / cost, LEAST_PROBES, MOST_PROBES)));
         /* Only a loop can make a block far longer than the rest. Where the probes met none such,
          * one warp of each block is still worth a look. */
         prober.takes_one_warp = !has_outliers(survey->probes);
         uint64_t affordable = prober.takes_one_warp ? (uint64_t)CENSUS_BUDGET * prober.warps / cost
                                                     : STRAGGLER_BUDGET / cost;
-        if (source->has_loops && blocks <= affordable)
+        if (source->has_uneven_loops && blocks <= affordable)
             find_stragglers(survey, &prober, blocks,
                             (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm);
     }

@@ -65,6 +65,19 @@ bool warmer_never_hits(const Warmer *warmer) {
     return array_lines(warmer) > 2 * fmax(l2_capacity(warmer), l3_capacity(warmer));
 }
 
+bool warmer_sees_one_pass(const Warmer *warmer, Traffic sample) {
+    const L2 *l2 = l2_of(warmer);
+    /* A line whose home is far is held twice. */
+    double copies = l2->has_homes ? 2 - 1.0 / l2->gpu->l2.partitions : 1;
+    double fills = sample.l2_fills / fmax(sample.lines, 1e-9) * warmer->total_lines;
+    return fills <= 1.15 * copies * array_lines(warmer) && warmer_never_hits(warmer);
+}
+
+bool warmer_is_crowded(const Warmer *warmer) {
+    const L2 *l2 = l2_of(warmer);
+    return l2->partitions->cache.is_crowded && (!l2->behind.has_cache || l2->behind.cache.is_crowded);
+}
+
 void warmer_flush(Warmer *warmer) {
     const struct Touch *end = warmer->waiting + warmer->waiting_count;
     for (const struct Touch *touch = warmer->waiting; touch < end; touch++)
@@ -107,6 +120,21 @@ void warmer_touch(void *context, const WarpOp *op) {
     warmer->work += (uint64_t)(LINE_WORK - 1) * count;
 }
 
+void warmer_touch_block(Warmer *warmer, uint64_t index) {
+    const Gpu *gpu = warmer->replay->gpu;
+    KernelSource *source = warmer->replay->source;
+    bool is_dealt_in_turn = gpu->l2.per_die || index < gpu->sm.count;
+    warmer->partition = (unsigned)((is_dealt_in_turn ? index : scramble(index)) %
+                                   MIN(gpu->l2.partitions, gpu->sm.count));
+    source->skipping->seek_block(source, index);
+    BlockStream *block = source->methods->open_block(source);
+    WarpOp op;
+    for (unsigned i = 0; i < warmer->replay->occupancy.warps_per_block; i++)
+        while (source->methods->next(block->warps[i], &op))
+            warmer_touch(warmer, &op);
+    source->methods->close_block(source, block);
+}
+
 /* False where the work ran out. */
 static bool touch_stretch(Warmer *warmer, TouchMore touch_more, void *context, Traffic *stretch) {
     Traffic before = warmer_traffic(warmer);
@@ -142,7 +170,7 @@ static bool has_settled(const Warmer *warmer, Traffic so_far, Traffic stretch) {
 double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
     const L2 *l2 = l2_of(warmer);
     bool l2_was_full = warmer->l2_is_full;
-    uint64_t written = l2->dirtied, written_back = l2->behind.dirtied;
+    uint64_t written = l2->dirtied;
     Traffic stretch, start = warmer_traffic(warmer);
     while (touch_stretch(warmer, touch_more, context, &stretch)) {
         Traffic so_far = traffic_since(warmer_traffic(warmer), warmer->at_start);
@@ -155,9 +183,7 @@ double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
             /* In the long run, every line that is written reaches the L3. */
             Traffic touched = traffic_since(warmer_traffic(warmer), start);
             double dirty = (double)(l2->dirtied - written);
-            double fills =
-                fmax(touched.l3_fills - (double)(l2->behind.dirtied - written_back) + dirty, 1);
-            warmer->dirty_share = dirty / fills;
+            double fills = fmax(fmin(touched.l2_fills, touched.l3_fills + dirty), 1);
             warmer->is_settled = true;
             return fmax(l3_capacity(warmer) - so_far.l3_fills, 1) * touched.lines / fills;
         }
@@ -165,16 +191,30 @@ double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
     return 0;
 }
 
+/* While the L2 has room, it keeps what is written. */
+static double l3_fills_to_come(Traffic traffic) {
+    return fmin(traffic.l2_fills, traffic.l3_fills + traffic.written);
+}
+
+static double room_in(const Warmer *warmer, const Cache *cache, double capacity, double filled) {
+    return cache->is_crowded ? 0 : fmax(fmin(capacity, 2 * array_lines(warmer)) - filled, 0);
+}
+
 double warmer_presume(Warmer *warmer, Traffic steady) {
+    const L2 *l2 = l2_of(warmer);
     Traffic so_far = traffic_since(warmer_traffic(warmer), warmer->at_start);
-    double capacity = fmax(l2_capacity(warmer), l3_capacity(warmer)),
-           ratio = fill_ratio(warmer, steady);
-    warmer->is_settled = true;
-    return ratio > 0 ? fmax(fmin(capacity, array_lines(warmer)) -
-                                fill_ratio(warmer, so_far) * so_far.lines,
-                            0) /
-                           ratio
-                     : 0;
+    double room = room_in(warmer, &l2->partitions->cache, l2_capacity(warmer), so_far.l2_fills);
+    double l3_room = room_in(warmer, &l2->behind.cache, l3_capacity(warmer), so_far.l3_fills);
+    double fills = steady.l2_fills;
+    /* Once the L2 evicts what was written, the pace changes, and has to be measured again. */
+    bool stops_at_l2 = !warmer->l2_is_full && room > 0 && steady.written > 0;
+    if (l3_room > 0 && !stops_at_l2) {
+        room = l3_room;
+        fills = l3_fills_to_come(steady);
+    }
+    warmer->l2_is_full = true;
+    warmer->is_settled = !stops_at_l2 || l3_room == 0;
+    return fills > 0 ? room / fills * steady.lines : 0;
 }
 
 /* A cache that easily holds all of the kernel's arrays evicts none of them. */
@@ -189,9 +229,9 @@ void warmer_age(Warmer *warmer, Traffic skipped) {
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
         age_cache(warmer, &l2->partitions[i].cache, skipped.l2_fills / l2->gpu->l2.partitions,
                   skipped.written / fmax(skipped.l2_fills, 1));
-    age_cache(
-        warmer, &l2->behind.cache, skipped.l3_fills,
-        fmax(warmer->dirty_share, skipped.written / fmax(skipped.l3_fills + skipped.written, 1)));
+    double l3_fills = warmer_never_hits(warmer) ? l3_fills_to_come(skipped) : skipped.l3_fills;
+    age_cache(warmer, &l2->behind.cache, l3_fills,
+              skipped.written / fmax(l3_fills_to_come(skipped), 1));
     warmer->skipped_lines += skipped.lines;
 }
 

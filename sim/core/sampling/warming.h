@@ -27,7 +27,6 @@ static const double SPARSE_FILLS = 0.1;
 typedef struct {
     Replay *replay;
     bool l2_is_full, is_settled;
-    double dirty_share; /* of the lines that enter the L3 */
     double total_lines; /* that the launch is expected to ask for */
     unsigned partition; /* that touches come from */
     double touched_lines, skipped_lines;
@@ -60,6 +59,16 @@ bool warmer_is_overrun(const Warmer *warmer);
 
 /* Whether its arrays are so much larger than the caches that a cycle through them never hits. */
 bool warmer_never_hits(const Warmer *warmer);
+
+/* Whether a launch that goes on as in `sample` brings each line in once, and more of them than stay.
+ */
+bool warmer_sees_one_pass(const Warmer *warmer, Traffic sample);
+
+/* Whether the last cache is known to be full of lines that are never used again. */
+bool warmer_is_crowded(const Warmer *warmer);
+
+/* Executes a whole block without timing. */
+void warmer_touch_block(Warmer *warmer, uint64_t index);
 
 /* An OpVisitor that takes a Warmer. */
 void warmer_touch(void *context, const WarpOp *op);

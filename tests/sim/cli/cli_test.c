@@ -65,7 +65,7 @@ Test(cli, warnings_go_to_standard_error_and_into_the_json) {
 Test(cli, a_misspelt_name_gets_a_suggestion) {
     EXPECT_SAYS(refusal_of("rnu"), "did you mean 'run'");
     EXPECT_SAYS(refusal_of("run traid --gpu mi210"), "did you mean 'triad'");
-    EXPECT_SAYS(refusal_of("run triad --gpu h100-sxm"), "did you mean 'h100-sxm5'");
+    EXPECT_SAYS(refusal_of("run triad --gpu h100-sxn5"), "did you mean 'h100-sxm5'");
     EXPECT_SAYS(refusal_of(TRIAD " --jsno"), "did you mean '--json'");
     EXPECT_SAYS(refusal_of(TRIAD " --set sm.cuont=1"), "did you mean 'sm.count'");
     EXPECT_SAYS(refusal_of(TRIAD " -p thread=1"), "did you mean 'threads'");

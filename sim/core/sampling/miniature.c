@@ -1,0 +1,68 @@
+#include "sim/core/sampling/miniature.h"
+
+#include "sim/core/sampling/sampling.h"
+
+enum {
+    LONG_BLOCK_LINES = 2048,
+    MOST_SHRINKING = 8,
+    LEAST_SMS = 40,
+    LEAST_SMS_IF_REGULAR = 16,
+    LEAST_SMS_IF_LASTING = 8 /* its blocks run so long that chance evens out on a few */
+};
+
+/* Partitions and groups stay equal, and a miniature that saves little is not worth its error. */
+static unsigned fit_to_layout(const Gpu *gpu, double wanted) {
+    uint64_t count = (uint64_t)wanted;
+    if (gpu->group_cache.size_kib)
+        count = round_up(count, gpu->group_cache.sms);
+    count = round_up(count, gpu->l2.partitions);
+    bool dies_are_equal = gpu->sm.count % gpu->l2.partitions == 0;
+    return dies_are_equal && count < gpu->sm.count / 2 ? (unsigned)count : gpu->sm.count;
+}
+
+/* The miniature fails where long blocks share data only because they run together, and where the
+ * order within a wave decides whether data about as large as the L2 is still there on the next lap.
+ */
+static bool depends_on_whole_wave(const Replay *replay, const Survey *survey, double wave) {
+    double l2_bytes = replay->gpu->l2.size_kib * 1024.0, wave_bytes = survey->block_bytes * wave;
+    double near_bytes = l2_bytes / replay->gpu->l2.partitions;
+    double array_bytes = (double)replay->source->global_bytes;
+    if (survey->is_regular && array_bytes <= near_bytes * (0.4 + 0.5 * replay->gpu->l2.evenness))
+        return false;
+    bool shares_nothing = survey->is_regular && array_bytes > 2 * wave_bytes;
+    if (survey->mean_lines > LONG_BLOCK_LINES && wave_bytes > 1.25 * l2_bytes && !shares_nothing)
+        return true;
+    return survey->laps > 3 && array_bytes > near_bytes / 2 && array_bytes < 2 * l2_bytes &&
+           (!survey->is_regular || wave_bytes > l2_bytes / 4);
+}
+
+unsigned miniature_for_many_waves(const Replay *replay, const Survey *survey) {
+    const Gpu *gpu = replay->gpu;
+    double wave = (double)gpu->sm.count * replay->occupancy.blocks_per_sm;
+    if (depends_on_whole_wave(replay, survey, wave))
+        return gpu->sm.count;
+    double waves = (double)dim3_volume(replay->source->grid) / wave;
+    double most = fmin(survey->is_regular ? gpu->sm.count : MOST_SHRINKING, 0.5 * waves);
+    double shrinking = CLAMP(survey->mean_work * wave / ROUND_WORK * (survey->is_regular ? 4 : 1), 1, most);
+    double least = !survey->is_regular                     ? LEAST_SMS
+                   : survey->mean_lines > LONG_BLOCK_LINES ? LEAST_SMS_IF_LASTING
+                                                           : LEAST_SMS_IF_REGULAR;
+    return fit_to_layout(gpu, fmax(gpu->sm.count / shrinking, least));
+}
+
+/* The caches must not notice that blocks are missing: either each block streams through data of its
+ * own, or all go round data that stays cached, so often that fetching it hardly counts. */
+unsigned miniature_for_few_waves(const Replay *replay, const Survey *survey) {
+    const Gpu *gpu = replay->gpu;
+    double array_bytes = (double)replay->source->global_bytes;
+    double blocks = (double)dim3_volume(replay->source->grid);
+    double read_bytes = survey->mean_lines * replay->l1_line_bytes * blocks;
+    bool streams = read_bytes <= 1.15 * array_bytes &&
+                   array_bytes > 8 * 1024.0 * MAX(gpu->l2.size_kib, gpu->l3.size_kib);
+    bool circles = array_bytes <= gpu->l2.size_kib * 1024.0 / gpu->l2.partitions &&
+                   read_bytes > 50 * array_bytes * gpu->sm.count;
+    bool is_even = (uint64_t)blocks % gpu->sm.count == 0;
+    return survey->is_regular && is_even && (streams || circles)
+               ? fit_to_layout(gpu, LEAST_SMS_IF_LASTING)
+               : gpu->sm.count;
+}

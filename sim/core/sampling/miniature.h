@@ -1,0 +1,11 @@
+/* A part of the SMs, with the same part of every shared rate and the caches whole, behaves like the
+ * GPU in slow motion. These say how many SMs are enough: all of them where that does not hold. */
+#pragma once
+
+#include "sim/core/sampling/survey.h"
+
+/* For a grid of many waves, whose blocks all take their turn on the miniature. */
+unsigned miniature_for_many_waves(const Replay *replay, const Survey *survey);
+
+/* For a few waves, of which the miniature only runs its share. */
+unsigned miniature_for_few_waves(const Replay *replay, const Survey *survey);

@@ -1,0 +1,66 @@
+/* A launch that is only run for what it leaves in the caches needs no timing, and only its end. */
+#include "sim/core/sampling/sampling.h"
+
+enum {
+    LEAST_WORK = 100 * 1000, /* with less, a replay is quick, and warms the TLBs too */
+    SHORT_BLOCK_LINES = 2048,
+    SAMPLE_LINES = 4096
+};
+
+static void touch_blocks(Warmer *warmer, uint64_t first, uint64_t end) {
+    for (uint64_t index = first; index < end && !warmer->replay->source->error; index++)
+        warmer_touch_block(warmer, index);
+    warmer_flush(warmer);
+}
+
+/* Of one pass over arrays far larger than the caches, the next launch only meets the dirt. */
+static void leave_strangers(Warmer *warmer, const Survey *survey) {
+    uint64_t blocks = dim3_volume(warmer->replay->source->grid);
+    Traffic all = {warmer->total_lines, warmer->total_lines, warmer->total_lines,
+                   warmer->total_lines * survey->store_share};
+    if (survey->mean_lines <= SHORT_BLOCK_LINES) {
+        Traffic before = warmer_traffic(warmer);
+        uint64_t dirtied = warmer->replay->device->l2.dirtied;
+        uint64_t count = MIN((uint64_t)(SAMPLE_LINES / survey->mean_lines), blocks / 2);
+        touch_blocks(warmer, blocks - count, blocks);
+        Traffic sample = traffic_since(warmer_traffic(warmer), before);
+        sample.written = (double)(warmer->replay->device->l2.dirtied - dirtied);
+        all = traffic_times(sample, (double)blocks / (double)MAX(count, 1));
+    }
+    warmer_age(warmer, all);
+}
+
+/* Blocks are touched one after the other, which is their real order only where they are short or
+ * alone. */
+static bool rehearse(Warmer *warmer, const Survey *survey) {
+    const Replay *replay = warmer->replay;
+    uint64_t blocks = dim3_volume(replay->source->grid);
+    double cache_bytes = 1024.0 * MAX(replay->gpu->l2.size_kib, replay->gpu->l3.size_kib);
+    double array_bytes = (double)replay->source->global_bytes;
+    double read_bytes = warmer->total_lines * replay->l1_line_bytes;
+    bool is_short = survey->mean_lines <= SHORT_BLOCK_LINES;
+    if (!survey->is_regular || !(is_short || blocks == 1) || survey->mean_lines == 0 ||
+        survey->mean_work > 40 * survey->mean_lines)
+        return false;
+    if (array_bytes > 2 * cache_bytes && survey->laps < 1.5 &&
+        survey->laps * array_bytes > 2 * cache_bytes) {
+        leave_strangers(warmer, survey);
+        return true;
+    }
+    if (read_bytes > 16 * fmin(array_bytes, cache_bytes)) /* sampling gets there sooner */
+        return false;
+    touch_blocks(warmer, 0, blocks);
+    return true;
+}
+
+bool sampler_rehearse(Replay *replay) {
+    if (!replay->source->skipping)
+        return false;
+    Survey survey;
+    bool is_done = survey_launch(&survey, replay, LEAST_WORK) >= LEAST_WORK;
+    Warmer warmer;
+    warmer_init(&warmer, replay, survey.mean_lines * (double)dim3_volume(replay->source->grid));
+    is_done = is_done && !replay->source->error && rehearse(&warmer, &survey);
+    survey_destroy(&survey);
+    return is_done;
+}

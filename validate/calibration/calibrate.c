@@ -1,0 +1,160 @@
+#include "validate/calibration/calibrate.h"
+
+#include "sim/run/parallel.h"
+#include "validate/benchmark.h"
+#include "validate/calibration/stages.h"
+#include "validate/selection.h"
+
+#include <string.h>
+
+/* A parameter whose standard error is a larger share than this is not pinned down. */
+static const double MOST_DOUBT = 0.3;
+
+/* One stage at work. */
+typedef struct {
+    const GpuConfig *config;
+    const GArray *rows;
+    unsigned jobs;
+    size_t knob_count;
+    const Knob *knobs[MAX_UNKNOWNS];
+    double (*points)[MAX_UNKNOWNS];
+    double *errors;
+} Trial;
+
+/* Rounded as it will be written, so that the config which is scored is the one which is saved. */
+static double value_at(const Knob *knob, double unknown) {
+    const Param *param = param_find(knob->key, NULL);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    double value = exp(unknown) - knob->offset;
+    value = g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.3g", value), NULL);
+    value = param->type == PARAM_REAL ? round(value * 1000) / 1000 : round(value);
+    return CLAMP(value, param->least, param->most) + 0.0; /* never -0 */
+}
+
+static void turn(const Knob *knob, double value, GpuConfig *config) {
+    param_set(param_find(knob->key, NULL), &config->gpu, &(ParamValue){1, {value}}, NULL);
+}
+
+static void run_one(void *context, size_t index) {
+    const Trial *trial = context;
+    GpuConfig config = *trial->config;
+    for (size_t i = 0; i < trial->knob_count; i++)
+        turn(trial->knobs[i], value_at(trial->knobs[i], trial->points[index / trial->rows->len][i]),
+             &config);
+    const Measurement *row = &g_array_index(trial->rows, Measurement, index % trial->rows->len);
+    g_autoptr(GError) error = NULL;
+    double predicted = 0;
+    bool is_predicted = benchmark_predict(row, &config, &(ReplayOptions){0}, &predicted, &error);
+    trial->errors[index] = is_predicted ? log(predicted / row->value) : 0;
+}
+
+static void evaluate(void *context, double (*points)[MAX_UNKNOWNS], size_t count, double *errors) {
+    Trial *trial = context;
+    trial->points = points;
+    trial->errors = errors;
+    parallel_for(count * trial->rows->len, trial->jobs, run_one, trial);
+}
+
+static GArray *rows_of(const Stage *stage, const GpuConfig *config, const GArray *rows) {
+    GArray *taken = g_array_new(false, false, sizeof(Measurement));
+    for (unsigned i = 0; i < rows->len; i++) {
+        const Measurement *row = &g_array_index(rows, Measurement, i);
+        g_auto(GStrv) params = measurement_params(row->params);
+        if (!is_held_out(row) && row->value > 0 &&
+            stage->takes(&(StageRow){&config->gpu, row->benchmark, params}) &&
+            benchmark_accepts(row, config))
+            g_array_append_val(taken, *row);
+    }
+    thin_evenly(taken, stage->most_rows);
+    return taken;
+}
+
+static bool is_fitted(const Calibration *calibration, const Param *param) {
+    for (unsigned i = 0; i < calibration->values->len; i++)
+        if (g_array_index(calibration->values, FittedValue, i).param == param)
+            return true;
+    return false;
+}
+
+static void add_unknown(FitProblem *problem, Trial *trial, const Knob *knob) {
+    const Param *param = param_find(knob->key, NULL);
+    double value = param_get(param, &trial->config->gpu).numbers[0];
+    problem->unknowns[problem->unknown_count++] =
+        (Unknown){log(value + knob->offset), log(param->least + knob->offset),
+                  log(param->most + knob->offset), knob->probe, 0};
+    trial->knobs[trial->knob_count++] = knob;
+}
+
+/* A parameter belongs to the first stage that has rows for it. */
+static void run_stage(Calibration *calibration, const Stage *stage, const GArray *all_rows,
+                      unsigned jobs) {
+    GpuConfig *config = &calibration->config;
+    g_autoptr(GArray) rows = rows_of(stage, config, all_rows);
+    Trial trial = {.config = config, .rows = rows, .jobs = jobs};
+    FitProblem problem = {.row_count = rows->len, .evaluate = evaluate, .context = &trial};
+    for (const Knob *knob = stage->knobs; knob < stage->knobs + MAX_UNKNOWNS && knob->key; knob++)
+        if ((!knob->exists || knob->exists(&config->gpu)) &&
+            !is_fitted(calibration, param_find(knob->key, NULL)))
+            add_unknown(&problem, &trial, knob);
+    if (rows->len == 0 || trial.knob_count == 0)
+        return;
+    fit_solve(&problem);
+    g_array_append_vals(calibration->used_rows, rows->data, rows->len);
+    for (size_t i = 0; i < trial.knob_count; i++) {
+        const Param *param = param_find(trial.knobs[i]->key, NULL);
+        const Unknown *unknown = &problem.unknowns[i];
+        FittedValue value = {param,
+                             stage->name,
+                             rows->len,
+                             param_get(param, &config->gpu).numbers[0],
+                             value_at(trial.knobs[i], unknown->value),
+                             unknown->doubt,
+                             unknown->doubt <= MOST_DOUBT};
+        turn(trial.knobs[i], value.after, config);
+        g_array_append_val(calibration->values, value);
+    }
+}
+
+Calibration *calibrate(const GpuConfig *config, const GArray *rows,
+                       const CalibrationOptions *options) {
+    Calibration *calibration = g_new(Calibration, 1);
+    *calibration = (Calibration){*config, g_array_new(false, false, sizeof(FittedValue)),
+                                 g_array_new(false, false, sizeof(Measurement))};
+    for (size_t i = 0; i < STAGE_COUNT; i++) {
+        run_stage(calibration, &STAGES[i], rows, options->jobs);
+        if (options->on_progress)
+            options->on_progress(options->context, (double)(i + 1) / (double)STAGE_COUNT);
+    }
+    return calibration;
+}
+
+void calibration_free(Calibration *calibration) {
+    g_array_unref(calibration->values);
+    g_array_unref(calibration->used_rows);
+    g_free(calibration);
+}
+
+static int by_key_order(gconstpointer a, gconstpointer b) {
+    return (int)(((const FittedValue *)a)->param - ((const FittedValue *)b)->param);
+}
+
+char *calibration_text(const Calibration *calibration) {
+    g_autoptr(GArray) values = g_array_copy(calibration->values);
+    g_array_sort(values, by_key_order);
+    GString *text = g_string_new("fitted = {\n");
+    const FittedValue *first = &g_array_index(values, FittedValue, 0), *end = first + values->len;
+    for (const FittedValue *value = first; value < end; value++) {
+        const char *key = value->param->key;
+        size_t section = strcspn(key, ".");
+        char number[G_ASCII_DTOSTR_BUF_SIZE];
+        if (value == first || strncmp(key, value[-1].param->key, section + 1) != 0)
+            g_string_append_printf(text, "  %.*s = {\n", (int)section, key);
+        g_string_append_printf(text, "    %s = %s;%s\n", key + section + 1,
+                               g_ascii_formatd(number, sizeof number, "%.8g", value->after),
+                               value->is_pinned ? "" : " # not pinned down");
+        if (value + 1 == end || strncmp(key, value[1].param->key, section + 1) != 0)
+            g_string_append(text, "  };\n");
+    }
+    g_string_append(text, "};\n");
+    return g_string_free(text, false);
+}

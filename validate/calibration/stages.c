@@ -1,0 +1,149 @@
+#include "validate/calibration/stages.h"
+
+#include "validate/figures.h"
+
+static bool has_homes(const Gpu *gpu) {
+    return gpu->l2.partitions > 1 && !gpu->l2.per_die;
+}
+
+static bool has_l3(const Gpu *gpu) {
+    return gpu->l3.size_kib > 0;
+}
+
+static bool has_group_cache(const Gpu *gpu) {
+    return gpu->group_cache.size_kib > 0;
+}
+
+static bool has_unified_l1(const Gpu *gpu) {
+    return gpu->l1.unified;
+}
+
+static bool waits_for_stores(const Gpu *gpu) {
+    return gpu->dispatch.waits_for_stores;
+}
+
+static bool limits_warp_starts(const Gpu *gpu) {
+    return gpu->dispatch.warps_per_cycle < gpu->sm.count / 8.0;
+}
+
+static bool is(const StageRow *row, const char *benchmark) {
+    return g_ascii_strcasecmp(row->benchmark, benchmark) == 0;
+}
+
+static double footprint_kib(const StageRow *row) {
+    return is(row, "small_kernels") ? 16 * param_number(row->params, "n") / 1024
+                                    : param_number(row->params, "footprint_bytes") / 1024;
+}
+
+static double resident_threads(const StageRow *row) {
+    return param_number(row->params, "block") * param_number(row->params, "blocks_per_sm");
+}
+
+static bool is_past_the_sm(const StageRow *row) {
+    return footprint_kib(row) > 2.5 * MAX(row->gpu->l1.size_kib, row->gpu->group_cache.size_kib);
+}
+
+/* With room to spare, even where every partition holds a copy. */
+static bool fits_in_l2(const StageRow *row) {
+    return footprint_kib(row) < 0.8 * row->gpu->l2.size_kib / row->gpu->l2.partitions *
+                                    (0.5 + 0.5 * row->gpu->l2.evenness);
+}
+
+static bool is_past_all_caches(const StageRow *row) {
+    return footprint_kib(row) > 2.2 * MAX(row->gpu->l2.size_kib, row->gpu->l3.size_kib);
+}
+
+static bool takes_near_latency(const StageRow *row) {
+    return is(row, "pchase") && fits_in_l2(row);
+}
+
+static bool takes_far_latency(const StageRow *row) {
+    return is(row, "pchase") && !fits_in_l2(row);
+}
+
+/* With few threads nothing is saturated, and a block's life is its latencies. */
+static bool takes_turnaround(const StageRow *row) {
+    return (is(row, "stream") && resident_threads(row) <= 160) ||
+           (is(row, "l2_stream") && resident_threads(row) <= 512 && fits_in_l2(row));
+}
+
+static bool takes_l2_rates(const StageRow *row) {
+    bool is_busy = (is(row, "l1_sweep") && is_past_the_sm(row)) || is(row, "l2_sweep") ||
+                   (is(row, "l2_stream") && resident_threads(row) >= 512);
+    return is_busy && fits_in_l2(row);
+}
+
+static bool takes_group_rate(const StageRow *row) {
+    return is(row, "l1_sweep") && footprint_kib(row) > 4 * row->gpu->l1.size_kib &&
+           footprint_kib(row) <= row->gpu->group_cache.size_kib;
+}
+
+static bool takes_l3_rate(const StageRow *row) {
+    return (is(row, "l2_stream") || is(row, "l2_sweep")) &&
+           footprint_kib(row) > 1.2 * row->gpu->l2.size_kib &&
+           footprint_kib(row) < 0.6 * row->gpu->l3.size_kib;
+}
+
+static bool takes_dram_under_load(const StageRow *row) {
+    return is(row, "stream") && resident_threads(row) >= 160;
+}
+
+static bool takes_dram_rate(const StageRow *row) {
+    return is(row, "babelstream") || is(row, "clpeak_read") ||
+           (is(row, "roofline") && param_number(row->params, "fma_per_elem") <= 24);
+}
+
+static bool takes_launches(const StageRow *row) {
+    return is(row, "small_kernels") &&
+           (fits_in_l2(row) || (param_number(row->params, "block") <= 64 && is_past_all_caches(row)));
+}
+
+const Stage STAGES[] = {
+    {"L1 and L2 latency",
+     12,
+     takes_near_latency,
+     {{"l1.hit_latency_cycles", 0.2, 0, NULL},
+      {"l1.reserved_kib", 0.3, 16, has_unified_l1},
+      {"group_cache.hit_latency_cycles", 0.1, 0, has_group_cache},
+      {"l2.hit_latency_cycles", 0.1, 0, NULL}}},
+    {"Memory latency",
+     10,
+     takes_far_latency,
+     {{"l2.far_latency_cycles", 0.2, 20, has_homes},
+      {"l3.latency_ns", 0.2, 10, has_l3},
+      {"dram.latency_ns", 0.2, 0, NULL}}},
+    {"Block turnaround",
+     16,
+     takes_turnaround,
+     {{"dispatch.turnaround_ns", 0.2, 0, NULL},
+      {"dispatch.warp_cycles", 0.4, 2, NULL},
+      {"l2.write_ack_cycles", 0.4, 50, waits_for_stores}}},
+    {"L2 bandwidth",
+     20,
+     takes_l2_rates,
+     {{"l2.read_bytes_per_cycle", -0.25, 0, NULL},
+      {"l2.write_bytes_per_cycle", -0.35, 0, NULL},
+      {"l2.request_cycles", 0.4, 0.5, NULL},
+      {"l1.store_bytes_per_cycle", -0.5, 0, NULL},
+      {"dispatch.warps_per_cycle", -0.2, 0, limits_warp_starts}}},
+    {"Group cache bandwidth",
+     4,
+     takes_group_rate,
+     {{"group_cache.bytes_per_cycle", -0.2, 0, has_group_cache}}},
+    {"L3 bandwidth", 6, takes_l3_rate, {{"l3.bandwidth_gbs", -0.2, 0, has_l3}}},
+    {"DRAM under load",
+     24,
+     takes_dram_under_load,
+     {{"dram.efficiency", -0.08, 0, NULL},
+      {"dram.turnaround_ns", 0.4, 10, NULL},
+      {"dram.write_batch_bytes", 0.5, 0, NULL},
+      {"dram.refresh_ns", 0.4, 50, NULL}}},
+    {"DRAM rate", 8, takes_dram_rate, {{"dram.efficiency", -0.08, 0, NULL}}},
+    {"Launches",
+     18,
+     takes_launches,
+     {{"launch.stream_us", 0.2, 0.2, NULL},
+      {"launch.graph_us", 0.2, 0.2, NULL},
+      {"dispatch.blocks_per_cycle", -0.3, 0, NULL}}}};
+
+const size_t STAGE_COUNT = G_N_ELEMENTS(STAGES);

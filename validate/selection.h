@@ -1,0 +1,17 @@
+/* Which rows are used for what. Each choice depends on the rows alone, so it never changes. */
+#pragma once
+
+#include "validate/measurement.h"
+
+/* A quarter of all rows, by a hash of their parameters. No fit looks at them. */
+bool is_held_out(const Measurement *row);
+
+/* Keeps at most `most` rows, evenly spaced. */
+void thin_evenly(GArray *rows, unsigned most);
+
+/* Keeps about 200 rows: an equal number from each benchmark's curves for each GPU, held-out ones as
+ * far as there are any. */
+void keep_stratified_subset(GArray *rows);
+
+/* The rows of one device, in any letter case. The caller frees them. */
+GArray *rows_of_device(const GArray *rows, const char *device);
