@@ -24,8 +24,8 @@ TOOLS := $(call sources,tests/bench tests/tools)
 TESTS := $(filter-out $(TOOLS),$(call sources,tests))
 SOURCES := $(CLI) $(COMPANION) $(LIBRARY) $(TOOLS) $(TESTS)
 HEADERS := $(sort $(shell find model traces sim validate tests -name '*.h'))
-DATA := $(sort $(wildcard arch_configs/*/*.cfg traces/kernels/*.kernel validate/kernels/*.kernel \
-    validate/data/*.csv validate/fitted/*.cfg validate/grades.csv))
+DATA := $(sort $(wildcard arch_configs/*.cfg arch_configs/*/*.cfg traces/kernels/*.kernel \
+    validate/kernels/*.kernel validate/data/*.csv validate/fitted/*.cfg validate/grades.csv))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY)) $(BUILD)/embedded.o
 
 .PHONY: all help setup demo test bench grades docs format lint clean

@@ -1,44 +1,29 @@
 #include "model/config.h"
 
+#include "model/catalogue.h"
 #include "model/config_file.h"
-#include "model/support/embedded.h"
+#include "model/slice.h"
 #include "model/support/line_reader.h"
-#include "model/support/suggest.h"
+#include "model/typed_name.h"
 
 #include <string.h>
 
 const char BUNDLED_FITS[] = "validate/fitted/";
-static const char ALL_CONFIGS[] = "arch_configs/";
-static const char GENERATIONS[] = "arch_configs/generations/";
 
 const char *origin_name(Origin origin) {
     static const char *const NAMES[] = {"missing", "documented", "fitted", "assumed", "overridden"};
     return NAMES[origin];
 }
 
-static bool is_generation(const EmbeddedFile *file) {
-    return g_str_has_prefix(file->path, GENERATIONS);
-}
-
 GPtrArray *config_catalogue(void) {
+    g_autoptr(GPtrArray) files = catalogue_products();
     GPtrArray *names = g_ptr_array_new();
-    for (const EmbeddedFile *file = NULL; (file = embedded_next(ALL_CONFIGS, file));)
-        if (!is_generation(file))
-            g_ptr_array_add(names, (gpointer)file->name);
+    for (unsigned i = 0; i < files->len; i++)
+        g_ptr_array_add(names, (gpointer)((const EmbeddedFile *)files->pdata[i])->name);
     return names;
 }
 
-static bool refuse_unknown(const char *name, GError **error) {
-    if (strchr(name, '/') || g_str_has_suffix(name, ".cfg"))
-        return fail(error, "there is no config file '%s'; check the path", name);
-    Suggestion suggestion = suggestion_for(name);
-    for (const EmbeddedFile *file = NULL; (file = embedded_next(ALL_CONFIGS, file));)
-        suggestion_offer(&suggestion, file->name);
-    return fail(error, "unknown GPU '%s'%s", name,
-                *suggestion.text ? suggestion.text : "; 'warpsim gpus' lists them");
-}
-
-/* A name is a bundled config, or else a path, which starts from the folder of `child`. */
+/* A path starts from the folder of `child`. */
 static char *path_of(const char *name, const ConfigFile *child) {
     if (!child || g_path_is_absolute(name))
         return g_strdup(name);
@@ -64,19 +49,20 @@ static bool apply_fit(const char *name, GHashTable *fits, GpuConfig *config, GEr
     return applied;
 }
 
-static bool load(const char *name, const ConfigFile *child, unsigned depth, GHashTable *fits,
-                 GpuConfig *config, GError **error) {
-    if (depth > MAX_INHERITANCE_DEPTH) {
-        fail(error, "configs inherit in a circle, or more than %d deep; inherit a bundled GPU",
-             MAX_INHERITANCE_DEPTH);
-        return blame_inherits(child, error);
-    }
-    const EmbeddedFile *bundled = embedded_find(ALL_CONFIGS, name);
-    g_autofree char *path = bundled ? g_strdup(bundled->path) : path_of(name, child);
-    if (!bundled && !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        refuse_unknown(name, error);
-        return blame_inherits(child, error);
-    }
+/* The state of loading one GPU. */
+typedef struct {
+    GHashTable *fits;
+    GpuConfig *config;
+    unsigned depth;
+    GError **error;
+} Loader;
+
+static bool load(Loader *loader, const char *name, const ConfigFile *child);
+
+/* `bundled` is null for a user's file. */
+static bool load_file(Loader *loader, const char *path, const EmbeddedFile *bundled) {
+    GpuConfig *config = loader->config;
+    GError **error = loader->error;
     g_autofree char *text = bundled ? g_strdup(bundled->text) : read_text_file(path, error);
     if (!text)
         return false;
@@ -86,17 +72,60 @@ static bool load(const char *name, const ConfigFile *child, unsigned depth, GHas
 
     ConfigFile file = {.path = path, .name = g_intern_string(base), .text = text};
     const char *parent = NULL;
-    bool loaded = config_file_parse(&file, error) &&
-                  config_file_text(&file, "inherits", &parent, error) &&
-                  (!parent || load(parent, &file, depth + 1, fits, config, error)) &&
-                  config_file_apply(&file, config, error) &&
-                  (!bundled || apply_fit(file.name, fits, config, error));
+    bool loaded =
+        config_file_parse(&file, error) && config_file_text(&file, "inherits", &parent, error) &&
+        (!parent || load(loader, parent, &file)) && config_file_apply(&file, config, error) &&
+        (!bundled || apply_fit(file.name, loader->fits, config, error));
     config_destroy(&file.tree);
     config->name = file.name;
     config->is_stock = bundled != NULL;
     if (bundled)
-        *(is_generation(bundled) ? &config->generation : &config->product) = file.name;
+        *(catalogue_is_generation(bundled) ? &config->generation : &config->product) = file.name;
     return loaded;
+}
+
+static bool load_slice(Loader *loader, const char *name, const ConfigFile *child) {
+    const char *colon = strrchr(name, ':');
+    g_autofree char *whole = g_strstrip(g_strndup(name, (size_t)(colon - name)));
+    g_autofree char *slice = g_strstrip(g_strdup(colon + 1));
+    if (!load(loader, whole, child))
+        return false;
+    return slice_cut(loader->config, slice, loader->error) || blame_inherits(child, loader->error);
+}
+
+/* A generation is there to be inherited. Asked for by itself, its name stands for a product. */
+static const EmbeddedFile *find_exactly(const char *name, const ConfigFile *child) {
+    const EmbeddedFile *bundled = catalogue_find(name);
+    if (!bundled || child || !catalogue_is_generation(bundled))
+        return bundled;
+    return typed_name_resolve(name, &(const char *){NULL}, NULL) ? NULL : bundled;
+}
+
+static bool load(Loader *loader, const char *name, const ConfigFile *child) {
+    if (loader->depth++ > MAX_INHERITANCE_DEPTH) {
+        fail(loader->error,
+             "configs inherit in a circle, or more than %d deep; inherit a bundled GPU",
+             MAX_INHERITANCE_DEPTH);
+        return blame_inherits(child, loader->error);
+    }
+    const EmbeddedFile *bundled = find_exactly(name, child);
+    if (bundled)
+        return load_file(loader, bundled->path, bundled);
+    g_autofree char *path = path_of(name, child);
+    bool looks_like_path = strchr(name, '/') || g_str_has_suffix(name, ".cfg");
+    /* A folder of results that is called H100 must not hide the GPU. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+        (looks_like_path || !g_file_test(path, G_FILE_TEST_IS_DIR)))
+        return load_file(loader, path, NULL);
+    const char *colon = strrchr(name, ':');
+    if (colon && !strchr(colon, '/') && !g_str_has_suffix(colon, ".cfg"))
+        return load_slice(loader, name, child);
+    if (looks_like_path)
+        fail(loader->error, "there is no config file '%s'; check the path", name);
+    else
+        bundled = typed_name_resolve(name, &loader->config->note, loader->error);
+    return bundled ? load_file(loader, bundled->path, bundled)
+                   : blame_inherits(child, loader->error);
 }
 
 bool config_load(const char *name_or_path, GpuConfig *config, GError **error) {
@@ -106,7 +135,7 @@ bool config_load(const char *name_or_path, GpuConfig *config, GError **error) {
 bool config_load_with_fits(const char *name_or_path, GHashTable *fits, GpuConfig *config,
                            GError **error) {
     *config = (GpuConfig){.description = "", .target = ""};
-    if (!load(name_or_path, NULL, 0, fits, config, error))
+    if (!load(&(Loader){.fits = fits, .config = config, .error = error}, name_or_path, NULL))
         return false;
     for (size_t i = 0; i < PARAM_COUNT; i++)
         if (config->sources[i].origin == ORIGIN_MISSING)

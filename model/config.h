@@ -21,7 +21,9 @@ typedef struct {
     const char *target;     /* the compiler's name for it, such as sm_90 or gfx942 */
     const char *generation; /* the nearest bundled generation that it inherits, or null */
     const char *product;    /* the nearest bundled product that it is or inherits, or null */
-    bool is_stock;          /* from the catalogue, with nothing overridden */
+    const char *slice;      /* the MIG instance or partition that it is or inherits, or null */
+    const char *note;       /* for the user, where a name left a choice of products; else null */
+    bool is_stock;          /* a whole GPU from the catalogue, with nothing overridden */
     struct {
         Origin origin;
         const char *file; /* the name of the config that set it */
@@ -30,7 +32,8 @@ typedef struct {
 
 const char *origin_name(Origin origin);
 
-/* Loads a catalogue name or the path of a config, with all that it inherits. */
+/* Loads a GPU with all that it inherits. It is named as the catalogue names it, by a path, or as
+ * people type it ("RTX 4090", sm_90), and may end in a slice (mi300x:cpx). */
 bool config_load(const char *name_or_path, GpuConfig *config, GError **error);
 
 /* A bundled config can have a fit: a generated file of the same name, in this folder, whose values
@@ -44,5 +47,6 @@ bool config_load_with_fits(const char *name_or_path, GHashTable *fits, GpuConfig
 /* Applies one KEY=VALUE. */
 bool config_override(GpuConfig *config, const char *assignment, GError **error);
 
-/* The names of the bundled products. The caller frees the array, not the names. */
+/* The names of the bundled products, by target from old to new. The caller frees the array, not the
+ * names. */
 GPtrArray *config_catalogue(void);

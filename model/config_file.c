@@ -7,7 +7,8 @@
 /* Parsed after the text. It goes missing when an unclosed comment swallows the rest. */
 #define END_MARK "end-of-the-file"
 
-static const char *const HEADER_KEYS[] = {"format", "inherits", "description", "target", END_MARK};
+static const char *const HEADER_KEYS[] = {"format",  "inherits",   "description", "target",
+                                          "aliases", "qualifiers", END_MARK};
 
 static unsigned line_at(const char *text, size_t offset) {
     unsigned line = 1;
@@ -57,6 +58,29 @@ bool config_file_parse(ConfigFile *file, GError **error) {
         return fail_at(error, file->path, line_matching(file->text, "/\\*|\""),
                        "this comment or string never ends; close it");
     return check_format(file, error);
+}
+
+void config_file_read_bundled(const EmbeddedFile *file, config_t *tree) {
+    config_init(tree);
+    if (!config_read_string(tree, file->text))
+        g_error("%s:%d: %s", file->path, config_error_line(tree), config_error_text(tree));
+}
+
+const config_setting_t *setting_next(const config_setting_t *group, const char *key,
+                                     const config_setting_t *after) {
+    return config_setting_get_elem(config_setting_get_member(group, key),
+                                   after ? (unsigned)config_setting_index(after) + 1 : 0);
+}
+
+const char *setting_text(const config_setting_t *group, const char *key) {
+    const char *text = "";
+    config_setting_lookup_string(group, key, &text);
+    return g_intern_string(text);
+}
+
+bool lists_word(const char *words, const char *word) {
+    g_auto(GStrv) list = g_strsplit(words, " ", -1);
+    return g_strv_contains((const char *const *)list, word);
 }
 
 bool config_file_text(const ConfigFile *file, const char *key, const char **value, GError **error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/config.h"
+#include "model/support/embedded.h"
 
 #include <libconfig.h>
 
@@ -18,3 +19,17 @@ bool config_file_text(const ConfigFile *file, const char *key, const char **valu
 
 /* Lays the file's own values over those that `config` has inherited. */
 bool config_file_apply(const ConfigFile *file, GpuConfig *config, GError **error);
+
+/* Reads a file that is built in, whose syntax is no user's to mend and needs no guards. */
+void config_file_read_bundled(const EmbeddedFile *file, config_t *tree);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(config_t, config_destroy)
+
+/* The items of a group's list `key`, one at a time: pass null first, then the last one returned. */
+const config_setting_t *setting_next(const config_setting_t *group, const char *key,
+                                     const config_setting_t *after);
+
+/* A group's text, interned; empty where there is none. */
+const char *setting_text(const config_setting_t *group, const char *key);
+
+/* Whether `word` is among `words`, which have spaces between them. */
+bool lists_word(const char *words, const char *word);

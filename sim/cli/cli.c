@@ -73,18 +73,6 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
     return true;
 }
 
-bool cli_load_gpu(const char *name, GStrv overrides, GpuConfig *config, GError **error) {
-    if (!config_load(name, config, error))
-        return false;
-    for (; overrides && *overrides; overrides++) {
-        if (!config_override(config, *overrides, error)) {
-            g_prefix_error(error, "--set: ");
-            return false;
-        }
-    }
-    return true;
-}
-
 static void print_to_error_stream(const char *prefix, const char *message) {
     g_autofree char *text = g_utf8_make_valid(message, -1);
     for (char *at = text; *at; at++) /* it may quote a user's file */

@@ -1,11 +1,15 @@
+#include "model/slice.h"
+#include "model/target.h"
 #include "sim/cli/cli.h"
 #include "validate/grade.h"
+
+#include <math.h>
 
 static void describe_briefly(Item *row, const GpuConfig *config, const Grade *grade) {
     const Gpu *gpu = &config->gpu;
     add_text(row, "name", "name", "%s", config->name);
     add_text(row, "description", NULL, "%s", config->description);
-    add_text(row, "generation", NULL, "%s", config->generation ? config->generation : "");
+    add_text(row, "generation", "generation", "%s", config->generation ? config->generation : "");
     add_text(row, "target", "target", "%s", config->target);
     add_number(row, NULL, "SMs", gpu->sm.count, UNIT_COUNT);
     add_number(row, NULL, "MHz", gpu->sm.clock_mhz, UNIT_NUMBER);
@@ -33,12 +37,63 @@ static void describe_value(Item *row, const Param *param, const Gpu *gpu) {
     add_text(row, NULL, "value", "%s", text->len ? text->str : "none");
 }
 
+static void add_text_or_null(Item *parent, const char *key, const char *label, const char *text) {
+    if (*text)
+        add_text(parent, key, label, "%s", text);
+    else
+        add_number(parent, key, NULL, NAN, UNIT_NUMBER);
+}
+
+static void describe_target(Item *entry, const Target *target) {
+    Item *fields = add_group(entry, NULL, "", ITEM_FIELDS);
+    add_text(fields, "architecture", "architecture", "%s", target->architecture);
+    add_text(fields, NULL, "target", "%s", target->name);
+    add_text_or_null(fields, "compute_capability", "compute capability",
+                     target->compute_capability);
+    add_text_or_null(fields, "cuda_toolkits.first", NULL, target->first_cuda);
+    add_text_or_null(fields, "cuda_toolkits.last", NULL, target->last_cuda);
+    if (*target->last_cuda)
+        add_text(fields, NULL, "CUDA toolkits", "%s to %s; later ones do not build for it",
+                 target->first_cuda, target->last_cuda);
+    else if (*target->first_cuda)
+        add_text(fields, NULL, "CUDA toolkits", "%s and later", target->first_cuda);
+
+    Item *table = add_group(entry, "features", "", ITEM_TABLE);
+    for (unsigned i = 0; i < target->feature_count; i++) {
+        const Feature *feature = &target->features[i];
+        add_flag(table, feature->key, NULL, feature->is_present);
+        Item *row = add_row(table);
+        add_text(row, NULL, "feature", "%s", feature->key);
+        add_text(row, NULL, "has", "%s", feature->is_present ? "yes" : "no");
+        add_text(row, NULL, "meaning", "%s", feature->meaning);
+    }
+}
+
+static void describe_slices(Item *entry, const GpuConfig *config) {
+    g_autoptr(GArray) slices = slices_of(config);
+    Item *table = add_list(entry, "slices", "", ITEM_TABLE);
+    for (unsigned i = 0; i < slices->len; i++) {
+        const GpuConfig *slice = &g_array_index(slices, GpuConfig, i);
+        Item *row = add_row(table);
+        add_text(row, "name", "slice", "%s", slice->name);
+        add_number(row, "sms", "SMs", slice->gpu.sm.count, UNIT_COUNT);
+        add_number(row, "l2_mib", "L2 MiB", slice->gpu.l2.size_kib / 1024.0, UNIT_NUMBER);
+        add_number(row, "dram_gib", "GiB", slice->gpu.dram.size_gib, UNIT_NUMBER);
+        add_number(row, "dram_gbs", "GB/s", slice->gpu.dram.bandwidth_gbs, UNIT_NUMBER);
+    }
+}
+
 static void describe_fully(Item *document, const GpuConfig *config) {
     Grade grade = grade_of(config);
     add_text(document, NULL, "", "%s: %s, %s (%s)", config->name, config->description,
              config->target, grade.evidence);
     Item *entry = add_group(add_list(document, "gpus", "", ITEM_LINES), NULL, "", ITEM_LINES);
     describe_briefly(add_group(entry, NULL, NULL, ITEM_FIELDS), config, &grade);
+    g_autoptr(GArray) targets = targets_read();
+    const Target *target = target_named(targets, config->target);
+    if (target)
+        describe_target(entry, target);
+    describe_slices(entry, config);
     Item *table = add_list(entry, "values", "", ITEM_TABLE);
     for (size_t i = 0; i < PARAM_COUNT; i++) {
         Item *row = add_row(table);
@@ -79,6 +134,8 @@ static int run(char **arguments) {
     return error ? cli_refuse(error) : cli_answer(document, &common);
 }
 
-const CliCommand GPUS_COMMAND = {"gpus", "[GPU]",
-                                 "List the GPUs, or show every value of one with its origin",
-                                 "Examples:\n  warpsim gpus\n  warpsim gpus mi300x\n", run};
+const CliCommand GPUS_COMMAND = {
+    "gpus", "[GPU]", "List the GPUs, or show the features, slices and values of one",
+    "Examples:\n  warpsim gpus\n  warpsim gpus mi300x\n"
+    "  warpsim gpus \"RTX 4090\"\n  warpsim gpus a100-sxm4-80gb:3g.40gb\n",
+    run};

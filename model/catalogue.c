@@ -1,0 +1,41 @@
+#include "model/catalogue.h"
+
+#include "model/target.h"
+
+#include <string.h>
+
+static const char FOLDER[] = "arch_configs/";
+static const char GENERATIONS[] = "arch_configs/generations/";
+
+/* Configs are in subfolders. The files beside those are tables. */
+static bool is_config(const EmbeddedFile *file) {
+    return strchr(file->path + strlen(FOLDER), '/') != NULL;
+}
+
+const EmbeddedFile *catalogue_find(const char *name) {
+    const EmbeddedFile *file = embedded_find(FOLDER, name);
+    return file && is_config(file) ? file : NULL;
+}
+
+bool catalogue_is_generation(const EmbeddedFile *file) {
+    return g_str_has_prefix(file->path, GENERATIONS);
+}
+
+static void add_once(GPtrArray *products, const EmbeddedFile *file) {
+    if (file && is_config(file) && !catalogue_is_generation(file) &&
+        !g_ptr_array_find(products, file, NULL))
+        g_ptr_array_add(products, (gpointer)file);
+}
+
+GPtrArray *catalogue_products(void) {
+    GPtrArray *products = g_ptr_array_new();
+    g_autoptr(GArray) targets = targets_read();
+    for (unsigned i = 0; i < targets->len; i++) {
+        g_auto(GStrv) names = g_strsplit(g_array_index(targets, Target, i).products, " ", -1);
+        for (GStrv name = names; *name; name++)
+            add_once(products, catalogue_find(*name));
+    }
+    for (const EmbeddedFile *file = NULL; (file = embedded_next(FOLDER, file));)
+        add_once(products, file);
+    return products;
+}

@@ -1,0 +1,46 @@
+#include "model/target.h"
+
+#include "model/config_file.h"
+
+static Target read_target(const config_setting_t *family, const config_setting_t *entry) {
+    Target target = {.name = setting_text(entry, "name"),
+                     .architecture = setting_text(entry, "architecture"),
+                     .compute_capability = setting_text(entry, "compute_capability"),
+                     .first_cuda = setting_text(entry, "first_cuda"),
+                     .last_cuda = setting_text(entry, "last_cuda"),
+                     .aliases = setting_text(entry, "aliases"),
+                     .qualifiers = setting_text(family, "qualifiers"),
+                     .products = setting_text(entry, "products")};
+    const char *present = setting_text(entry, "features");
+    for (const config_setting_t *feature = NULL;
+         (feature = setting_next(family, "features", feature));) {
+        g_assert(target.feature_count < MAX_FEATURES);
+        const char *key = g_intern_string(config_setting_name(feature));
+        target.features[target.feature_count++] = (Feature){
+            key, g_intern_string(config_setting_get_string(feature)), lists_word(present, key)};
+    }
+    return target;
+}
+
+GArray *targets_read(void) {
+    g_auto(config_t) tree;
+    config_file_read_bundled(embedded_find("arch_configs/", "targets"), &tree);
+    const config_setting_t *root = config_root_setting(&tree);
+    GArray *targets = g_array_new(false, false, sizeof(Target));
+    for (const config_setting_t *family = NULL;
+         (family = setting_next(root, "families", family));) {
+        for (const config_setting_t *entry = NULL;
+             (entry = setting_next(family, "targets", entry));) {
+            Target target = read_target(family, entry);
+            g_array_append_val(targets, target);
+        }
+    }
+    return targets;
+}
+
+const Target *target_named(const GArray *targets, const char *name) {
+    for (unsigned i = 0; i < targets->len; i++)
+        if (g_str_equal(g_array_index(targets, Target, i).name, name))
+            return &g_array_index(targets, Target, i);
+    return NULL;
+}

@@ -1,0 +1,28 @@
+/* What a compiler target offers, from arch_configs/targets.cfg. The simulation reads none of it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { MAX_FEATURES = 32 };
+
+typedef struct {
+    const char *key, *meaning;
+    bool is_present;
+} Feature;
+
+/* Strings are interned, and empty where they do not apply. */
+typedef struct {
+    const char *name, *architecture, *compute_capability;
+    const char *first_cuda, *last_cuda; /* no last one while the newest toolkit builds for it */
+    const char *aliases, *qualifiers;   /* see typed_name.h */
+    const char *products;               /* with spaces between them, the most usual first */
+    unsigned feature_count;
+    Feature features[MAX_FEATURES]; /* those of its family, which it may have or lack */
+} Target;
+
+/* Every Target, each family's from old to new. The caller frees the array. */
+GArray *targets_read(void);
+
+/* Null where there is none. */
+const Target *target_named(const GArray *targets, const char *name);

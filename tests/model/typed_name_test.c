@@ -1,0 +1,84 @@
+#include "tests/support/command.h"
+#include "tests/support/simulate.h"
+
+#include <glib/gstdio.h>
+
+TestSuite(typed_name, .fini = remove_scratch);
+
+static const char *load_error(const char *name) {
+    GpuConfig config;
+    GError *error = NULL;
+    config_load(name, &config, &error);
+    return take_message(&error);
+}
+
+static void expect_taken(const char *typed, const char *product) {
+    now_checking("for '%s'", typed);
+    GpuConfig config = gpu_named(typed, "");
+    EXPECT_TEXT(config.name, product);
+    EXPECT_EQ(config.is_stock, true);
+}
+
+Test(typed_name, drivers_names_and_any_spacing_find_the_product) {
+    expect_taken("NVIDIA GeForce RTX 4090", "rtx4090");
+    expect_taken(" rtx-4090 ", "rtx4090");
+    expect_taken("NVIDIA H100 80GB HBM3", "h100-sxm5");
+    expect_taken("NVIDIA H100 PCIe", "h100-pcie");
+    expect_taken("NVIDIA A100 80GB PCIe", "a100-pcie-80gb");
+    expect_taken("Tesla V100-SXM2-32GB", "v100-sxm2");
+    expect_taken("NVIDIA RTX 6000 Ada Generation", "rtx6000-ada");
+    expect_taken("NVIDIA GH200 480GB", "gh200");
+    expect_taken("AMD Instinct MI300X", "mi300x");
+    expect_taken("AMD Radeon RX 7900 XTX", "rx7900xtx");
+    expect_taken("NVIDIA L4", "l4");
+    expect_taken("NVIDIA L40", "l40");
+    expect_taken("NVIDIA L40S", "l40s");
+}
+
+Test(typed_name, a_family_or_target_takes_its_first_product_that_fits) {
+    expect_taken("A100", "a100-sxm4-80gb");
+    expect_taken("a100 40 GB", "a100-sxm4-40gb");
+    expect_taken("A100 PCIe", "a100-pcie-80gb");
+    const char *const hopper[] = {"H100",       "sm_90", "SM90",   "sm_90a",
+                                  "compute_90", "9.0",   "CC 9.0", "Hopper"};
+    for (size_t i = 0; i < G_N_ELEMENTS(hopper); i++)
+        expect_taken(hopper[i], "h100-sxm5");
+    expect_taken("gfx942", "mi300x");
+    expect_taken("1.0", "8800gtx");
+    expect_taken("10.0", "b200");
+    expect_taken("sm_120", "rtx5090");
+}
+
+Test(typed_name, a_choice_is_told_on_standard_error_and_a_sure_name_is_not) {
+    Finished family = run_warpsim("gpus H100 --json");
+    EXPECT_TEXT(json_at(family.output, "gpus.0.name"), "h100-sxm5");
+    EXPECT_SAYS(family.errors, "'H100' is taken as h100-sxm5*h100-pcie");
+    EXPECT_SAYS(run_warpsim("gpus blackwell").errors, "taken as b200*rtx5090");
+    EXPECT_TEXT(run_warpsim("gpus 'RTX 4090'").errors, "");
+}
+
+Test(typed_name, another_product_is_refused_with_its_nearest) {
+    EXPECT_SAYS(load_error("mi250"), "unknown GPU*'mi250x'");
+    EXPECT_SAYS(load_error("AMD Instinct MI250"), "unknown GPU*'mi250x'");
+    EXPECT_SAYS(load_error("NVIDIA GeForce RTX 4070 Ti"), "unknown GPU*'rtx4070'");
+    EXPECT_SAYS(load_error("RX 7900 XT"), "unknown GPU*'rx7900xtx'");
+    EXPECT_SAYS(load_error("Tesla V100-SXM2-16GB"), "unknown GPU*'v100-sxm2'");
+    EXPECT_SAYS(load_error("a100-pcei-40gb"), "unknown GPU*'a100-pcie-40gb'");
+    const char *const others[] = {"H100 NVL", "H100 PCIe HBM3", "RTX 6000", "GB200", "A10",
+                                  "H20",      "sm_87",          "NVIDIA",   "",      "targets",
+                                  "slices"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        EXPECT_SAYS(load_error(others[i]), "unknown GPU");
+}
+
+Test(typed_name, a_file_wins_over_a_typed_name_and_a_folder_does_not) {
+    write_file("H100", "inherits = \"RTX 4090\";");
+    cr_assert_eq(g_mkdir(text_of("%s/A100", scratch_folder()), 0700), 0);
+    EXPECT_TEXT(gpu_named(write_file("a.cfg", "inherits = \"H100\";"), "").product, "rtx4090");
+    EXPECT_TEXT(gpu_named(write_file("b.cfg", "inherits = \"A100\";"), "").product,
+                "a100-sxm4-80gb");
+}
+
+Test(typed_name, a_generation_is_inherited_as_itself) {
+    EXPECT_SAYS(load_error(write_file("a.cfg", "inherits = \"hopper\";")), "no value for sm.count");
+}
