@@ -15,39 +15,60 @@ static uint64_t registers_per_part(const Gpu *gpu) {
     return (uint64_t)gpu->sm.register_file_kib * 1024 / 4 / gpu->sm.schedulers / gpu->sm.warp_width;
 }
 
-unsigned occupancy_register_limit(const Gpu *gpu, unsigned threads) {
-    uint64_t warps_per_part = divide_up(divide_up(threads, gpu->sm.warp_width), gpu->sm.schedulers);
-    uint64_t units = registers_per_part(gpu) / warps_per_part / gpu->sm.register_unit;
-    return (unsigned)MIN(units * gpu->sm.register_unit, gpu->sm.max_registers);
+/* Where registers go to whole blocks, a block pays for an even number of warps. */
+static uint64_t threads_charged(const Gpu *gpu, uint64_t warps) {
+    return round_up(warps, 2) * gpu->sm.warp_width;
 }
 
-static uint64_t blocks_by_registers(const Gpu *gpu, unsigned registers, unsigned warps) {
+static uint64_t registers_in_file(const Gpu *gpu) {
+    return (uint64_t)gpu->sm.register_file_kib * 1024 / 4;
+}
+
+unsigned occupancy_register_limit(const Gpu *gpu, unsigned threads) {
+    uint64_t warps = divide_up(threads, gpu->sm.warp_width), unit = gpu->sm.block_register_unit;
+    uint64_t most = unit ? registers_in_file(gpu) / unit * unit / threads_charged(gpu, warps)
+                         : registers_per_part(gpu) / divide_up(warps, gpu->sm.schedulers);
+    return (unsigned)MIN(most - most % gpu->sm.register_unit, gpu->sm.max_registers);
+}
+
+/* Counting warps part by part includes the launch check, which rounds a block's warps up to a
+ * multiple of the parts. */
+static uint64_t blocks_by_registers(const Gpu *gpu, unsigned registers, uint64_t warps) {
     if (registers > gpu->sm.max_registers)
         return 0;
-    uint64_t per_warp = round_up(MAX(registers, 1), gpu->sm.register_unit);
-    return registers_per_part(gpu) / per_warp * gpu->sm.schedulers / warps;
+    uint64_t per_thread = round_up(MAX(registers, 1), gpu->sm.register_unit);
+    if (gpu->sm.block_register_unit)
+        return registers_in_file(gpu) /
+               round_up(per_thread * threads_charged(gpu, warps), gpu->sm.block_register_unit);
+    return registers_per_part(gpu) / per_thread * gpu->sm.schedulers / warps;
 }
 
-static uint64_t shared_capacity(const Gpu *gpu) {
+static uint64_t blocks_by_scalar_registers(const Gpu *gpu, unsigned registers, uint64_t warps) {
+    if (!gpu->sm.scalar_registers || !registers)
+        return NO_LIMIT;
+    return (uint64_t)(gpu->sm.scalar_registers / registers) * gpu->sm.schedulers / warps;
+}
+
+uint64_t occupancy_shared_capacity(const Gpu *gpu) {
     unsigned kib = gpu->shared.size_kib;
     return (uint64_t)(gpu->l1.unified ? MIN(kib, gpu->l1.size_kib) : kib) * 1024;
 }
 
-static uint64_t shared_allocation(const Gpu *gpu, const BlockNeeds *block) {
-    uint64_t reserved = shared_capacity(gpu) ? gpu->shared.reserved_bytes : 0;
+uint64_t occupancy_shared_allocation(const Gpu *gpu, const BlockNeeds *block) {
+    uint64_t reserved = occupancy_shared_capacity(gpu) ? gpu->shared.reserved_bytes : 0;
     return round_up(block->shared_bytes + reserved, gpu->shared.unit_bytes);
 }
 
 static uint64_t blocks_by_shared_memory(const Gpu *gpu, const BlockNeeds *block) {
     if (block->shared_bytes > (uint64_t)gpu->shared.max_block_kib * 1024)
         return 0;
-    uint64_t allocation = shared_allocation(gpu, block);
-    return allocation ? shared_capacity(gpu) / allocation : UINT64_MAX;
+    uint64_t allocation = occupancy_shared_allocation(gpu, block);
+    return allocation ? occupancy_shared_capacity(gpu) / allocation : NO_LIMIT;
 }
 
 /* The driver takes the smallest carve-out that costs no occupancy. A separate LDS lends nothing. */
 static uint64_t l1_bytes_beside(const Gpu *gpu, uint64_t shared_bytes) {
-    uint64_t carveout = gpu->l1.unified ? shared_capacity(gpu) : 0;
+    uint64_t carveout = gpu->l1.unified ? occupancy_shared_capacity(gpu) : 0;
     for (unsigned i = 0; i < gpu->shared.carveouts_kib.count; i++) {
         uint64_t step = (uint64_t)gpu->shared.carveouts_kib.items[i] * 1024;
         if (step >= shared_bytes)
@@ -58,21 +79,33 @@ static uint64_t l1_bytes_beside(const Gpu *gpu, uint64_t shared_bytes) {
     return array > taken ? array - taken : 0;
 }
 
+BlockLimits occupancy_limits(const Gpu *gpu, const BlockNeeds *block) {
+    uint64_t warps = divide_up(block->threads, gpu->sm.warp_width);
+    bool too_wide = block->threads > gpu->sm.max_block_threads;
+    return (BlockLimits){.threads = too_wide ? 0 : gpu->sm.max_threads / gpu->sm.warp_width / warps,
+                         .blocks = gpu->sm.max_blocks,
+                         .vector_registers = blocks_by_registers(gpu, block->registers, warps),
+                         .scalar_registers =
+                             blocks_by_scalar_registers(gpu, block->scalar_registers, warps),
+                         .shared_memory = blocks_by_shared_memory(gpu, block)};
+}
+
 Occupancy occupancy_of(const Gpu *gpu, const BlockNeeds *block) {
     Occupancy result = {.warps_per_block = (unsigned)divide_up(block->threads, gpu->sm.warp_width),
                         .warp_slots = gpu->sm.max_threads / gpu->sm.warp_width};
-    bool too_wide = block->threads > gpu->sm.max_block_threads;
+    BlockLimits by = occupancy_limits(gpu, block);
     uint64_t limits[LIMITER_COUNT] = {
-        [LIMITER_THREADS] = too_wide ? 0 : result.warp_slots / result.warps_per_block,
-        [LIMITER_BLOCKS] = gpu->sm.max_blocks,
-        [LIMITER_REGISTERS] = blocks_by_registers(gpu, block->registers, result.warps_per_block),
-        [LIMITER_SHARED_MEMORY] = blocks_by_shared_memory(gpu, block),
-        [LIMITER_KERNEL] = block->max_resident ? block->max_resident : UINT64_MAX};
+        [LIMITER_THREADS] = by.threads,
+        [LIMITER_BLOCKS] = by.blocks,
+        [LIMITER_REGISTERS] = MIN(by.vector_registers, by.scalar_registers),
+        [LIMITER_SHARED_MEMORY] = by.shared_memory,
+        [LIMITER_KERNEL] = block->max_resident ? block->max_resident : NO_LIMIT};
     for (Limiter limiter = 0; limiter < LIMITER_COUNT; limiter++)
         if (limits[limiter] < limits[result.limiter])
             result.limiter = limiter;
     result.blocks_per_sm = (unsigned)limits[result.limiter];
-    result.l1_bytes = l1_bytes_beside(gpu, result.blocks_per_sm * shared_allocation(gpu, block));
+    result.l1_bytes =
+        l1_bytes_beside(gpu, result.blocks_per_sm * occupancy_shared_allocation(gpu, block));
     return result;
 }
 
@@ -83,15 +116,44 @@ bool occupancy_check_launch(const Gpu *gpu, const BlockNeeds *block, GError **er
     if (occupancy.limiter == LIMITER_THREADS)
         return fail(error, "a block of %u threads exceeds the limit of %u; use smaller blocks",
                     block->threads, MIN(gpu->sm.max_block_threads, gpu->sm.max_threads));
+    if (occupancy_limits(gpu, block).scalar_registers == 0)
+        return fail(error,
+                    "%u scalar registers per warp leave no room for a block of %u threads; use "
+                    "fewer registers or smaller blocks",
+                    block->scalar_registers, block->threads);
     if (occupancy.limiter == LIMITER_REGISTERS)
         return fail(error,
                     "%u registers per thread exceed the limit of %u for a block of %u threads; use "
                     "fewer registers or smaller blocks",
                     block->registers, occupancy_register_limit(gpu, block->threads),
                     block->threads);
-    uint64_t usable = shared_capacity(gpu) - MIN(shared_capacity(gpu), gpu->shared.reserved_bytes);
+    uint64_t usable = occupancy_shared_capacity(gpu) -
+                      MIN(occupancy_shared_capacity(gpu), gpu->shared.reserved_bytes);
     return fail(error,
                 "a block needs %" PRIu64 " bytes of shared memory (LDS), and the limit is %" PRIu64
                 "; use smaller tiles",
                 block->shared_bytes, MIN(usable, (uint64_t)gpu->shared.max_block_kib * 1024));
+}
+
+bool occupancy_needs_opt_in(const Gpu *gpu, const BlockNeeds *block) {
+    return block->shared_bytes > (uint64_t)gpu->shared.default_block_kib * 1024 &&
+           blocks_by_shared_memory(gpu, block) > 0;
+}
+
+bool occupancy_trim_for_one_more(const Gpu *gpu, BlockNeeds *block) {
+    Occupancy now = occupancy_of(gpu, block);
+    uint64_t wanted = now.blocks_per_sm + 1, warps = now.warps_per_block;
+    block->registers = MIN(block->registers, gpu->sm.max_registers);
+    while (block->registers > 1 && blocks_by_registers(gpu, block->registers, warps) < wanted)
+        block->registers--;
+    while (block->scalar_registers > 1 &&
+           blocks_by_scalar_registers(gpu, block->scalar_registers, warps) < wanted)
+        block->scalar_registers--;
+    if (blocks_by_shared_memory(gpu, block) < wanted) {
+        uint64_t share = occupancy_shared_capacity(gpu) / wanted;
+        share -= share % gpu->shared.unit_bytes;
+        share -= MIN(share, gpu->shared.reserved_bytes);
+        block->shared_bytes = MIN(share, (uint64_t)gpu->shared.max_block_kib * 1024);
+    }
+    return occupancy_of(gpu, block).blocks_per_sm >= wanted;
 }

@@ -55,32 +55,105 @@ Test(occupancy, a_block_that_cannot_fit_is_told_the_limit) {
                 "32 GiB*has 16");
 }
 
-static unsigned number_in(const char *cell) {
-    return (unsigned)g_ascii_strtoull(cell, NULL, 10);
+static unsigned blocks_on(const GpuConfig *config, unsigned threads, unsigned registers,
+                          uint64_t shared_bytes) {
+    BlockNeeds needs = {.threads = threads, .registers = registers, .shared_bytes = shared_bytes};
+    return occupancy_of(&config->gpu, &needs).blocks_per_sm;
 }
 
-static void expect_nvidia_table(const char *capability, const char *name) {
-    g_autofree char *table = NULL;
-    cr_assert(g_file_get_contents(shared_path("reference/occupancy_nvidia.csv"), &table, 0, 0));
-    GpuConfig config = gpu_named(name, "");
-    g_auto(GStrv) rows = g_strsplit(table, "\n", -1);
-    unsigned checked = 0;
-    for (GStrv row = rows; *row; row++) {
-        if (!g_str_has_prefix(*row, capability))
-            continue;
-        g_auto(GStrv) cells = g_strsplit(*row, ",", -1);
-        BlockNeeds needs = {.threads = number_in(cells[1]),
-                            .registers = number_in(cells[2]),
-                            .shared_bytes = number_in(cells[3])};
-        now_checking("in row %s", *row);
-        EXPECT_EQ(occupancy_of(&config.gpu, &needs).blocks_per_sm, number_in(cells[4]));
-        checked++;
+/* The CUDA Programming Guide's table of compute capabilities. */
+Test(occupancy, each_compute_capability_has_its_documented_limits) {
+    const struct {
+        const char *capability;
+        unsigned warps, blocks, registers, block_kib;
+    } rows[] = {{"1.0", 24, 8, 124, 16},    {"2.0", 48, 8, 63, 48},   {"3.5", 64, 16, 255, 48},
+                {"5.2", 64, 32, 255, 48},   {"6.0", 64, 32, 255, 48}, {"6.1", 64, 32, 255, 48},
+                {"7.0", 64, 32, 255, 96},   {"7.5", 32, 16, 255, 64}, {"8.0", 64, 32, 255, 163},
+                {"8.6", 48, 16, 255, 99},   {"8.9", 48, 24, 255, 99}, {"9.0", 64, 32, 255, 227},
+                {"10.0", 64, 32, 255, 227}, {"12.0", 48, 24, 255, 99}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        GpuConfig config = gpu_named(rows[i].capability, "");
+        uint64_t most_bytes = (uint64_t)rows[i].block_kib * 1024;
+        now_checking("on %s", rows[i].capability);
+        EXPECT_EQ(blocks_on(&config, 256, 8, 0), rows[i].warps / 8);
+        EXPECT_EQ(blocks_on(&config, 32, 8, 0), rows[i].blocks);
+        EXPECT_LESS(0, blocks_on(&config, 32, rows[i].registers, most_bytes));
+        EXPECT_EQ(blocks_on(&config, 32, rows[i].registers + 1, 0), 0);
+        EXPECT_EQ(blocks_on(&config, 32, 8, most_bytes + 1), 0);
     }
-    EXPECT_LESS(100, checked);
 }
 
-Test(occupancy, agrees_with_nvidias_calculator) {
-    expect_nvidia_table("7.0,", "v100-pcie");
-    expect_nvidia_table("8.0,", "a100-sxm4-80gb");
-    expect_nvidia_table("9.0,", "h100-sxm5");
+Test(occupancy, the_first_gpus_give_registers_to_whole_blocks_of_even_warps) {
+    GpuConfig config = gpu_named("8800gtx", "");
+    EXPECT_EQ(blocks_on(&config, 256, 10, 0), 8192 / 2560);
+    EXPECT_EQ(blocks_on(&config, 256, 11, 0), 8192 / 2816);
+    EXPECT_EQ(blocks_on(&config, 96, 16, 0), 8192 / (128 * 16));
+    EXPECT_EQ(blocks_on(&config, 64, 17, 0), 8192 / 1280); /* 1088, rounded up to 256s */
+    EXPECT_EQ(occupancy_register_limit(&config.gpu, 96), 8192 / 128);
+}
+
+/* 96 registers: a half of the file holds 10 warps and a quarter 5. 88: 11 and 5. */
+Test(occupancy, a_warp_must_fit_in_one_part_of_the_register_file) {
+    GpuConfig halves = gpu_named("6.0", ""), quarters = gpu_named("6.1", "");
+    EXPECT_EQ(blocks_on(&halves, 32, 96, 0), 2 * 10);
+    EXPECT_EQ(blocks_on(&halves, 32, 88, 0), 2 * 11);
+    EXPECT_EQ(blocks_on(&quarters, 32, 88, 0), 4 * 5);
+}
+
+Test(occupancy, nine_warps_are_checked_as_twelve_at_launch) {
+    GpuConfig config = gpu_named("9.0", "");
+    EXPECT_EQ(blocks_on(&config, 9 * 32, 168, 0), 1); /* 12 x 32 x 168 = 64512 */
+    EXPECT_EQ(blocks_on(&config, 9 * 32, 169, 0), 0); /* 12 x 32 x 176 = 67584 */
+}
+
+Test(occupancy, the_register_limit_is_the_most_that_launches_on_every_gpu) {
+    g_autoptr(GPtrArray) names = config_catalogue();
+    for (unsigned i = 0; i < names->len; i++) {
+        GpuConfig config = gpu_named(names->pdata[i], "");
+        for (unsigned threads = 32; threads <= config.gpu.sm.max_block_threads; threads += 32) {
+            unsigned limit = occupancy_register_limit(&config.gpu, threads);
+            now_checking("on %s with %u threads", config.name, threads);
+            EXPECT_LESS(0, blocks_on(&config, threads, limit, 0));
+            EXPECT_EQ(blocks_on(&config, threads, limit + 1, 0), 0);
+        }
+    }
+}
+
+/* Each step is the highest count of registers that allows so many waves per SIMD. */
+typedef struct {
+    unsigned registers, waves;
+} Step;
+
+static void expect_steps(const char *target, bool is_scalar, const Step *steps) {
+    GpuConfig config = gpu_named(target, "");
+    BlockNeeds needs = {.threads = config.gpu.sm.warp_width * config.gpu.sm.schedulers};
+    for (unsigned count = 1; steps->registers; count++) {
+        *(is_scalar ? &needs.scalar_registers : &needs.registers) = count;
+        now_checking("on %s with %u registers", target, count);
+        EXPECT_EQ(occupancy_of(&config.gpu, &needs).blocks_per_sm, steps->waves);
+        steps += count == steps->registers;
+    }
+}
+
+Test(occupancy, vector_registers_give_the_waves_that_clang_reports) {
+    const Step cdna1[] = {{24, 10}, {28, 9}, {32, 8},  {36, 7},  {40, 6}, {48, 5},
+                          {64, 4},  {84, 3}, {128, 2}, {256, 1}, {0}};
+    const Step cdna2[] = {{64, 8},  {72, 7},  {80, 6},  {96, 5}, {128, 4},
+                          {168, 3}, {256, 2}, {512, 1}, {0}};
+    const Step rdna2[] = {{64, 16}, {80, 12}, {96, 10}, {112, 9}, {128, 8},
+                          {144, 7}, {160, 6}, {192, 5}, {256, 4}, {0}};
+    const Step rdna3[] = {{96, 16}, {120, 12}, {144, 10}, {168, 9}, {192, 8},
+                          {216, 7}, {240, 6},  {256, 5},  {0}};
+    expect_steps("gfx908", false, cdna1);
+    expect_steps("gfx90a", false, cdna2);
+    expect_steps("gfx942", false, cdna2);
+    expect_steps("gfx1030", false, rdna2);
+    expect_steps("gfx1100", false, rdna3);
+    expect_steps("gfx1201", false, rdna3);
+}
+
+Test(occupancy, scalar_registers_limit_cdna_and_never_rdna) {
+    expect_steps("gfx908", true, (const Step[]){{80, 10}, {88, 9}, {100, 8}, {108, 7}, {0}});
+    expect_steps("gfx942", true, (const Step[]){{100, 8}, {108, 7}, {0}});
+    expect_steps("gfx1100", true, (const Step[]){{108, 16}, {0}});
 }
