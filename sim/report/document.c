@@ -1,5 +1,7 @@
 #include "sim/report/document.h"
 
+#include "sim/report/plot.h"
+
 enum { OUTPUT_FORMAT = 1 };
 
 static Item *add_item(Item *parent, ItemKind kind, const char *key, const char *label) {
@@ -22,6 +24,9 @@ void item_free(Item *item) {
     g_free(item->key);
     g_free(item->label);
     g_free(item->text);
+    g_free(item->anchor);
+    g_free(item->link);
+    g_clear_pointer(&item->plot, plot_free);
     g_clear_pointer(&item->children, g_ptr_array_unref);
     g_free(item);
 }
@@ -36,24 +41,50 @@ Item *add_list(Item *parent, const char *key, const char *label, ItemKind kind) 
     return list;
 }
 
+Item *add_page_group(Item *parent, const char *label, ItemKind kind) {
+    Item *group = add_item(parent, kind, NULL, label);
+    group->is_page_only = true;
+    return group;
+}
+
 Item *add_row(Item *table) {
     return add_item(table, ITEM_FIELDS, NULL, "");
 }
 
-void add_text(Item *parent, const char *key, const char *label, const char *format, ...) {
+Item *add_text(Item *parent, const char *key, const char *label, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add_item(parent, ITEM_TEXT, key, label)->text = g_utf8_make_valid(text, -1);
+    Item *item = add_item(parent, ITEM_TEXT, key, label);
+    item->text = g_utf8_make_valid(text, -1);
+    return item;
 }
 
-void add_number(Item *parent, const char *key, const char *label, double number, Unit unit) {
+Item *add_number(Item *parent, const char *key, const char *label, double number, Unit unit) {
     Item *item = add_item(parent, ITEM_NUMBER, key, label);
     item->number = number;
     item->unit = unit;
+    return item;
 }
 
 void add_flag(Item *parent, const char *key, const char *label, bool flag) {
     add_item(parent, ITEM_FLAG, key, label)->number = flag;
+}
+
+Item *add_plot(Item *parent, const char *title, Plot *plot) {
+    Item *item = add_item(parent, ITEM_PLOT, NULL, title);
+    item->is_page_only = true;
+    item->plot = plot;
+    return item;
+}
+
+void set_anchor(Item *group_or_plot, const char *place) {
+    g_free(group_or_plot->anchor);
+    group_or_plot->anchor = g_strdup(place);
+}
+
+void set_link(Item *value, const char *place) {
+    g_free(value->link);
+    value->link = g_strdup(place);
 }

@@ -13,16 +13,20 @@ typedef enum {
     UNIT_NUMBER,
     UNIT_MICROSECONDS,
     UNIT_BYTES,
+    UNIT_BINARY_BYTES, /* KiB and MiB, as caches and footprints are given */
     UNIT_BYTES_PER_SECOND,
     UNIT_SHARE,
     UNIT_ERROR, /* a share shown to a tenth of a percent */
-    UNIT_LOAD   /* a share shown with a bar */
+    UNIT_SIGNED_ERROR,
+    UNIT_CORRELATION,
+    UNIT_LOAD /* a share shown with a bar */
 } Unit;
 
 typedef enum {
     ITEM_TEXT,
     ITEM_NUMBER, /* NaN where there is no value */
     ITEM_FLAG,
+    ITEM_PLOT,   /* see plot.h */
     ITEM_LINES,  /* groups: each child on a line of its own, without its label */
     ITEM_FIELDS, /* each child beside its label */
     ITEM_TABLE   /* each child a row, whose children's labels head the columns */
@@ -34,8 +38,12 @@ typedef struct Item {
     char *text;
     double number;
     Unit unit;
+    struct Plot *plot;
     GPtrArray *children;
-    bool is_list; /* a JSON array, whose children need no keys */
+    char *anchor, *link; /* on a page: its own name as a place, and the place that it leads to */
+    bool is_list;        /* a JSON array, whose children need no keys */
+    bool is_page_only;   /* text and JSON leave it out */
+    bool is_set_apart;   /* a row that starts a new part of its table */
 } Item;
 
 /* An empty group of lines, holding the output's format version. */
@@ -45,11 +53,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Item, item_free)
 
 Item *add_group(Item *parent, const char *key, const char *label, ItemKind kind);
 Item *add_list(Item *parent, const char *key, const char *label, ItemKind kind);
+Item *add_page_group(Item *parent, const char *label, ItemKind kind);
 Item *add_row(Item *table);
-void add_text(Item *parent, const char *key, const char *label, const char *format, ...)
+Item *add_text(Item *parent, const char *key, const char *label, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-void add_number(Item *parent, const char *key, const char *label, double number, Unit unit);
+Item *add_number(Item *parent, const char *key, const char *label, double number, Unit unit);
 void add_flag(Item *parent, const char *key, const char *label, bool flag);
+
+/* Any text can name a place. A page's menu lists the labelled groups that have an anchor. */
+void set_anchor(Item *group_or_plot, const char *place);
+void set_link(Item *value, const char *place);
 
 /* A number as the text renderer shows it, for use inside a sentence. */
 typedef struct {
@@ -60,3 +73,4 @@ Formatted format_number(double number, Unit unit);
 /* The caller frees the result. */
 char *render_text(const Item *document);
 char *render_json(const Item *document);
+char *render_html(const Item *document, const char *title);

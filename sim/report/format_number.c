@@ -13,6 +13,15 @@ static Formatted scaled(double number, const char *const *units) {
     return result;
 }
 
+static Formatted binary_bytes(double bytes) {
+    const char *const *unit = (const char *const[]){"B", "KiB", "MiB", "GiB", "TiB", NULL};
+    for (; fabs(bytes) >= 1024 && unit[1]; unit++)
+        bytes /= 1024;
+    Formatted result;
+    g_snprintf(result.text, sizeof result.text, "%.4g %s", bytes, *unit);
+    return result;
+}
+
 static Formatted grouped(double count) {
     Formatted digits, result;
     int length = MIN(g_snprintf(digits.text, sizeof digits.text, "%.0f", count), 32);
@@ -35,6 +44,7 @@ Formatted format_number(double number, Unit unit) {
     case UNIT_COUNT: return grouped(number);
     case UNIT_MICROSECONDS: return scaled(number, (const char *[]){"us", "ms", "s", NULL});
     case UNIT_BYTES: return scaled(number, (const char *[]){"B", "kB", "MB", "GB", "TB", NULL});
+    case UNIT_BINARY_BYTES: return binary_bytes(number);
     case UNIT_BYTES_PER_SECOND: return scaled(number / 1e9, (const char *[]){"GB/s", "TB/s", NULL});
     case UNIT_NUMBER:
         g_snprintf(result.text, sizeof result.text, "%.*g", fabs(number) < 1e4 ? 4 : 10,
@@ -42,6 +52,10 @@ Formatted format_number(double number, Unit unit) {
         break;
     case UNIT_SHARE: g_snprintf(result.text, sizeof result.text, "%.0f%%", 100 * number); break;
     case UNIT_ERROR: g_snprintf(result.text, sizeof result.text, "%.1f%%", 100 * number); break;
+    case UNIT_SIGNED_ERROR:
+        g_snprintf(result.text, sizeof result.text, "%+.1f%%", 100 * number);
+        break;
+    case UNIT_CORRELATION: g_snprintf(result.text, sizeof result.text, "%.3f", number); break;
     case UNIT_LOAD:
         g_snprintf(result.text, sizeof result.text, "%.*s%.*s %3.0f%%", filled, "##########",
                    10 - filled, "..........", 100 * number);

@@ -20,6 +20,8 @@ static void write_string(yajl_gen json, const char *text, size_t length) {
 static void collect_members(const Item *group, const char *prefix, GArray *members) {
     for (unsigned i = 0; i < group->children->len; i++) {
         const Item *item = group->children->pdata[i];
+        if (item->is_page_only)
+            continue;
         if (item->children && !item->is_list) {
             g_autofree char *inner = g_strconcat(prefix, item->key, ".", NULL);
             collect_members(item, inner, members);
@@ -55,8 +57,11 @@ static void clear_member(gpointer member) {
 static void write_group(yajl_gen json, const Item *group) {
     if (group->is_list) {
         yajl_gen_array_open(json);
-        for (unsigned i = 0; i < group->children->len; i++)
-            write_value(json, group->children->pdata[i]);
+        for (unsigned i = 0; i < group->children->len; i++) {
+            const Item *item = group->children->pdata[i];
+            if (!item->is_page_only)
+                write_value(json, item);
+        }
         yajl_gen_array_close(json);
         return;
     }

@@ -4,6 +4,10 @@
 
 enum { MAX_COLUMNS = 16 };
 
+static bool is_shown(const Item *item) {
+    return item->label && !item->is_page_only;
+}
+
 /* Text from users' files must not steer the terminal. */
 static char *cell_text(const Item *item) {
     if (item->kind == ITEM_NUMBER)
@@ -21,7 +25,7 @@ static char *cell_text(const Item *item) {
 
 /* Cells, row by row, before they are lined up. */
 typedef struct {
-    GPtrArray *rows; /* each a GPtrArray of strings */
+    GPtrArray *rows; /* each a GPtrArray of strings; an empty one is a blank line */
     glong widths[MAX_COLUMNS];
     bool is_numeric[MAX_COLUMNS];
 } Grid;
@@ -47,7 +51,7 @@ static void grid_print(const Grid *grid, GString *out) {
             int before = grid->is_numeric[column] ? padding : 0;
             g_string_append_printf(line, "  %*s%s%*s", before, "", text, padding - before, "");
         }
-        if (*g_strchomp(line->str))
+        if (*g_strchomp(line->str) || row->len == 0)
             g_string_append_printf(out, "%s\n", line->str);
     }
 }
@@ -56,7 +60,7 @@ static void fill_table_row(Grid *grid, const Item *row, bool as_heading) {
     GPtrArray *cells = grid_add_row(grid);
     for (unsigned i = 0; i < row->children->len && cells->len < MAX_COLUMNS; i++) {
         const Item *item = row->children->pdata[i];
-        if (!item->label)
+        if (!is_shown(item))
             continue;
         grid->is_numeric[cells->len] = item->kind == ITEM_NUMBER;
         grid_add_cell(grid, cells, as_heading ? g_strdup(item->label) : cell_text(item));
@@ -68,11 +72,15 @@ static void render_grid(const Item *group, GString *out) {
     Grid grid = {.rows = rows};
     for (unsigned i = 0; i < group->children->len; i++) {
         const Item *item = group->children->pdata[i];
-        if (item->label && group->kind == ITEM_TABLE) {
+        if (!is_shown(item))
+            continue;
+        if (group->kind == ITEM_TABLE) {
             if (rows->len == 0)
                 fill_table_row(&grid, item, true);
+            else if (item->is_set_apart)
+                grid_add_row(&grid);
             fill_table_row(&grid, item, false);
-        } else if (item->label) {
+        } else {
             GPtrArray *cells = grid_add_row(&grid);
             grid_add_cell(&grid, cells, g_strdup(item->label));
             grid_add_cell(&grid, cells, cell_text(item));
@@ -92,10 +100,10 @@ static void render_group(const Item *group, GString *out) {
     }
     for (unsigned i = 0; i < group->children->len; i++) {
         const Item *item = group->children->pdata[i];
-        g_autofree char *text = item->label && !item->children ? cell_text(item) : NULL;
+        g_autofree char *text = is_shown(item) && !item->children ? cell_text(item) : NULL;
         if (text)
             g_string_append_printf(out, "%s\n", text);
-        else if (item->label && item->children && item->children->len)
+        else if (is_shown(item) && item->children && item->children->len)
             render_group(item, out);
     }
 }
