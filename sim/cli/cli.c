@@ -1,6 +1,7 @@
 #include "sim/cli/cli.h"
 
 #include "model/support/suggest.h"
+#include "sim/cli/output_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@ enum { MAX_JOBS = 1024 };
 
 void common_options_clear(CommonOptions *options) {
     g_strfreev(options->operands);
+    g_free(options->html_path);
 }
 
 static bool offer_options(const GOptionEntry *entries, Suggestion *suggestion) {
@@ -40,6 +42,7 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
     gboolean wants_help = false;
     const GOptionEntry shared[] = {
         FLAG_OPTION("json", &common->json, "Print one JSON object"),
+        TEXT_OPTION("html", 0, &common->html_path, "FILE", "Also write the answer as a web page"),
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &common->jobs,
          "Threads for independent simulations (default: all cores)", "N"},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
@@ -70,7 +73,7 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
     if (g_strv_length(common->operands) > most_operands)
         return fail(error, "unexpected '%s'; the usage is 'warpsim %s %s'",
                     common->operands[most_operands], command->name, command->arguments);
-    return true;
+    return !common->html_path || output_file_check("--html", common->html_path, error);
 }
 
 bool cli_load_gpu(const char *name, GStrv overrides, GpuConfig *config, GError **error) {
@@ -101,9 +104,20 @@ int cli_print(const char *text) {
     return EXIT_BAD_INPUT;
 }
 
+static bool write_page(const Item *document, const CommonOptions *options, GError **error) {
+    g_autofree char *operands = g_strjoinv(" ", options->operands);
+    g_autofree char *title = g_strchomp(g_strconcat(g_get_prgname(), " ", operands, NULL));
+    g_autofree char *page = render_html(document, title);
+    return output_file_write(options->html_path, page, error);
+}
+
 int cli_answer(const Item *document, const CommonOptions *options) {
     g_autofree char *text = options->json ? render_json(document) : render_text(document);
-    return cli_print(text);
+    g_autoptr(GError) error = NULL;
+    if (options->html_path)
+        write_page(document, options, &error);
+    int status = cli_print(text); /* even without its page, a long run's answer is worth having */
+    return error ? cli_refuse(error) : status;
 }
 
 int cli_refuse(const GError *error) {

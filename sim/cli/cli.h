@@ -25,6 +25,7 @@ extern const CliCommand RUN_COMMAND, OCCUPANCY_COMMAND, GPUS_COMMAND, KERNELS_CO
 typedef struct {
     GStrv operands; /* what is not an option */
     gboolean json;
+    char *html_path; /* null without --html */
     int jobs;
 } CommonOptions;
 

@@ -1,0 +1,10 @@
+/* A file that an option names for a result. It is replaced whole or not at all. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Finds out before a long run whether its result could be written. It changes nothing. */
+bool output_file_check(const char *option, const char *path, GError **error);
+
+bool output_file_write(const char *path, const char *text, GError **error);
