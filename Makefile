@@ -5,7 +5,7 @@ DOCS ?= docs
 CFLAGS ?= -O3 -g -flto=auto $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v2)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
-LIBRARIES := glib-2.0 libarchive libconfig yajl
+LIBRARIES := glib-2.0 gsl libarchive libconfig yajl
 PACKAGES := build-essential pkg-config libglib2.0-dev libarchive-dev libconfig-dev libyajl-dev \
     liblzma-dev libzstd-dev libbz2-dev zlib1g-dev libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev
 
@@ -68,9 +68,11 @@ clean: ## remove what was built
 
 # The shared libarchive loads libxml2 and ICU, which is much of a small run's time.
 ARCHIVE_READER := -l:libarchive.a -llzma -lzstd -lbz2 -lz
+# The shared GSL takes a millisecond to load, for the few functions that are used.
+STATIC_GSL := -l:libgsl.a -l:libgslcblas.a
 
 $(BUILD)/warpsim: $(call objects,$(CLI)) $(LIBRARY_OBJECTS)
-	$(LINK) $(filter-out -larchive,$(LIBS)) $(ARCHIVE_READER)
+	$(LINK) $(STATIC_GSL) $(filter-out -larchive -lgsl%,$(LIBS)) $(ARCHIVE_READER)
 
 $(BUILD)/warpsim-timeline: $(call objects,$(COMPANION))
 	$(LINK) $(shell pkg-config --libs glib-2.0 simgrid)

@@ -1,4 +1,4 @@
-/* Predicts measured rows, and sums up how far off the predictions are. */
+/* Predicts measured rows. */
 #pragma once
 
 #include "validate/benchmark.h"
@@ -22,13 +22,3 @@ GArray *score_rows(const GArray *measurements, const ScoreOptions *options);
 
 /* (predicted - measured) / measured. A row without a prediction counts as 100%. */
 double row_error(const ScoredRow *row);
-
-typedef struct {
-    const char *device, *benchmark; /* null for all */
-    unsigned rows, predicted_rows;
-    double mean_error, worst_error;
-} Summary;
-
-/* An array of Summary: each device and benchmark, then each benchmark, then the whole. A mean over
- * several benchmarks weighs each benchmark equally. */
-GArray *summarise_rows(const GArray *rows);

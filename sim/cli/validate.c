@@ -1,7 +1,7 @@
 #include "model/support/suggest.h"
 #include "sim/cli/cli.h"
+#include "sim/cli/describe_scores.h"
 #include "sim/cli/progress.h"
-#include "validate/score.h"
 
 /* Keeps the rows whose text at `offset` is `wanted`, and fails where that leaves none. */
 static bool keep_rows(GArray *rows, size_t offset, const char *what, const char *wanted,
@@ -32,38 +32,6 @@ static bool gather_rows(GStrv paths, const char *benchmark, GArray *rows, GError
            keep_rows(rows, offsetof(Measurement, benchmark), "benchmark", benchmark, error);
 }
 
-static void describe_rows(Item *document, const GArray *rows, bool on_screen) {
-    Item *table = add_list(document, "rows", on_screen ? "" : NULL, ITEM_TABLE);
-    for (unsigned i = 0; i < rows->len; i++) {
-        const ScoredRow *scored = &g_array_index(rows, ScoredRow, i);
-        Item *row = add_row(table);
-        add_text(row, "device", "device", "%s", scored->measured.device);
-        add_text(row, "benchmark", "benchmark", "%s", scored->measured.benchmark);
-        add_text(row, "params", "params", "%s", scored->measured.params);
-        add_number(row, "measured", "measured", scored->measured.value, UNIT_NUMBER);
-        add_number(row, "predicted", "predicted", scored->predicted, UNIT_NUMBER);
-        add_text(row, "unit", "unit", "%s", scored->measured.unit);
-        add_number(row, "error", "error", scored->reason ? NAN : row_error(scored), UNIT_ERROR);
-        add_text(row, scored->reason ? "reason" : NULL, "", "%s",
-                 scored->reason ? scored->reason : "");
-    }
-}
-
-static void describe_summaries(Item *document, const GArray *summaries) {
-    Item *table = add_list(document, "summary", "", ITEM_TABLE);
-    for (unsigned i = 0; i < summaries->len; i++) {
-        const Summary *summary = &g_array_index(summaries, Summary, i);
-        Item *row = add_row(table);
-        add_text(row, "device", "device", "%s", summary->device ? summary->device : "all");
-        add_text(row, "benchmark", "benchmark", "%s",
-                 summary->benchmark ? summary->benchmark : "all");
-        add_number(row, "rows", "rows", summary->rows, UNIT_COUNT);
-        add_number(row, "predicted_rows", "predicted", summary->predicted_rows, UNIT_COUNT);
-        add_number(row, "mean_error", "mean error", summary->mean_error, UNIT_ERROR);
-        add_number(row, "worst_error", "worst", summary->worst_error, UNIT_ERROR);
-    }
-}
-
 static void warn_of_reasons(const GArray *rows) {
     g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < rows->len; i++) {
@@ -86,8 +54,10 @@ static int score_and_answer(const GArray *measurements, ScoreOptions options, bo
     warn_of_reasons(rows);
     g_autoptr(GArray) summaries = summarise_rows(rows);
     g_autoptr(Item) document = document_new();
-    describe_rows(document, rows, shows_rows);
+    describe_scored_rows(document, rows, shows_rows);
     describe_summaries(document, summaries);
+    if (common->html_path)
+        describe_curves(document, rows, summaries);
     int status = cli_answer(document, common);
     double error = 100 * g_array_index(summaries, Summary, summaries->len - 1).mean_error;
     return status == EXIT_ANSWERED && error > max_error ? EXIT_CHECK_FAILED : status;
@@ -131,5 +101,6 @@ static int run(char **arguments) {
 const CliCommand VALIDATE_COMMAND = {
     "validate", "[--data FILE|DIR] [--gpu GPU] [--benchmark NAME]",
     "Compare predictions with measurements of real GPUs",
-    "Examples:\n  warpsim validate\n  warpsim validate --gpu mi300x --benchmark pchase --rows\n",
+    "Examples:\n  warpsim validate\n  warpsim validate --gpu mi300x --benchmark pchase --rows\n"
+    "  warpsim validate --html curves.html\n",
     run};

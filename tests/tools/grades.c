@@ -1,5 +1,5 @@
 /* Scores every bundled measurement and writes each GPU's mean error, from which grades are read. */
-#include "validate/score.h"
+#include "validate/summary.h"
 
 static void append_grade(GString *table, const GArray *summaries, const char *device) {
     double sum = 0;
@@ -7,7 +7,7 @@ static void append_grade(GString *table, const GArray *summaries, const char *de
     const char *only = NULL;
     for (unsigned i = 0; i < summaries->len; i++) {
         const Summary *summary = &g_array_index(summaries, Summary, i);
-        if (g_strcmp0(summary->device, device) == 0) {
+        if (summary->benchmark && g_strcmp0(summary->device, device) == 0) {
             sum += summary->mean_error;
             only = summary->benchmark;
             benchmarks++;
