@@ -27,7 +27,7 @@ static Workload *rebuild(const Benchmark *benchmark, const Measurement *row, boo
 }
 
 bool benchmark_predict(const Measurement *row, const GpuConfig *config,
-                       const ReplayOptions *options, double *predicted, GError **error) {
+                       const ReplayOptions *options, RowPrediction *predicted, GError **error) {
     g_auto(GStrv) params = measurement_params(row->params);
     const Benchmark *benchmark = find_benchmark(row, params, error);
     if (!benchmark)
@@ -44,9 +44,10 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
     g_autoptr(Prediction) prediction = workload ? predict(workload, &clocked, &run, error) : NULL;
     if (!prediction)
         return false;
-    *predicted = benchmark->figure(
-        &(Outcome){params, &clocked.gpu, &prediction_kernel(prediction, 0)->result});
-    return isfinite(*predicted) || fail(error, "these parameters leave nothing to measure");
+    const KernelResult *kernel = &prediction_kernel(prediction, 0)->result;
+    *predicted = (RowPrediction){benchmark->figure(&(Outcome){params, &clocked.gpu, kernel}),
+                                 g_str_has_suffix(benchmark->unit, "/s"), work_kind_of(kernel)};
+    return isfinite(predicted->figure) || fail(error, "these parameters leave nothing to measure");
 }
 
 bool benchmark_accepts(const Measurement *row, const GpuConfig *config) {

@@ -4,10 +4,17 @@
 
 #include "sim/run/predict.h"
 #include "validate/measurement.h"
+#include "validate/work_kind.h"
 
-/* Gives the figure in the row's unit. The error says why a row cannot be predicted. */
+typedef struct {
+    double figure; /* in the row's unit */
+    bool is_rate;  /* so that a larger figure means a shorter time */
+    WorkKind kind;
+} RowPrediction;
+
+/* The error says why a row cannot be predicted. */
 bool benchmark_predict(const Measurement *row, const GpuConfig *config,
-                       const ReplayOptions *options, double *predicted, GError **error);
+                       const ReplayOptions *options, RowPrediction *predicted, GError **error);
 
 /* Whether the row's kernel can be rebuilt and launched; nothing is simulated. */
 bool benchmark_accepts(const Measurement *row, const GpuConfig *config);

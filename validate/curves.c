@@ -39,7 +39,7 @@ static bool starts_curves(const View *view, const char *name) {
 static unsigned count_values(const GPtrArray *rows, const char *name) {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < rows->len; i++)
-        g_hash_table_add(values, (gpointer)setting_text(rows->pdata[i], name));
+        g_hash_table_add(values, (gpointer)row_setting_text(rows->pdata[i], name));
     return g_hash_table_size(values);
 }
 
@@ -61,12 +61,12 @@ static GPtrArray *varying_settings(const GPtrArray *rows) {
 static CurvePoint point_for(const RowSettings *row, const View *view, const GPtrArray *varying) {
     g_autoptr(GString) name = g_string_new(NULL), variant = g_string_new(NULL);
     for (unsigned i = 0; i < varying->len; i++) {
-        const char *setting = varying->pdata[i], *value = setting_text(row, setting);
+        const char *setting = varying->pdata[i], *value = row_setting_text(row, setting);
         GString *text = name->len ? variant : name;
         if (value && starts_curves(view, setting))
             g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", setting, value);
     }
-    return (CurvePoint){row->row, setting_number(row, view->x_param), g_intern_string(name->str),
+    return (CurvePoint){row->row, row_setting_number(row, view->x_param), g_intern_string(name->str),
                         g_intern_string(variant->str)};
 }
 
@@ -170,7 +170,7 @@ static double range_of(const GPtrArray *rows, const char *name) {
     double least = INFINITY, most = 0;
     for (unsigned i = 0; i < rows->len; i++) {
         const RowSettings *row = rows->pdata[i];
-        double value = name ? setting_number(row, name) : row->row->measured.value;
+        double value = name ? row_setting_number(row, name) : row->row->measured.value;
         if (isnan(value))
             return NAN;
         least = value > 0 ? fmin(least, value) : least;

@@ -1,36 +1,49 @@
 #include "validate/grade.h"
 
 #include "model/support/embedded.h"
+#include "validate/figures.h"
 #include "validate/measurement.h"
 
 #include <math.h>
 
-static bool shares_generation(const char *device, const GpuConfig *config) {
-    GpuConfig sibling;
-    return config_load(device, &sibling, NULL) && sibling.generation == config->generation;
+const char LEFT_OUT_DEVICE[] = "left-out";
+
+static Grade grade_from(const char *name, const Measurement *row) {
+    g_auto(GStrv) params = measurement_params(row->params);
+    /* A range that left out the prediction itself would only puzzle. */
+    return (Grade){name, row->value, fmin(param_number(params, "low"), 1),
+                   fmax(param_number(params, "high"), 1), ""};
 }
 
-Grade grade_of(const GpuConfig *config) {
+/* A row of the table names the GPU's generation as its source. */
+Grade grade_of(const GpuConfig *config, WorkKind kind) {
     const EmbeddedFile *file = embedded_find("validate/", "grades");
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Measurement));
     measurements_parse(file->path, file->text, rows, NULL);
-    Grade grade = {"datasheet", NAN, "datasheet: not compared with measurements"};
-    for (unsigned i = 0; config->is_stock && i < rows->len; i++) {
-        const Measurement *row = &g_array_index(rows, Measurement, i);
-        if (row->device == config->name) { /* interned */
-            grade = (Grade){"validated", row->value, ""};
-            g_snprintf(grade.evidence, sizeof grade.evidence, "validated on %s, %.1f%% mean error",
-                       row->benchmark, 100 * row->value);
-            return grade;
-        }
-    }
+    const Measurement *own = NULL, *sibling = NULL, *left_out = NULL;
     for (unsigned i = 0; i < rows->len; i++) {
         const Measurement *row = &g_array_index(rows, Measurement, i);
-        if (shares_generation(row->device, config)) {
-            grade = (Grade){"inherited", row->value, ""};
-            g_snprintf(grade.evidence, sizeof grade.evidence, "inherited from %s", row->device);
-            break;
-        }
+        if (!g_str_equal(row->benchmark, WORK_KINDS[kind].key))
+            continue;
+        if (g_str_equal(row->device, LEFT_OUT_DEVICE))
+            left_out = row;
+        if (row->device == config->product) /* interned */
+            own = row;
+        if (row->source == config->generation && !sibling)
+            sibling = row;
+    }
+    Grade grade = {"datasheet", NAN, NAN, NAN, ""};
+    if (own && config->is_stock) {
+        grade = grade_from("validated", own);
+        g_snprintf(grade.evidence, sizeof grade.evidence, "validated on %s, %.1f%% mean error",
+                   WORK_KINDS[kind].words, 100 * own->value);
+    } else if (sibling && left_out) {
+        grade = grade_from("inherited", left_out);
+        g_snprintf(grade.evidence, sizeof grade.evidence, "inherited from %s",
+                   (own ? own : sibling)->device);
+    } else {
+        g_snprintf(grade.evidence, sizeof grade.evidence, "datasheet: %s unmeasured on this GPU",
+                   WORK_KINDS[kind].words);
     }
     return grade;
 }

@@ -1,12 +1,18 @@
-/* The evidence behind a GPU's predictions, from validate/grades.csv, which `make grades` writes. */
+/* The evidence behind a GPU's predictions, from validate/grades.csv, which `make grades` writes.
+ * Every figure there comes from rows that no fit has used. */
 #pragma once
 
 #include "model/config.h"
+#include "validate/work_kind.h"
+
+/* The device of the rows that sum up predictions of GPUs which were left out of the fit. */
+extern const char LEFT_OUT_DEVICE[];
 
 typedef struct {
     const char *name;   /* validated, inherited or datasheet */
-    double mean_error;  /* on this GPU's measurements, or those of its generation; else NaN */
-    char evidence[160]; /* the same in words */
+    double mean_error;  /* NaN without evidence, as are the next two */
+    double low, high;   /* the real time over the predicted, in the middle 80% of the rows */
+    char evidence[160]; /* in words */
 } Grade;
 
-Grade grade_of(const GpuConfig *config);
+Grade grade_of(const GpuConfig *config, WorkKind kind);

@@ -171,13 +171,6 @@ bool measurements_bundled(GArray *rows, GError **error) {
     return true;
 }
 
-const char *measured_name(const GpuConfig *config, const GArray *rows) {
-    for (unsigned i = 0; i < rows->len; i++)
-        if (g_ascii_strcasecmp(g_array_index(rows, Measurement, i).device, config->name) == 0)
-            return config->name;
-    return config->product ? config->product : config->name;
-}
-
 GStrv measurement_params(const char *params) {
     g_auto(GStrv) pieces = g_strsplit_set(params, "; \t", -1);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();

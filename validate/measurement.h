@@ -14,8 +14,5 @@ bool measurements_parse(const char *path, const char *text, GArray *rows, GError
 bool measurements_read(const char *path, GArray *rows, GError **error);
 bool measurements_bundled(GArray *rows, GError **error);
 
-/* The device that stands for a config in these rows: its own name, or else its product's. */
-const char *measured_name(const GpuConfig *config, const GArray *rows);
-
 /* Splits a row's `params` into NAME=VALUE. The caller frees the list. */
 GStrv measurement_params(const char *params);

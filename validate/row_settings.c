@@ -16,11 +16,10 @@ static void add_setting(RowSettings *row, const char *name, const char *value) {
 static RowSettings *read_params(const ScoredRow *scored) {
     RowSettings *row = g_new(RowSettings, 1);
     *row = (RowSettings){scored, g_array_new(false, false, sizeof(Setting))};
-    g_auto(GStrv) params = g_strsplit_set(scored->measured.params, "; \t", -1);
+    g_auto(GStrv) params = measurement_params(scored->measured.params);
     for (char **param = params; *param; param++) {
         g_auto(GStrv) sides = g_strsplit(*param, "=", 2);
-        if (sides[0])
-            add_setting(row, sides[0], sides[1] ? sides[1] : "");
+        add_setting(row, sides[0], sides[1] ? sides[1] : "");
     }
     return row;
 }
@@ -64,7 +63,7 @@ GPtrArray *settings_of_group(const GPtrArray *group) {
     return rows;
 }
 
-const char *setting_text(const RowSettings *row, const char *name) {
+const char *row_setting_text(const RowSettings *row, const char *name) {
     for (unsigned i = 0; i < row->settings->len; i++) {
         const Setting *setting = &g_array_index(row->settings, Setting, i);
         if (strcmp(setting->name, name) == 0)
@@ -73,8 +72,8 @@ const char *setting_text(const RowSettings *row, const char *name) {
     return NULL;
 }
 
-double setting_number(const RowSettings *row, const char *name) {
-    const char *text = setting_text(row, name);
+double row_setting_number(const RowSettings *row, const char *name) {
+    const char *text = row_setting_text(row, name);
     Quantity quantity;
     return text && quantity_parse(text, &quantity) ? quantity.value : NAN;
 }

@@ -17,5 +17,5 @@ typedef struct {
 GPtrArray *settings_of_group(const GPtrArray *group);
 
 /* Null, or NaN, where the row has no such setting or it is no number. */
-const char *setting_text(const RowSettings *row, const char *name);
-double setting_number(const RowSettings *row, const char *name);
+const char *row_setting_text(const RowSettings *row, const char *name);
+double row_setting_number(const RowSettings *row, const char *name);

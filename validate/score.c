@@ -14,11 +14,15 @@ static void score_row(void *context, size_t index) {
     ScoredRow *row = &g_array_index(scoring->rows, ScoredRow, index);
     g_autoptr(GError) error = NULL;
     GpuConfig own;
+    RowPrediction predicted = {.figure = NAN};
     if (row->measured.value == 0)
         fail(&error, "the measured value is 0");
     else if (options->config || config_load(row->measured.device, &own, &error))
         benchmark_predict(&row->measured, options->config ? options->config : &own,
-                          &(ReplayOptions){.exact = options->exact}, &row->predicted, &error);
+                          &(ReplayOptions){.exact = options->exact}, &predicted, &error);
+    row->predicted = predicted.figure;
+    row->kind = predicted.kind;
+    row->time_ratio = pow(row->measured.value / predicted.figure, predicted.is_rate ? -1 : 1);
     if (error) {
         row->predicted = NAN;
         row->reason = g_strndup(error->message, strcspn(error->message, "\n"));

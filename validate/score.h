@@ -7,6 +7,8 @@ typedef struct {
     Measurement measured;
     double predicted; /* NaN where there is a reason */
     char *reason;
+    WorkKind kind;
+    double time_ratio; /* measured over predicted */
 } ScoredRow;
 
 typedef struct {

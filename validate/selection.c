@@ -47,6 +47,20 @@ void keep_stratified_subset(GArray *rows) {
     }
 }
 
+void remove_rows(GArray *rows, const GArray *unwanted) {
+    for (unsigned i = rows->len; i-- > 0;) {
+        const Measurement *row = &g_array_index(rows, Measurement, i);
+        bool is_unwanted = false;
+        for (unsigned k = 0; k < unwanted->len; k++) {
+            const Measurement *other = &g_array_index(unwanted, Measurement, k);
+            is_unwanted |= row->benchmark == other->benchmark && row->params == other->params &&
+                           row->clock_mhz == other->clock_mhz;
+        }
+        if (is_unwanted)
+            g_array_remove_index(rows, i);
+    }
+}
+
 GArray *rows_of_device(const GArray *rows, const char *device) {
     GArray *own = g_array_new(false, false, sizeof(Measurement));
     for (unsigned i = 0; i < rows->len; i++)

@@ -13,5 +13,8 @@ void thin_evenly(GArray *rows, unsigned most);
  * far as there are any. */
 void keep_stratified_subset(GArray *rows);
 
+/* Removes every row that measures the same as one of `unwanted`. */
+void remove_rows(GArray *rows, const GArray *unwanted);
+
 /* The rows of one device, in any letter case. The caller frees them. */
 GArray *rows_of_device(const GArray *rows, const char *device);

@@ -91,19 +91,33 @@ static void describe_launches(Item *parent, const Gpu *gpu, const Prediction *pr
     }
 }
 
+static char *range_in_words(double time_us, const Grade *grade) {
+    if (isnan(grade->low))
+        return g_strdup("");
+    return g_strdup_printf(", likely %s to %s",
+                           format_number(time_us * grade->low, UNIT_MICROSECONDS).text,
+                           format_number(time_us * grade->high, UNIT_MICROSECONDS).text);
+}
+
 void describe_prediction(Item *parent, const Workload *workload, const GpuConfig *config,
                          const Prediction *prediction) {
-    Grade grade = grade_of(config);
+    g_autoptr(GArray) families = families_by_time(prediction);
+    const KernelResult *main_kernel = g_array_index(families, Family, 0).longest;
+    WorkKind kind = work_kind_of(main_kernel);
+    Grade grade = grade_of(config, kind);
     bool is_one_launch = workload->commands->len == 1;
+    double shown_us = is_one_launch ? prediction->kernel_time_us : prediction->time_us;
     g_autofree char *name = shortened(workload->name, NAME_COLUMNS);
-    add_text(parent, NULL, "", "%s on %s: %s  (%s)", name, config->name,
-             format_number(is_one_launch ? prediction->kernel_time_us : prediction->time_us,
-                           UNIT_MICROSECONDS)
-                 .text,
-             grade.evidence);
+    g_autofree char *range = range_in_words(shown_us, &grade);
+    add_text(parent, NULL, "", "%s on %s: %s%s  (%s)", name, config->name,
+             format_number(shown_us, UNIT_MICROSECONDS).text, range, grade.evidence);
     add_text(parent, "workload", NULL, "%s", workload->name);
     add_text(parent, "gpu", NULL, "%s", config->name);
     add_text(parent, "grade", NULL, "%s", grade.name);
+    add_text(parent, "work", NULL, "%s", WORK_KINDS[kind].key);
+    add_number(parent, "mean_error", NULL, grade.mean_error, UNIT_ERROR);
+    add_number(parent, "range.low_us", NULL, shown_us * grade.low, UNIT_MICROSECONDS);
+    add_number(parent, "range.high_us", NULL, shown_us * grade.high, UNIT_MICROSECONDS);
     add_number(parent, "time_us", NULL, prediction->time_us, UNIT_MICROSECONDS);
     add_number(parent, "kernel_time_us", NULL, prediction->kernel_time_us, UNIT_MICROSECONDS);
     add_number(parent, "copies", NULL, (double)prediction->copies, UNIT_COUNT);
@@ -114,8 +128,7 @@ void describe_prediction(Item *parent, const Workload *workload, const GpuConfig
         add_text(warnings, NULL, NULL, "%s", warning);
     }
     describe_counters(add_group(parent, "totals", NULL, ITEM_FIELDS), &prediction->totals);
-    g_autoptr(GArray) families = families_by_time(prediction);
     if (!is_one_launch)
         describe_timeline(parent, prediction, families);
-    describe_launches(parent, &config->gpu, prediction, g_array_index(families, Family, 0).longest);
+    describe_launches(parent, &config->gpu, prediction, main_kernel);
 }

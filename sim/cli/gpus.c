@@ -83,16 +83,31 @@ static void describe_slices(Item *entry, const GpuConfig *config) {
     }
 }
 
+static void describe_evidence(Item *entry, const GpuConfig *config) {
+    Item *table = add_list(entry, "evidence", "", ITEM_TABLE);
+    for (WorkKind kind = 0; kind < WORK_ANY; kind++) {
+        Grade grade = grade_of(config, kind);
+        Item *row = add_row(table);
+        add_text(row, "work", NULL, "%s", WORK_KINDS[kind].key);
+        add_text(row, NULL, "work", "%s", WORK_KINDS[kind].words);
+        add_text(row, "grade", "grade", "%s", grade.name);
+        add_number(row, "mean_error", "mean error", grade.mean_error, UNIT_ERROR);
+        add_number(row, "low", "real time from", grade.low - 1, UNIT_SIGNED_ERROR);
+        add_number(row, "high", "to", grade.high - 1, UNIT_SIGNED_ERROR);
+    }
+}
+
 static void describe_fully(Item *document, const GpuConfig *config) {
-    Grade grade = grade_of(config);
+    Grade grade = grade_of(config, WORK_ANY);
     add_text(document, NULL, "", "%s: %s, %s (%s)", config->name, config->description,
-             config->target, grade.evidence);
+             config->target, grade.name);
     Item *entry = add_group(add_list(document, "gpus", "", ITEM_LINES), NULL, "", ITEM_LINES);
     describe_briefly(add_group(entry, NULL, NULL, ITEM_FIELDS), config, &grade);
     g_autoptr(GArray) targets = targets_read();
     const Target *target = target_named(targets, config->target);
     if (target)
         describe_target(entry, target);
+    describe_evidence(entry, config);
     describe_slices(entry, config);
     Item *table = add_list(entry, "values", "", ITEM_TABLE);
     for (size_t i = 0; i < PARAM_COUNT; i++) {
@@ -111,7 +126,7 @@ static bool list_catalogue(Item *document, GStrv overrides, GError **error) {
         GpuConfig config;
         if (!cli_load_gpu(names->pdata[i], overrides, &config, error))
             return false;
-        Grade grade = grade_of(&config);
+        Grade grade = grade_of(&config, WORK_ANY);
         describe_briefly(add_row(table), &config, &grade);
     }
     return true;

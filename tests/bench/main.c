@@ -11,6 +11,7 @@ static const Section SECTIONS[] = {
     {"full", "full-size kernels", bench_full},
     {"memory", "peak memory as a trace grows tenfold", bench_memory},
     {"startup", "a one-block kernel", bench_startup},
+    {"rows", "the rows of the validation", bench_rows},
     /* Last, as it runs in this process, whose size a later child would count as its own. */
     {"sampling", "sampled against --exact", bench_sampling}};
 

@@ -143,3 +143,27 @@ Test(spread, a_power_of_two_stride_does_not_camp_on_one_channel) {
     for (unsigned place = 0; place < 32; place++)
         EXPECT_NEAR(visits[place], 1000, 0.15); /* about five standard deviations */
 }
+
+Test(cache, persisting_lines_outlast_a_stream_as_far_as_their_ways_go) {
+    Cache cache = cache_of(1, 8);
+    cache.persisting_ways = 3;
+    for (uint64_t line = 100; line < 104; line++)
+        hits(&cache, line, PERSIST);
+    hits_in_sweep(&cache, 50);
+    for (uint64_t line = 104; line-- > 100;)
+        EXPECT_EQ(hits(&cache, line, PERSIST), line > 100);
+}
+
+Test(cache, a_crowd_is_evicted_once_with_its_share_of_dirt) {
+    Cache cache = cache_of(1024, 4);
+    hits_in_sweep(&cache, 100);
+    cache_crowd(&cache, 0.25);
+    unsigned dirty = 0;
+    for (uint64_t line = 0; line < 3 * UINT64_C(4096); line++) {
+        CacheLine evicted;
+        EXPECT_EQ(cache_claim(&cache, BASE + line * LINE, KEEP_NORMALLY, &evicted)->valid, 0);
+        dirty += evicted.dirty != 0;
+    }
+    EXPECT_NEAR(dirty, 1024, 0.1);
+    EXPECT_EQ(cache_crowd_size(&cache), 0);
+}

@@ -86,12 +86,19 @@ Test(coalesce, atomics_take_turns_only_on_one_address) {
     EXPECT_EQ(most_lanes_on_one_address(128, &apart, 4096), 1);
 }
 
-Test(coalesce, adjacent_dword_loads_take_the_fast_address_path) {
-    GpuConfig config = round_gpu("l1.address_lanes=4 l1.adjacent_address_lanes=16");
-    WarpAccess adjacent = strided(64, 0, 4, 4), spaced = strided(64, 0, 8, 4);
-    EXPECT_EQ(address_cycles(&config.gpu, &adjacent, true), 64 / 16);
-    EXPECT_EQ(address_cycles(&config.gpu, &adjacent, false), 64 / 4);
-    EXPECT_EQ(address_cycles(&config.gpu, &spaced, true), 64 / 4);
+static unsigned requests_on(const char *gpu, WarpAccess access) {
+    GpuConfig config = gpu_named(gpu, "");
+    LineAccess lines[MAX_LINES_PER_ACCESS];
+    return coalesce_by_groups(&config.gpu, 128, &access, lines);
+}
+
+/* The CUDA C Programming Guide's rules for compute capability 1.0. */
+Test(coalesce, a_tesla_half_warp_is_one_transfer_in_order_and_sixteen_otherwise) {
+    EXPECT_EQ(requests_on("8800gtx", strided(32, 4096, 4, 4)), 2);
+    EXPECT_EQ(requests_on("8800gtx", strided(32, 4100, 4, 4)), 32);
+    EXPECT_EQ(requests_on("8800gtx", strided(32, 4096, 0, 4)), 32);
+    EXPECT_EQ(requests_on("8800gtx", strided(32, 4096, 16, 16)), 4);
+    EXPECT_EQ(requests_on("gtx480", strided(32, 4100, 4, 4)), 2);
 }
 
 Test(banks, conflicts_are_the_common_factor_of_stride_and_banks) {

@@ -13,8 +13,8 @@ static bool write_fit(const FitStep *step, const GArray *all_rows, GHashTable *f
     g_autoptr(GArray) rows = rows_of_device(all_rows, step->device);
     gint64 start = g_get_monotonic_time();
     g_autoptr(Calibration) calibration = calibrate(&config, rows, &(CalibrationOptions){0});
-    g_print("%s: %u values from %u rows of %s, in %.0f s\n", step->config, calibration->values->len,
-            calibration->used_rows->len, step->device,
+    g_print("%s: %u values from %s, in %.0f s\n", step->config, calibration->fitted_count,
+            step->device,
             (double)(g_get_monotonic_time() - start) / 1e6);
     g_autofree char *values = calibration_text(calibration);
     char *text = g_strdup_printf("# Fitted to %s by `make fit`.\nformat = %d;\n\n%s", step->device,

@@ -1,38 +1,94 @@
-/* Scores every bundled measurement and writes each GPU's mean error, from which grades are read. */
+/* Writes the table from which grades are read: `grades OUTPUT`. Each GPU is scored on the bundled
+ * rows that no fit uses, and then on all of them as if it had been left out of the fit. */
+#include "model/support/embedded.h"
+#include "validate/calibration/calibrate.h"
+#include "validate/calibration/plan.h"
+#include "validate/grade.h"
+#include "validate/selection.h"
 #include "validate/summary.h"
 
-static void append_grade(GString *table, const GArray *summaries, const char *device) {
-    double sum = 0;
-    unsigned benchmarks = 0;
-    const char *only = NULL;
-    for (unsigned i = 0; i < summaries->len; i++) {
-        const Summary *summary = &g_array_index(summaries, Summary, i);
-        if (summary->benchmark && g_strcmp0(summary->device, device) == 0) {
-            sum += summary->mean_error;
-            only = summary->benchmark;
-            benchmarks++;
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+
+enum { LEAST_ROWS = 3, MOST_LEFT_OUT_ROWS = 80 };
+
+static void append_grades(GString *table, const char *device, const char *generation,
+                          const GArray *rows) {
+    g_autofree double *ratios = g_new(double, rows->len);
+    for (WorkKind kind = 0; kind < WORK_KIND_COUNT; kind++) {
+        size_t count = 0;
+        double error = 0;
+        for (unsigned i = 0; i < rows->len; i++) {
+            const ScoredRow *row = &g_array_index(rows, ScoredRow, i);
+            if (row->reason || (kind != WORK_ANY && row->kind != kind))
+                continue;
+            ratios[count++] = row->time_ratio;
+            error += fabs(row_error(row));
         }
+        if (count < LEAST_ROWS)
+            continue;
+        gsl_sort(ratios, 1, count);
+        g_string_append_printf(table, "%s,%s,rows=%zu;low=%.3f;high=%.3f,%.4f,share,%s\n", device,
+                               WORK_KINDS[kind].key, count,
+                               gsl_stats_quantile_from_sorted_data(ratios, 1, count, 0.1),
+                               gsl_stats_quantile_from_sorted_data(ratios, 1, count, 0.9),
+                               error / (double)count, generation);
     }
-    g_autofree char *several = g_strdup_printf("%u benchmarks", benchmarks);
-    if (benchmarks)
-        g_string_append_printf(table, "%s,%s,,%.4f,share\n", device,
-                               benchmarks == 1 ? only : several, sum / benchmarks);
+}
+
+/* Fits are made in the plan's order, so none of those that the GPU inherits has seen its rows. */
+static GArray *score_left_out(const FitStep *left_out, GArray *rows) {
+    g_autoptr(GHashTable) fits = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const FitStep *step = FIT_PLAN; step != left_out; step++) {
+        const EmbeddedFile *fit = embedded_find(BUNDLED_FITS, step->config);
+        g_hash_table_insert(fits, (gpointer)step->config, fit ? (gpointer)fit->text : NULL);
+    }
+    GpuConfig config;
+    config_load_with_fits(left_out->device, fits, &config, NULL);
+    thin_evenly(rows, MOST_LEFT_OUT_ROWS);
+    return score_rows(rows, &(ScoreOptions){.config = &config});
+}
+
+static double score_of(const GArray *scored) {
+    g_autoptr(GArray) summaries = summarise_rows(scored);
+    return 100 * g_array_index(summaries, Summary, summaries->len - 1).mean_error;
+}
+
+static void grade_device(GString *table, const FitStep *step, const GArray *all_rows,
+                         GPtrArray *left_out) {
+    GpuConfig config;
+    config_load(step->device, &config, NULL);
+    g_autoptr(GArray) rows = rows_of_device(all_rows, step->device);
+    g_autoptr(GArray) unused = rows_not_for_fitting(&config, rows);
+    g_autoptr(GArray) scored = score_rows(unused, &(ScoreOptions){0});
+    append_grades(table, step->device, config.generation, scored);
+    GArray *blind = score_left_out(step, rows);
+    g_ptr_array_add(left_out, blind);
+    g_print("| `%s` | %u | %.1f%% | %u | %.1f%% |\n", step->device, scored->len, score_of(scored),
+            blind->len, score_of(blind));
 }
 
 int main(int count, char **arguments) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) measurements = g_array_new(false, false, sizeof(Measurement));
-    if (count != 2 || !measurements_bundled(measurements, &error)) {
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Measurement));
+    if (count != 2 || !measurements_bundled(rows, &error)) {
         g_printerr("%s\n", error ? error->message : "usage: grades OUTPUT");
         return 2;
     }
-    g_autoptr(GArray) rows = score_rows(measurements, &(ScoreOptions){0});
-    g_autoptr(GArray) summaries = summarise_rows(rows);
-    g_autoptr(GPtrArray) devices = config_catalogue();
-    g_autoptr(GString) table = g_string_new("# Each GPU's mean error. Written by `make grades`.\n"
-                                            "device,benchmark,params,value,unit\n");
-    for (unsigned i = 0; i < devices->len; i++)
-        append_grade(table, summaries, devices->pdata[i]);
+    g_autoptr(GString) table =
+        g_string_new("# Errors on rows that no fit has used. Written by `make grades`.\n"
+                     "device,benchmark,params,value,unit,source\n");
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_print("| GPU | Rows not fitted | Error | Rows | Error when left out |\n|---|--:|--:|--:|--:|\n");
+    for (const FitStep *step = FIT_PLAN; step->config; step++)
+        grade_device(table, step, rows, left_out);
+    g_autoptr(GArray) pooled = g_array_new(false, false, sizeof(ScoredRow));
+    for (unsigned i = 0; i < left_out->len; i++) {
+        const GArray *scored = left_out->pdata[i];
+        g_array_append_vals(pooled, scored->data, scored->len);
+    }
+    append_grades(table, LEFT_OUT_DEVICE, "", pooled);
+    g_print("| All | | | %u | %.1f%% |\n", pooled->len, score_of(pooled));
     if (g_file_set_contents(arguments[1], table->str, -1, &error))
         return 0;
     g_printerr("%s\n", error->message);

@@ -22,6 +22,9 @@ static void warn_of_instruction(const Gpu *gpu, const StaticInstruction *entry,
     if (traits->op_class == OP_UNIFORM && gpu->uniform.per_cycle == 0)
         add_warning(warnings, entry->executions,
                     "this GPU has no uniform unit, so its work was mapped to the integer unit");
+    if (traits->op_class == OP_FP64 && gpu->fp64.lanes == 0)
+        add_warning(warnings, entry->executions,
+                    "this GPU has no FP64 unit, so its work was mapped to the FP32 unit");
     if (traits->op_class == OP_FP16 && gpu->fp16.lanes == 0)
         add_warning(warnings, entry->executions,
                     "this GPU has no FP16 unit, so its work was mapped to the FP32 unit");

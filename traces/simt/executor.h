@@ -19,7 +19,7 @@ typedef struct {
     uint64_t unbounded_trips;
     uint64_t next_block;
     GPtrArray *blocks, *spare_blocks;
-    bool registers_were_capped;
+    bool registers_were_capped, fp64_was_demoted;
 } Launch;
 
 /* Lanes that go the same way: where they are, and where they meet the others again. */

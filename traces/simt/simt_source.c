@@ -62,6 +62,8 @@ static SiteName name_site(const KernelSource *source, uint32_t line) {
 
 static void add_warnings(const KernelSource *source, Warnings *warnings) {
     const Launch *launch = (const Launch *)source;
+    if (launch->fp64_was_demoted)
+        add_warning(warnings, 0, "this GPU has no FP64 unit, so %s computes in FP32", source->name);
     if (launch->registers_were_capped)
         add_warning(warnings, 0,
                     "%s needs about %u registers per thread and only %u fit; the spills that a "
@@ -144,6 +146,8 @@ KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
                                     .site_count = g_strv_length(program->lines) + 1};
     choose_registers(launch, gpu);
     allow_skipping(launch);
+    for (unsigned i = 0; gpu->fp64.lanes == 0 && i < program->steps->len; i++)
+        launch->fp64_was_demoted |= program_step(program, i)->instruction.op_class == OP_FP64;
     /* Rows follow the block's x axis where a warp spans several, so tid.y stays a formula. */
     unsigned row_shift = lowest_bit(program->block.y > 1 ? program->block.x | 32U : 32U);
     launch->pool = (LanePool){gpu->sm.warp_width, row_shift, &launch->arena, NULL};

@@ -43,9 +43,9 @@ static void run_one(void *context, size_t index) {
              &config);
     const Measurement *row = &g_array_index(trial->rows, Measurement, index % trial->rows->len);
     g_autoptr(GError) error = NULL;
-    double predicted = 0;
+    RowPrediction predicted;
     bool is_predicted = benchmark_predict(row, &config, &(ReplayOptions){0}, &predicted, &error);
-    trial->errors[index] = is_predicted ? log(predicted / row->value) : 0;
+    trial->errors[index] = is_predicted ? log(predicted.figure / row->value) : 0;
 }
 
 static void evaluate(void *context, double (*points)[MAX_UNKNOWNS], size_t count, double *errors) {
@@ -69,7 +69,16 @@ static GArray *rows_of(const Stage *stage, const GpuConfig *config, const GArray
     return taken;
 }
 
-static bool is_fitted(const Calibration *calibration, const Param *param) {
+GArray *rows_not_for_fitting(const GpuConfig *config, const GArray *rows) {
+    GArray *rest = g_array_copy((GArray *)rows);
+    for (size_t i = 0; i < STAGE_COUNT; i++) {
+        g_autoptr(GArray) taken = rows_of(&STAGES[i], config, rows);
+        remove_rows(rest, taken);
+    }
+    return rest;
+}
+
+static bool is_listed(const Calibration *calibration, const Param *param) {
     for (unsigned i = 0; i < calibration->values->len; i++)
         if (g_array_index(calibration->values, FittedValue, i).param == param)
             return true;
@@ -92,14 +101,13 @@ static void run_stage(Calibration *calibration, const Stage *stage, const GArray
     g_autoptr(GArray) rows = rows_of(stage, config, all_rows);
     Trial trial = {.config = config, .rows = rows, .jobs = jobs};
     FitProblem problem = {.row_count = rows->len, .evaluate = evaluate, .context = &trial};
-    for (const Knob *knob = stage->knobs; knob < stage->knobs + MAX_UNKNOWNS && knob->key; knob++)
+    for (const Knob *knob = stage->knobs; knob->key; knob++)
         if ((!knob->exists || knob->exists(&config->gpu)) &&
-            !is_fitted(calibration, param_find(knob->key, NULL)))
+            !is_listed(calibration, param_find(knob->key, NULL)))
             add_unknown(&problem, &trial, knob);
     if (rows->len == 0 || trial.knob_count == 0)
         return;
     fit_solve(&problem);
-    g_array_append_vals(calibration->used_rows, rows->data, rows->len);
     for (size_t i = 0; i < trial.knob_count; i++) {
         const Param *param = param_find(trial.knobs[i]->key, NULL);
         const Unknown *unknown = &problem.unknowns[i];
@@ -111,26 +119,39 @@ static void run_stage(Calibration *calibration, const Stage *stage, const GArray
                              unknown->doubt,
                              unknown->doubt <= MOST_DOUBT};
         turn(trial.knobs[i], value.after, config);
+        calibration->config.is_stock = false;
+        calibration->fitted_count++;
         g_array_append_val(calibration->values, value);
+    }
+}
+
+static void add_those_without_rows(Calibration *calibration, const Stage *stage) {
+    const Gpu *gpu = &calibration->config.gpu;
+    for (const Knob *knob = stage->knobs; knob->key; knob++) {
+        const Param *param = param_find(knob->key, NULL);
+        double value = param_get(param, gpu).numbers[0];
+        FittedValue unfitted = {param, stage->name, 0, value, value, INFINITY, false};
+        if ((!knob->exists || knob->exists(gpu)) && !is_listed(calibration, param))
+            g_array_append_val(calibration->values, unfitted);
     }
 }
 
 Calibration *calibrate(const GpuConfig *config, const GArray *rows,
                        const CalibrationOptions *options) {
     Calibration *calibration = g_new(Calibration, 1);
-    *calibration = (Calibration){*config, g_array_new(false, false, sizeof(FittedValue)),
-                                 g_array_new(false, false, sizeof(Measurement))};
+    *calibration = (Calibration){*config, g_array_new(false, false, sizeof(FittedValue)), 0};
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         run_stage(calibration, &STAGES[i], rows, options->jobs);
         if (options->on_progress)
             options->on_progress(options->context, (double)(i + 1) / (double)STAGE_COUNT);
     }
+    for (size_t i = 0; i < STAGE_COUNT; i++)
+        add_those_without_rows(calibration, &STAGES[i]);
     return calibration;
 }
 
 void calibration_free(Calibration *calibration) {
     g_array_unref(calibration->values);
-    g_array_unref(calibration->used_rows);
     g_free(calibration);
 }
 
@@ -140,6 +161,7 @@ static int by_key_order(gconstpointer a, gconstpointer b) {
 
 char *calibration_text(const Calibration *calibration) {
     g_autoptr(GArray) values = g_array_copy(calibration->values);
+    g_array_set_size(values, calibration->fitted_count);
     g_array_sort(values, by_key_order);
     GString *text = g_string_new("fitted = {\n");
     const FittedValue *first = &g_array_index(values, FittedValue, 0), *end = first + values->len;

@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
     GpuConfig config;
-    GArray *values;    /* FittedValue; none for a parameter whose stage had no rows */
-    GArray *used_rows; /* Measurement */
+    GArray *values; /* FittedValue: those that were fitted, then those for which there are no rows */
+    unsigned fitted_count;
 } Calibration;
 
 typedef struct {
@@ -28,6 +28,9 @@ typedef struct {
 Calibration *calibrate(const GpuConfig *config, const GArray *rows, const CalibrationOptions *options);
 void calibration_free(Calibration *calibration);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calibration, calibration_free)
+
+/* The rows that no stage takes, on which a calibration can be judged. The caller frees them. */
+GArray *rows_not_for_fitting(const GpuConfig *config, const GArray *rows);
 
 /* The values as the `fitted` group of a config. The caller frees it. */
 char *calibration_text(const Calibration *calibration);

@@ -23,7 +23,7 @@ typedef struct {
     const char *name;
     unsigned most_rows;
     bool (*takes)(const StageRow *row);
-    Knob knobs[MAX_UNKNOWNS]; /* ends with a null key, where there are fewer */
+    Knob knobs[MAX_UNKNOWNS + 1]; /* ends with a null key */
 } Stage;
 
 extern const Stage STAGES[];

@@ -55,3 +55,12 @@ Test(dram, writes_alone_never_turn_the_bus_round) {
     for (uint64_t i = 0; i < 4; i++)
         EXPECT_EQ(dram_write(&dram, i * 1024, 1024, 1000), 1000 + i * 64);
 }
+
+/* A share r / 3900 of the reads meets a refresh of r ns, and waits for half of it on average. */
+Test(dram, a_read_waits_out_its_banks_refresh) {
+    open_channel("dram.refresh_ns=390");
+    double waited = 0;
+    for (Cycle now = 0; now < 3900 * UINT64_C(11); now += 11)
+        waited += (double)(dram_read(&dram, 0, 32, now) - now - 300) / 3900;
+    EXPECT_NEAR(waited, 0.1 * 195, 0.01);
+}

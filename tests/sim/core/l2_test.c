@@ -91,3 +91,22 @@ Test(l2, a_flush_empties_the_cache_and_writes_what_was_dirty) {
     EXPECT_EQ(counters.dram_write_bytes, 128);
     EXPECT_EQ(read_at(0, 0, 0x1, 3000), 3300);
 }
+
+/* A slice takes 64 bytes a cycle each way. */
+Test(l2, reads_share_the_way_in_with_writes_but_not_the_way_out) {
+    open_l2("l2.request_cycles=1");
+    read_at(0, 0, 0xF, 0);
+    for (unsigned i = 0; i < 10; i++)
+        write_at(0, 0xF, 0xF, 1000);
+    EXPECT_EQ(read_at(0, 0, 0xF, 1000), 1000 + 10 * (1 + 2));
+    EXPECT_EQ(read_at(0, 0, 0xF, 1000), 1000 + 10 * (1 + 2) + 1);
+}
+
+/* The L2 holds 4,096 lines, and DRAM takes a byte in 1/16 of a channel's cycle. */
+Test(l2, past_its_dirty_share_the_oldest_lines_are_written_back_and_stay) {
+    open_l2("l2.dirty_share=0.25 dram.write_batch_bytes=32");
+    for (uint64_t line = 1; line <= 1024 + 100; line++)
+        write_at(line * 128, 0xF, 0xF, 0);
+    EXPECT_EQ(counters.busy[RESOURCE_DRAM], 100 * 128 / 16 * TICKS_PER_CYCLE);
+    EXPECT_EQ(read_at(0, 128, 0xF, 5000), 5000);
+}

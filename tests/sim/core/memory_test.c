@@ -88,7 +88,7 @@ static double per_load(const char *overrides, const char *space, const char *ind
 
 Test(l1, hits_run_at_the_slowest_of_addresses_tags_and_banks) {
     const char *near = "l2.hit_latency_cycles=30 dram.latency_ns=1 dram.bandwidth_gbs=10000";
-    EXPECT_NEAR(per_load(text_of("%s l1.address_lanes=4 l1.adjacent_address_lanes=4", near),
+    EXPECT_NEAR(per_load(text_of("%s l1.address_lanes=4", near),
                          "global", "lane"),
                 32.0 / 4, 0.05);
     EXPECT_NEAR(per_load(text_of("%s l1.tag_banks=2", near), "global", "lane * 33"), 32.0 / 2,
@@ -216,4 +216,30 @@ Test(mixed_traffic, a_saturated_port_stays_saturated_when_some_loads_miss) {
         "grid trips; block 256; global f32x4 hot[256] @bypass_l1, cold[trips * 256]\n"
         "keep(hot[tid.x] + cold[bid.x * 256 + tid.x])";
     EXPECT_NEAR(per_trip("sm.count=1 l1.fill_bytes_per_cycle=32", body), 2 * 4096.0 / 32, 0.03);
+}
+
+Test(l1, where_it_does_not_cache_global_memory_loads_move_sectors_of_the_l2) {
+    const char *body = "grid 1; block 128; global f32 data[32]; keep(data[0])";
+    EXPECT_EQ(counted("l1.sector_bytes=128", body).l2_read_bytes, 128);
+    EXPECT_EQ(counted("l1.sector_bytes=128 l1.caches_global=false", body).l2_read_bytes, 4 * 32);
+}
+
+Test(group_cache, a_chain_between_the_l1_and_its_size_has_its_latency) {
+    GpuConfig config = round_gpu("l1.size_kib=16 group_cache.size_kib=64");
+    EXPECT_NEAR(chase_latency(&config, 48 * 8, 128), 100, 0.02);
+    EXPECT_NEAR(chase_latency(&config, 256 * 8, 128), 200, 0.02);
+}
+
+static double table_refetched(const char *overrides) {
+    Counters counters = counted(
+        overrides, "grid 1; block 32; global f32 table[1 << 15] @persisting, data[1 << 19]\n"
+                   "for i in 0 .. 1 << 15 step 32 { keep(table[i + tid.x]) }\n"
+                   "for i in 0 .. 1 << 19 step 32 { keep(data[i + tid.x]) }\n"
+                   "for i in 0 .. 1 << 15 step 32 { keep(table[i + tid.x]) }");
+    return (double)counters.dram_read_bytes / (4 << 15) - 17;
+}
+
+Test(l2_residency, a_persisting_table_outlasts_a_stream_where_the_gpu_sets_room_aside) {
+    EXPECT_NEAR(table_refetched("l2.persisting_share=0.5"), 0, 0);
+    EXPECT_NEAR(table_refetched("l2.persisting_share=0"), 1, 0);
 }

@@ -166,3 +166,27 @@ Test(packed_halves, a_pair_is_updated_by_as_many_instructions_as_one) {
     EXPECT_NEAR(instructions_to_update("f16x2"), single, 0.002); /* apart from setting x up */
     EXPECT_NEAR(instructions_to_update("f16x4"), single + 1000, 0.002);
 }
+
+/* Cycles for each FMA of a scheduler, with 8 warps on it and two register reads a cycle. */
+static double cycles_per_fma(const char *fmas, unsigned count) {
+    GpuConfig config = round_gpu("sm.register_reads=2");
+    const char *body = text_of("grid 1; block 1024; global f32 in[8]\n"
+                               "let a = in[0], b = in[1]\n"
+                               "f32 u = in[2], v = in[3], w = in[4], x = in[5]\n"
+                               "for i in 0 .. trips unroll 128 { %s }\n"
+                               "keep(u + v + w + x)",
+                               fmas);
+    return cycles_per_trip(&config, body, 256) / count / 8;
+}
+
+Test(register_file, three_operands_take_longer_unless_the_last_instruction_read_some) {
+    EXPECT_NEAR(cycles_per_fma("u = u * a + b; v = v * a + b", 2), 1.5, 0.03);
+    EXPECT_NEAR(cycles_per_fma("u = u * a + a; v = v * b + b", 2), 1, 0.03);
+    EXPECT_NEAR(cycles_per_fma("u = u * a + b; v = v * a + b; w = w * a + b; x = x * a + b", 4), 1,
+                0.03);
+}
+
+Test(dispatch, large_blocks_start_at_the_rate_of_their_warps) {
+    GpuConfig config = round_gpu("dispatch.warps_per_cycle=0.1");
+    EXPECT_NEAR(cycles_per_trip(&config, "grid trips; block 256", 1000), 8 / 0.1, 0.01);
+}

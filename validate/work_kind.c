@@ -1,0 +1,38 @@
+#include "validate/work_kind.h"
+
+const WorkKindName WORK_KINDS[WORK_KIND_COUNT] = {
+    [WORK_BANDWIDTH] = {"memory_bandwidth", "memory bandwidth"},
+    [WORK_LATENCY] = {"memory_latency", "memory latency"},
+    [WORK_VECTOR] = {"vector", "vector arithmetic"},
+    [WORK_LAUNCH] = {"launch", "launches and dispatch"},
+    [WORK_SHARED_MEMORY] = {"shared_memory", "shared memory and barriers"},
+    [WORK_ANY] = {"any", "all kinds of work"}};
+
+static WorkKind kind_of_resource(Resource resource) {
+    if (resource <= RESOURCE_L1)
+        return WORK_BANDWIDTH;
+    if (resource <= RESOURCE_CONSTANT)
+        return WORK_SHARED_MEMORY;
+    return resource == RESOURCE_DISPATCH ? WORK_LAUNCH : WORK_VECTOR;
+}
+
+static WorkKind kind_of_stall(Stall stall) {
+    switch (stall) {
+    case STALL_MEMORY:
+    case STALL_MISS_LIMIT: return WORK_LATENCY;
+    case STALL_LOAD_STORE: return WORK_BANDWIDTH;
+    case STALL_ON_CHIP:
+    case STALL_BARRIER: return WORK_SHARED_MEMORY;
+    default: return WORK_VECTOR;
+    }
+}
+
+WorkKind work_kind_of(const KernelResult *kernel) {
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (g_str_equal(kernel->bottleneck.key, RESOURCE_INFO[resource].key))
+            return kind_of_resource(resource);
+    for (Stall stall = 0; stall < STALL_COUNT; stall++)
+        if (g_str_equal(kernel->bottleneck.key, STALL_INFO[stall].bottleneck.key))
+            return kind_of_stall(stall);
+    return WORK_LAUNCH;
+}

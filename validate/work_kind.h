@@ -1,0 +1,22 @@
+/* Kinds of work for which evidence is kept apart. A launch's kind is that of its bottleneck. */
+#pragma once
+
+#include "sim/core/result.h"
+
+typedef enum {
+    WORK_BANDWIDTH,
+    WORK_LATENCY,
+    WORK_VECTOR,
+    WORK_LAUNCH,
+    WORK_SHARED_MEMORY,
+    WORK_ANY,
+    WORK_KIND_COUNT
+} WorkKind;
+
+typedef struct {
+    const char *key, *words;
+} WorkKindName;
+
+extern const WorkKindName WORK_KINDS[WORK_KIND_COUNT];
+
+WorkKind work_kind_of(const KernelResult *kernel);
