@@ -39,7 +39,7 @@ static CacheLine *line_at(const Cache *cache, uint32_t index, unsigned way) {
 }
 
 static uint64_t tag_of(const Cache *cache, uint64_t address) {
-    return (address >> cache->sets.unit_shift ^ cache->salt) & LOW_48_BITS;
+    return address >> cache->sets.unit_shift & LOW_48_BITS;
 }
 
 /* The top bit is set, so that a search of the ranks never takes a way for a print. */
@@ -145,10 +145,7 @@ void cache_crowd(Cache *cache, double dirty_share) {
 void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
     uint64_t capacity = cache_capacity(cache), fills = cache->fills + lines;
     uint64_t held = cache->fills - cache->fills_when_emptied;
-    if (lines >= capacity && held >= capacity) {
-        cache->salt = scramble(fills) & LOW_48_BITS;
-        lines = 0;
-    } else if (lines >= capacity / 2 && held < capacity / 2 && 10 * (held + lines) >= 9 * capacity) {
+    if (lines >= capacity || (lines >= held && 10 * (held + lines) >= 9 * capacity)) {
         cache->fills = fills;
         cache_crowd(cache, dirty_share);
         lines = 0;
@@ -158,7 +155,7 @@ void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
     }
     uint64_t line_bytes = UINT64_C(1) << cache->sets.unit_shift;
     uint64_t address = scramble(fills) >> 16U << SPREAD_REGION_SHIFT;
-    for (uint64_t i = 0; i < MIN(lines, capacity); i++, address += line_bytes) {
+    for (uint64_t i = 0; i < lines; i++, address += line_bytes) {
         CacheLine evicted;
         CacheLine *line = cache_claim(cache, address, KEEP_NORMALLY, &evicted);
         Pieces whole = evicted.tag ? 0 : dirt_by_chance(cache, address, dirty_share);

@@ -33,13 +33,12 @@ typedef struct {
     Spread sets;
     unsigned ways, set_bytes;
     unsigned persisting_ways; /* fewer than `ways`; none unless the owner sets it */
-    uint8_t *recency; /* per set: how many ways are in use, then their order; see cache.c */
+    uint8_t *recency;         /* per set: how many ways are in use, then their order; see cache.c */
     CacheLine *lines; /* way by way, so that a stream through the sets reads them in order */
     size_t way_length, line_count;
     uint32_t *marked_sets; /* where cache_sweep has to look */
     uint32_t marked_count;
     uint64_t fills; /* lines ever allocated */
-    uint64_t salt;  /* in every tag; a new one makes all lines strangers */
     /* Once this is set, a way that looks empty holds a line that is never used again. */
     bool is_crowded;
     double crowd_dirty_share;
@@ -52,7 +51,7 @@ typedef enum { KEEP_NORMALLY, EVICT_FIRST, PERSIST } Retention;
 void cache_init(Cache *cache, CacheShape shape, Arena *arena);
 
 static inline uint64_t cache_address_of(const Cache *cache, const CacheLine *line) {
-    return (line->tag ^ cache->salt) << cache->sets.unit_shift;
+    return (uint64_t)line->tag << cache->sets.unit_shift;
 }
 
 /* The line that holds `address`, or null. The order of replacement does not change. */
@@ -81,8 +80,8 @@ static inline uint64_t cache_crowd_size(const Cache *cache) {
     return cache->is_crowded ? cache_capacity(cache) - displaced : 0;
 }
 
-/* Leaves the cache as if `lines` lines that are never used again had passed through it. Each is as
- * dirty as the line that it evicts; of those that find room, `dirty_share` are dirty. */
+/* Leaves the cache as if `lines` lines that are never used again had passed through it, of which
+ * `dirty_share` were written. */
 void cache_age(Cache *cache, uint64_t lines, double dirty_share);
 
 /* Visits the dirty lines of every set used since the last sweep, and empties those sets if asked.

@@ -33,8 +33,8 @@ enum { MAX_LOOPS = 64, MAX_LOOP_DEPTH = 4 };
 
 /* A counted loop whose trips can be left out without derailing the warp. */
 typedef struct {
-    unsigned depth;  /* in other such loops */
-    bool ends_early; /* values pass from trip to trip, so leaving trips out only shortens it */
+    unsigned depth;    /* in other such loops */
+    bool ends_early;   /* values pass from trip to trip, so leaving trips out only shortens it */
     bool trips_differ; /* they may: it holds a branch that is decided anew in each */
     bool holds_loop, holds_barrier;
 } LoopInfo;
@@ -80,7 +80,7 @@ struct KernelSource {
     /* Bounds on the numbers in the operations of open blocks. They can grow with each block. */
     unsigned register_count, site_count;
     const SkipMethods *skipping; /* null where every operation has to be run */
-    bool has_uneven_loops; /* whose trips are not a constant */
+    bool has_uneven_loops;       /* whose trips are not a constant */
     LoopInfo loops[MAX_LOOPS + 1];
     GError *error;
 };

@@ -66,8 +66,8 @@ static CurvePoint point_for(const RowSettings *row, const View *view, const GPtr
         if (value && starts_curves(view, setting))
             g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", setting, value);
     }
-    return (CurvePoint){row->row, row_setting_number(row, view->x_param), g_intern_string(name->str),
-                        g_intern_string(variant->str)};
+    return (CurvePoint){row->row, row_setting_number(row, view->x_param),
+                        g_intern_string(name->str), g_intern_string(variant->str)};
 }
 
 /* One point for each row, in their order; x is NaN where the view does not suit the row. */

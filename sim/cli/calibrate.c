@@ -30,8 +30,9 @@ static char *config_text(const char *parent, const Calibration *calibration) {
     g_string_replace(quoted, "\\", "\\\\", 0);
     g_string_replace(quoted, "\"", "\\\"", 0);
     g_autofree char *values = calibration_text(calibration);
-    return g_strdup_printf("# Written by `warpsim calibrate`.\nformat = %d;\ninherits = \"%s\";\n\n%s",
-                           CONFIG_FORMAT, quoted->str, values);
+    return g_strdup_printf(
+        "# Written by `warpsim calibrate`.\nformat = %d;\ninherits = \"%s\";\n\n%s", CONFIG_FORMAT,
+        quoted->str, values);
 }
 
 static void describe_values(Item *document, const Calibration *calibration) {
@@ -47,7 +48,9 @@ static void describe_values(Item *document, const Calibration *calibration) {
         add_number(row, "doubt", "doubt", isfinite(value->doubt) ? value->doubt : NAN, UNIT_SHARE);
         add_flag(row, "pinned", NULL, value->is_pinned);
         add_text(row, NULL, "", "%s",
-                 value->is_pinned ? "" : value->rows ? "not pinned down" : "no rows");
+                 value->is_pinned ? ""
+                 : value->rows    ? "not pinned down"
+                                  : "no rows");
     }
 }
 

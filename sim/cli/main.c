@@ -3,8 +3,9 @@
 
 #include <signal.h>
 
-static const CliCommand *const COMMANDS[] = {&RUN_COMMAND, &OCCUPANCY_COMMAND, &GPUS_COMMAND,
-                                             &KERNELS_COMMAND, &VALIDATE_COMMAND, &CALIBRATE_COMMAND};
+static const CliCommand *const COMMANDS[] = {&RUN_COMMAND,      &OCCUPANCY_COMMAND,
+                                             &GPUS_COMMAND,     &KERNELS_COMMAND,
+                                             &VALIDATE_COMMAND, &CALIBRATE_COMMAND};
 
 static char *overview(void) {
     GString *text = g_string_new("warpsim predicts how long a GPU kernel takes, and why.\n\n");

@@ -15,12 +15,12 @@ void dispatcher_init(Replay *replay) {
     Cycle turnaround = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dispatch.turnaround_ns));
     double block_cycles = fmax(1 / gpu->dispatch.blocks_per_cycle,
                                replay->occupancy.warps_per_block / gpu->dispatch.warps_per_cycle);
-    replay->dispatcher = (Dispatcher){
-        .dies = ARENA_NEW(&replay->arena, Die, dies),
-        .die_count = dies,
-        .block_ticks = ticks_in(block_cycles / (dies * replay_share(replay))),
-        .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
-        .turnaround = MAX(turnaround, 1)};
+    replay->dispatcher =
+        (Dispatcher){.dies = ARENA_NEW(&replay->arena, Die, dies),
+                     .die_count = dies,
+                     .block_ticks = ticks_in(block_cycles / (dies * replay_share(replay))),
+                     .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
+                     .turnaround = MAX(turnaround, 1)};
     for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
         g_queue_push_tail(&die_of(&replay->dispatcher, sm)->sms, sm);
 }
@@ -120,7 +120,8 @@ void dispatch_blocks(Replay *replay, Cycle now) {
     while (server_ready(&dispatcher->rate) <= now) {
         if (replay->source->error || !place_one_block(replay, now))
             return;
-        serve(&dispatcher->rate, now, dispatcher->block_ticks);
+        Ticks stagger = replay->sampler ? sampler_stagger(replay->sampler) : 0;
+        serve(&dispatcher->rate, now, MAX(dispatcher->block_ticks, stagger));
         replay->counters->busy[RESOURCE_DISPATCH] += dispatcher->block_ticks;
     }
     dispatcher->has_event = true;

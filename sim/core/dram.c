@@ -41,7 +41,8 @@ static Cycle open_row(Dram *dram, uint32_t channel, uint64_t address, Cycle now)
     if (bank->row != row + 1) /* 0 is a bank that has never opened one */
         *bank = (Bank){row + 1, bank->row ? MAX(now, bank->opened + dram->row_cycle) : now};
     /* Banks are refreshed one at a time, each at a phase of its own. */
-    Cycle phase = (now + (scramble((uint64_t)(bank - dram->banks)) >> 32U)) % dram->refresh_interval;
+    Cycle phase =
+        (now + (scramble((uint64_t)(bank - dram->banks)) >> 32U)) % dram->refresh_interval;
     return phase < dram->refresh ? MAX(bank->opened, now + dram->refresh - phase) : bank->opened;
 }
 

@@ -1,5 +1,6 @@
 /* DRAM channels. Latency grows with load in three ways: reads queue for the bus, wait for a bank to
- * open their row or end its refresh, and wait out the batches of writes for which the bus is turned round. */
+ * open their row or end its refresh, and wait out the batches of writes for which the bus is turned
+ * round. */
 #pragma once
 
 #include "model/gpu.h"

@@ -38,12 +38,11 @@ Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition,
     groups->l2->counters->busy[RESOURCE_GROUP_CACHE] += work;
     CacheLine *line = cache_claim(&group->cache, request->address, KEEP_NORMALLY, NULL);
     Request missing = *request;
-    /* It does not hold a request back for data that is on its way, but asks again. */
-    if (line_ready(line, request->pieces, now) == now)
+    if (groups->l2->gpu->l2.merges_misses || line_ready(line, request->pieces, now) == now)
         missing.pieces &= (Pieces)~line->valid;
     Cycle start = serve(&group->port, now, work);
     if (!missing.pieces)
-        return start;
+        return line_ready(line, request->pieces, start);
     Cycle arrival = go_to_l2(groups, partition, &missing, now);
     if (missing.pieces & ~line->valid)
         line_expect(line, missing.pieces, arrival, now);

@@ -130,7 +130,8 @@ static void read_line(Sm *sm, Access *access, CacheLine *line, Request request, 
 
 /* Returns the line, and marks words of it as used; `*unused` receives those that were not yet. */
 static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uint64_t *unused) {
-    CacheLine *line = cache_claim(&sm->l1, touched.address, retention_of(access->instruction), NULL);
+    CacheLine *line =
+        cache_claim(&sm->l1, touched.address, retention_of(access->instruction), NULL);
     uint64_t *used = &sm->used_words[line - sm->l1.lines];
     *unused = touched.words;
     if (line->valid) {

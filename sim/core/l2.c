@@ -103,6 +103,8 @@ static Cycle fetch(L2 *l2, Slice *slice, uint64_t address, Pieces pieces, Cycle 
 static Cycle read_at_home(L2 *l2, Visit *home, uint64_t address, Pieces pieces, Cycle now) {
     CacheLine *line = home->line;
     Pieces absent = (Pieces)~line->valid;
+    if (!l2->gpu->l2.merges_misses && line_ready(line, pieces, now) > now && !(pieces & absent))
+        return fetch(l2, home->slice, address, pieces, now);
     l2->counters->l2_hit_bytes += bytes_in(pieces & line->valid);
     if (pieces & absent) {
         Pieces fetched = whole_sectors(pieces & absent, l2->gpu->dram.fetch_bytes) & absent;
@@ -161,6 +163,7 @@ static Cycle make_dirty(L2 *l2, const Visit *home, const Request *request, Cycle
         room = MAX(room, taken);
         oldest->dirty = 0;
     }
+    l2->dirtied_bytes += bytes_in(request->pieces & (Pieces)~home->line->dirty);
     home->line->dirty |= request->pieces;
     home->line->fresh |= request->pieces;
     return room;
@@ -197,6 +200,13 @@ static CacheLine *claim_untimed(L2 *l2, Partition *partition, const Request *req
     return line;
 }
 
+void l2_crowd(L2 *l2, double dirty_share) {
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
+        cache_crowd(&l2->partitions[i].cache, dirty_share);
+    for (size_t i = 0; i < l2->most_dirty; i++)
+        l2->dirty_lines[i] = 0;
+}
+
 void l2_touch(L2 *l2, unsigned partition, const Request *request) {
     Partition *near = &l2->partitions[partition], *home = home_of(l2, partition, request->address);
     Pieces pieces = whole_sectors(request->pieces, l2->gpu->l2.sector_bytes);
@@ -214,7 +224,6 @@ void l2_touch(L2 *l2, unsigned partition, const Request *request) {
         memory_side_touch(&l2->behind, request->address, present, NULL);
     }
     line->valid |= present;
-    l2->dirtied += request->kind != REQUEST_READ && !line->dirty;
     if (request->kind != REQUEST_READ && l2->writes_back) {
         uint64_t address = request->address;
         CacheLine *oldest = line->dirty ? NULL : displace_dirty(l2, home, &address);
@@ -222,6 +231,7 @@ void l2_touch(L2 *l2, unsigned partition, const Request *request) {
             memory_side_touch(&l2->behind, address, 0, oldest);
             oldest->dirty = 0;
         }
+        l2->dirtied_bytes += bytes_in(pieces & (Pieces)~line->dirty);
         line->dirty |= pieces;
         line->fresh |= pieces;
     } else if (request->kind != REQUEST_READ) {

@@ -43,7 +43,7 @@ typedef struct {
     Ticks atomic_ticks, request_ticks;
     uint64_t *dirty_lines; /* a ring of the latest to become dirty, where their number is limited */
     size_t most_dirty, oldest_dirty;
-    uint64_t dirtied; /* lines, by touches */
+    uint64_t dirtied_bytes; /* ever, by requests and by touches */
     MemorySide behind;
 } L2;
 
@@ -53,6 +53,9 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena);
  * their size and contents. There are fewer slices, or with hot lines slower ones, so that the slice
  * of such a line is as busy as it would be. */
 void l2_use_share(L2 *l2, double share, bool has_hot_lines);
+
+/* Fills every partition with strangers; see cache_crowd. */
+void l2_crowd(L2 *l2, double dirty_share);
 
 /* Changes the tags as the access would, and takes no time. */
 void l2_touch(L2 *l2, unsigned partition, const Request *request);

@@ -145,6 +145,11 @@ void load_store_execute(Sm *sm, Warp *warp, Cycle now) {
     } else {
         access_cached(sm, &access, &op->access, now);
     }
+    /* The data is read from the warp's registers as it leaves, so the warp cannot end before. */
+    if (gate == GATE_L1 && op->instruction->op_class == OP_STORE)
+        warp->last_access =
+            MAX(warp->last_access,
+                stamp_of(server_ready(&sm->store_port), STALL_LOAD_STORE, op->instruction->site));
     load_store_update_gates(sm);
     l1_commit(sm, &access, gate == GATE_L1 ? STALL_MEMORY : STALL_ON_CHIP);
 }

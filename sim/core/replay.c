@@ -36,7 +36,7 @@ static Replay *replay_new(Device *device, KernelSource *source, const ReplayOpti
                               .wake = NEVER,
                               .free_blocks = replay->occupancy.blocks_per_sm};
     replay->issue_ticks = divide_up(TICKS_PER_CYCLE, gpu->sm.issue_width);
-    replay->operand_ticks = TICKS_PER_CYCLE / gpu->sm.register_reads;
+    replay->operand_ticks = ticks_in(1 / gpu->sm.register_reads);
     plan_pipelines(gpu, replay->pipelines);
     event_queue_init(&replay->events, &replay->arena, device->now);
     dispatcher_init(replay);

@@ -66,9 +66,52 @@ static Stall reason_for_wait(const Sm *sm, unsigned gate, Cycle opened, Cycle re
     return opened == now ? STALL_PIPELINE : STALL_NOT_SELECTED;
 }
 
+static bool is_older(const Warp *warp, const Warp *other) {
+    return warp->block == other->block ? warp->slot < other->slot
+                                       : warp->block->stream->index < other->block->stream->index;
+}
+
+/* Real schedulers favour the oldest warp. That only shows where warps wait long, for places among
+ * the misses in flight: a few then run ahead and keep their lines, and blocks fall out of step. */
+static void promote_oldest(const Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
+    WarpQueue *queue = &scheduler->queues[gate];
+    unsigned best = 0;
+    for (unsigned i = 1; i < queue->count && ready_of(*entry_at(scheduler, gate, i)) <= now; i++)
+        if (is_older(&sm->warps[(uint16_t)*entry_at(scheduler, gate, i)],
+                     &sm->warps[(uint16_t)*entry_at(scheduler, gate, best)]))
+            best = i;
+    uint64_t chosen = *entry_at(scheduler, gate, best);
+    for (; best > 0; best--)
+        *entry_at(scheduler, gate, best) = *entry_at(scheduler, gate, best - 1);
+    *entry_at(scheduler, gate, 0) = chosen;
+    queue->head_ready = ready_of(chosen);
+}
+
+static Ticks work_of(const Replay *replay, const PipelineUse *use, unsigned register_reads) {
+    return MAX(use->work, register_reads * replay->operand_ticks);
+}
+
+static void hold_pipeline(Replay *replay, Scheduler *scheduler, const PipelineUse *use, Ticks work,
+                          Cycle now) {
+    WarpQueue *queue = &scheduler->queues[use->pipe];
+    serve(&queue->pipeline, now, work);
+    queue->opens = server_ready(&queue->pipeline);
+    replay->counters->busy[use->resource] += work;
+}
+
+void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first, Cycle now) {
+    Replay *replay = sm->replay;
+    const PipelineUse *use = &replay->pipelines[OP_FP32];
+    Ticks both = work_of(replay, use, first->register_reads + warp->op.instruction->register_reads);
+    hold_pipeline(replay, &sm->schedulers[warp->scheduler], use,
+                  both - work_of(replay, use, first->register_reads), now);
+}
+
 static void issue(Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
     Replay *replay = sm->replay;
     WarpQueue *queue = &scheduler->queues[gate];
+    if (gate == GATE_L1 && sm->held_until > queue->head_ready)
+        promote_oldest(sm, scheduler, gate, now);
     Warp *warp = &sm->warps[(uint16_t)*entry_at(scheduler, gate, 0)];
     const Instruction *instruction = warp->op.instruction;
     charge(replay, reason_for_wait(sm, gate, queue->opens, queue->head_ready, now),
@@ -84,10 +127,8 @@ static void issue(Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
             warp->scheduler + 1U == replay->gpu->sm.schedulers ? 0 : warp->scheduler + 1U;
     } else {
         const PipelineUse *use = &replay->pipelines[instruction->op_class];
-        Ticks work = MAX(use->work, instruction->register_reads * replay->operand_ticks);
-        serve(&queue->pipeline, now, work);
-        queue->opens = server_ready(&queue->pipeline);
-        replay->counters->busy[use->resource] += work;
+        hold_pipeline(replay, scheduler, use, work_of(replay, use, instruction->register_reads),
+                      now);
     }
     warp_execute(sm, warp, now);
 }

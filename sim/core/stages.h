@@ -24,6 +24,8 @@ void warp_access_done(Sm *sm, Warp *warp, const Instruction *instruction, Stamp 
 void scheduler_init(Scheduler *scheduler, unsigned warps, Arena *arena);
 void scheduler_offer(Sm *sm, Warp *warp, Cycle ready);
 void scheduler_prefetch(const Sm *sm, const Scheduler *scheduler, Cycle horizon);
+/* The warp's operation rides along with `first`, and only adds its operands. */
+void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first, Cycle now);
 void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now);
 
 /* barrier.c */

@@ -1,8 +1,9 @@
 /* The state of a launch in progress, shared by the stages of the core.
  *
  * Nothing outside an SM can affect it sooner than `lookahead` cycles from now: that is the least
- * time for a reply from outside it or for a new block to start. So one event runs an SM for that long,
- * while its state is in the host's cache, and the result is that of running all SMs in step. */
+ * time for a reply from outside it or for a new block to start. So one event runs an SM for that
+ * long, while its state is in the host's cache, and the result is that of running all SMs in step.
+ */
 #pragma once
 
 #include "model/banks.h"

@@ -98,12 +98,14 @@ static void account(Replay *replay, Warp *warp, Cycle now) {
 
 /* A second FP32 instruction that needs nothing from the first rides along with it. */
 static void execute_pair(Sm *sm, Warp *warp, Cycle now) {
+    const Instruction *first = warp->op.instruction;
     if (!pull(sm, warp))
         return;
     if (warp->op.instruction->op_class != OP_FP32 || stamp_time(latest_operand(warp)) > now) {
         await_operands(sm, warp);
         return;
     }
+    scheduler_read_for_pair(sm, warp, first, now);
     account(sm->replay, warp, now);
     warp_resume(sm, warp, 0);
 }

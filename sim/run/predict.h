@@ -6,9 +6,9 @@
 #include "traces/workload.h"
 
 typedef struct {
-    bool warm;            /* caches start as an identical run left them, instead of empty */
+    bool warm;               /* caches start as an identical run left them, instead of empty */
     const Workload *earlier; /* or as this left them; may be null */
-    ReplayOptions replay; /* its progress is that of the whole prediction */
+    ReplayOptions replay;    /* its progress is that of the whole prediction */
 } PredictOptions;
 
 typedef struct {

@@ -9,6 +9,7 @@ enum { HOST_LANE = 0 };
 typedef struct {
     unsigned lane;
     unsigned last_task;
+    double gap_us;   /* after that task */
     bool is_awaited; /* by a copy, since that task */
 } Stream;
 
@@ -22,13 +23,15 @@ static Stream *stream_numbered(GHashTable *streams, const uint64_t *number) {
     return stream;
 }
 
-static double gap_in_stream_us(const Gpu *gpu) {
-    return fmax(gpu->launch.stream_us - gpu->launch.kernel_us, 0);
+/* After a kernel of this duration. It is negative where the next one's set-up overlaps. */
+static double gap_after_us(const Gpu *gpu, double solo_us, bool is_graph) {
+    double gap = is_graph ? gpu->launch.graph_us - gpu->launch.kernel_us
+                          : gpu->launch.stream_us - gpu->launch.kernel_us;
+    return fmax(gap, gpu->launch.interval_us - solo_us);
 }
 
 double timeline_chain_interval_us(const Gpu *gpu, double solo_us, bool is_graph) {
-    return is_graph ? solo_us - gpu->launch.kernel_us + gpu->launch.graph_us
-                    : fmax(solo_us + gap_in_stream_us(gpu), gpu->launch.host_us);
+    return fmax(solo_us + gap_after_us(gpu, solo_us, is_graph), is_graph ? 0 : gpu->launch.host_us);
 }
 
 /* Returns the task that stands for the activity. */
@@ -48,8 +51,9 @@ static unsigned add_launch(TaskGraph *graph, const Gpu *gpu, const Activity *lau
                            GPtrArray *busy) {
     unsigned submission =
         task_graph_add(graph, (Task){HOST_LANE, TASK_DELAY, gpu->launch.host_us, 0});
-    if (!stream->is_awaited)
-        task_graph_add(graph, (Task){stream->lane, TASK_DELAY, gap_in_stream_us(gpu), 0});
+    if (!stream->is_awaited && stream->gap_us > 0)
+        task_graph_add(graph, (Task){stream->lane, TASK_DELAY, stream->gap_us, 0});
+    stream->gap_us = gap_after_us(gpu, launch->solo_us, false);
     stream->last_task = task_graph_add(
         graph, (Task){stream->lane, TASK_KERNEL, launch->solo_us, launch->gpu_share});
     task_graph_await(graph, submission);

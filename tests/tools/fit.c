@@ -14,8 +14,7 @@ static bool write_fit(const FitStep *step, const GArray *all_rows, GHashTable *f
     gint64 start = g_get_monotonic_time();
     g_autoptr(Calibration) calibration = calibrate(&config, rows, &(CalibrationOptions){0});
     g_print("%s: %u values from %s, in %.0f s\n", step->config, calibration->fitted_count,
-            step->device,
-            (double)(g_get_monotonic_time() - start) / 1e6);
+            step->device, (double)(g_get_monotonic_time() - start) / 1e6);
     g_autofree char *values = calibration_text(calibration);
     char *text = g_strdup_printf("# Fitted to %s by `make fit`.\nformat = %d;\n\n%s", step->device,
                                  CONFIG_FORMAT, values);

@@ -79,7 +79,8 @@ int main(int count, char **arguments) {
         g_string_new("# Errors on rows that no fit has used. Written by `make grades`.\n"
                      "device,benchmark,params,value,unit,source\n");
     g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_print("| GPU | Rows not fitted | Error | Rows | Error when left out |\n|---|--:|--:|--:|--:|\n");
+    g_print(
+        "| GPU | Rows not fitted | Error | Rows | Error when left out |\n|---|--:|--:|--:|--:|\n");
     for (const FitStep *step = FIT_PLAN; step->config; step++)
         grade_device(table, step, rows, left_out);
     g_autoptr(GArray) pooled = g_array_new(false, false, sizeof(ScoredRow));

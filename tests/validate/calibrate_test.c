@@ -15,12 +15,13 @@ static void evaluate_line(G_GNUC_UNUSED void *context, double (*points)[MAX_UNKN
 }
 
 static FitProblem solved(double most_slope) {
-    FitProblem problem = {
-        {{log(60), 0, 10, 0.2, 0}, {log(200), 0, log(most_slope), 0.2, 0}, {1, 0, 10, 0.2, 0}},
-        3,
-        10,
-        evaluate_line,
-        NULL};
+    FitProblem problem = {{{log(60), 0, 10, 0.2, 0, false},
+                           {log(200), 0, log(most_slope), 0.2, 0, false},
+                           {1, 0, 10, 0.2, 0, false}},
+                          3,
+                          10,
+                          evaluate_line,
+                          NULL};
     fit_solve(&problem);
     return problem;
 }
@@ -68,8 +69,8 @@ Test(calibrate, latencies_are_recovered_and_saved_in_a_config_that_inherits_the_
     EXPECT_EQ(config.sources[PARAM_INDEX_dram_latency_ns].origin, ORIGIN_FITTED);
     EXPECT_LESS(0.19, json_number(json, "held_out.0.before"));
     EXPECT_LESS(json_number(json, "held_out.0.after"), 0.02);
-    EXPECT_TEXT(json_at(json, "parameters.1.key"), "l1.reserved_kib");
-    EXPECT_TEXT(json_at(json, "parameters.1.pinned"), "false");
+    EXPECT_TEXT(json_at(json, "parameters.3.key"), "l1.reserved_kib");
+    EXPECT_TEXT(json_at(json, "parameters.3.pinned"), "false");
 }
 
 Test(calibrate, rows_that_are_held_out_move_the_score_and_not_the_fit) {

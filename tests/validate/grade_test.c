@@ -26,5 +26,6 @@ Test(grade, a_prediction_has_a_range_round_it_or_says_that_there_is_no_evidence)
     EXPECT_LESS(json_number(json, "range.low_us"), json_number(json, "kernel_time_us") * 1.001);
     EXPECT_LESS(json_number(json, "kernel_time_us"), json_number(json, "range.high_us") * 1.001);
     EXPECT_LESS(json_number(json, "range.low_us"), json_number(json, "range.high_us"));
-    EXPECT_SAYS(answer_to("run triad -p n=2^24 --gpu rx9070xt"), "bandwidth unmeasured on this GPU");
+    EXPECT_SAYS(answer_to("run triad -p n=2^24 --gpu rx9070xt"),
+                "bandwidth unmeasured on this GPU");
 }

@@ -156,8 +156,8 @@ static void lower_array(Compiler *compiler, const Node *node) {
     uint64_t length =
         (uint64_t)lower_constant(compiler, child(node, 0), "the length", 0, MAX_ARRAY_LENGTH);
     Type type = element_type(compiler, node);
-    if (node->space != SPACE_LOCAL || length * type.width > MAX_REGISTER_ARRAY ||
-        child(node, 1) || g_hash_table_contains(compiler->lessons->arrays_in_memory, node)) {
+    if (node->space != SPACE_LOCAL || length * type.width > MAX_REGISTER_ARRAY || child(node, 1) ||
+        g_hash_table_contains(compiler->lessons->arrays_in_memory, node)) {
         place_in_memory(compiler, node, type, length);
         return;
     }

@@ -95,10 +95,12 @@ static void index_threads(Launch *launch) {
         for (unsigned axis = 0; axis <= LANE_AXIS; axis++) {
             Lanes index = lanes_take(pool);
             for (unsigned lane = 0; lane < pool->width; lane++) {
-                /* Lanes past the end of a flat block count on, so that its index stays a formula. */
+                /* Lanes past the end of a flat block count on, so that its index stays a formula.
+                 */
                 uint64_t thread = (uint64_t)warp * pool->width + lane;
                 Dim3 block = launch->source.block;
-                Dim3 at = block.y * block.z == 1 ? (Dim3){thread, 0, 0} : position_in(block, thread);
+                Dim3 at =
+                    block.y * block.z == 1 ? (Dim3){thread, 0, 0} : position_in(block, thread);
                 index.lanes[lane] = (int64_t)(uint64_t[]){at.x, at.y, at.z, lane}[axis];
             }
             lanes_compact(pool, &index);

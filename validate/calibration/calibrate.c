@@ -78,23 +78,32 @@ GArray *rows_not_for_fitting(const GpuConfig *config, const GArray *rows) {
     return rest;
 }
 
-static bool is_listed(const Calibration *calibration, const Param *param) {
+static FittedValue *entry_of(const Calibration *calibration, const Param *param) {
     for (unsigned i = 0; i < calibration->values->len; i++)
         if (g_array_index(calibration->values, FittedValue, i).param == param)
-            return true;
-    return false;
+            return &g_array_index(calibration->values, FittedValue, i);
+    return NULL;
+}
+
+static bool is_open(const Calibration *calibration, const Knob *knob) {
+    const FittedValue *known = entry_of(calibration, param_find(knob->key, NULL));
+    return (!knob->exists || knob->exists(&calibration->config.gpu)) &&
+           !(known && isfinite(known->doubt));
 }
 
 static void add_unknown(FitProblem *problem, Trial *trial, const Knob *knob) {
     const Param *param = param_find(knob->key, NULL);
     double value = param_get(param, &trial->config->gpu).numbers[0];
     problem->unknowns[problem->unknown_count++] =
-        (Unknown){log(value + knob->offset), log(param->least + knob->offset),
-                  log(param->most + knob->offset), knob->probe, 0};
+        (Unknown){.value = log(value + knob->offset),
+                  .least = log(param->least + knob->offset),
+                  .most = log(param->most + knob->offset),
+                  .probe = knob->probe,
+                  .is_trusted = trial->config->sources[param - PARAMS].origin == ORIGIN_DOCUMENTED};
     trial->knobs[trial->knob_count++] = knob;
 }
 
-/* A parameter belongs to the first stage that has rows for it. */
+/* A parameter belongs to the first stage whose rows depend on it. */
 static void run_stage(Calibration *calibration, const Stage *stage, const GArray *all_rows,
                       unsigned jobs) {
     GpuConfig *config = &calibration->config;
@@ -102,8 +111,7 @@ static void run_stage(Calibration *calibration, const Stage *stage, const GArray
     Trial trial = {.config = config, .rows = rows, .jobs = jobs};
     FitProblem problem = {.row_count = rows->len, .evaluate = evaluate, .context = &trial};
     for (const Knob *knob = stage->knobs; knob->key; knob++)
-        if ((!knob->exists || knob->exists(&config->gpu)) &&
-            !is_listed(calibration, param_find(knob->key, NULL)))
+        if (is_open(calibration, knob))
             add_unknown(&problem, &trial, knob);
     if (rows->len == 0 || trial.knob_count == 0)
         return;
@@ -120,8 +128,13 @@ static void run_stage(Calibration *calibration, const Stage *stage, const GArray
                              unknown->doubt <= MOST_DOUBT};
         turn(trial.knobs[i], value.after, config);
         calibration->config.is_stock = false;
-        calibration->fitted_count++;
-        g_array_append_val(calibration->values, value);
+        FittedValue *earlier = entry_of(calibration, param);
+        if (earlier) {
+            value.before = earlier->before;
+            *earlier = value;
+        } else {
+            calibration->fitted_count = g_array_append_val(calibration->values, value)->len;
+        }
     }
 }
 
@@ -131,7 +144,7 @@ static void add_those_without_rows(Calibration *calibration, const Stage *stage)
         const Param *param = param_find(knob->key, NULL);
         double value = param_get(param, gpu).numbers[0];
         FittedValue unfitted = {param, stage->name, 0, value, value, INFINITY, false};
-        if ((!knob->exists || knob->exists(gpu)) && !is_listed(calibration, param))
+        if (is_open(calibration, knob) && !entry_of(calibration, param))
             g_array_append_val(calibration->values, unfitted);
     }
 }

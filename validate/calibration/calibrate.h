@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     GpuConfig config;
-    GArray *values; /* FittedValue: those that were fitted, then those for which there are no rows */
+    GArray
+        *values; /* FittedValue: those that were fitted, then those for which there are no rows */
     unsigned fitted_count;
 } Calibration;
 
@@ -25,7 +26,8 @@ typedef struct {
 } CalibrationOptions;
 
 /* `rows` are all of this GPU. Those that are held out are not looked at. */
-Calibration *calibrate(const GpuConfig *config, const GArray *rows, const CalibrationOptions *options);
+Calibration *calibrate(const GpuConfig *config, const GArray *rows,
+                       const CalibrationOptions *options);
 void calibration_free(Calibration *calibration);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calibration, calibration_free)
 

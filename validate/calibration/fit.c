@@ -10,7 +10,7 @@
 enum { MOST_ROUNDS = 4, TRIES_PER_ROUND = 3, SIMPLEX_STEPS = 3000 };
 
 static const double NOISE = 0.02;       /* errors count as squares below this, and in full above */
-static const double PULL = 0.002;       /* towards the start, so that idle unknowns stay there */
+static const double PULL = 0.004;       /* towards the start, so that idle unknowns stay there */
 static const double LONGEST_STEP = 0.8; /* of one unknown in one try */
 static const double WORTHWHILE = 0.003; /* the gain in mean error for which another round is run */
 
@@ -28,7 +28,8 @@ static double cost_of(const Search *search, const double *point, const double *e
     for (size_t row = 0; row < problem->row_count; row++)
         cost += hypot(errors[row], NOISE) / (double)problem->row_count;
     for (size_t i = 0; i < problem->unknown_count; i++)
-        cost += PULL * pow(point[i] - search->start[i], 2);
+        cost +=
+            PULL * (problem->unknowns[i].is_trusted ? 25 : 1) * pow(point[i] - search->start[i], 2);
     return cost;
 }
 
@@ -44,7 +45,8 @@ static void point_of(const Search *search, const gsl_vector *free, double *point
 static double modelled_error(const Search *search, const double *point, size_t row) {
     double error = search->errors[row];
     for (size_t i = 0; i < search->problem->unknown_count; i++)
-        error += search->slopes[i * search->problem->row_count + row] * (point[i] - search->point[i]);
+        error +=
+            search->slopes[i * search->problem->row_count + row] * (point[i] - search->point[i]);
     return error;
 }
 
@@ -140,7 +142,8 @@ static void estimate_doubts(const Search *search, FitProblem *problem) {
     gsl_matrix *information = gsl_matrix_alloc(count, count);
     gsl_matrix_const_view slopes = gsl_matrix_const_view_array(search->slopes, count, rows);
     gsl_matrix_set_identity(information);
-    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1 / (noise * noise), &slopes.matrix, 1e-6, information);
+    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1 / (noise * noise), &slopes.matrix, 1e-6,
+                   information);
     bool is_known = gsl_linalg_cholesky_decomp1(information) == GSL_SUCCESS &&
                     gsl_linalg_cholesky_invert(information) == GSL_SUCCESS;
     for (size_t i = 0; i < count; i++) {

@@ -12,8 +12,9 @@ enum { MAX_UNKNOWNS = 8 };
 /* An unknown is the logarithm of a parameter, so that equal steps matter equally. */
 typedef struct {
     double value, least, most;
-    double probe; /* the step over which its slope is measured */
-    double doubt; /* set by the fit: its standard error, infinite where no row depends on it */
+    double probe;    /* the step over which its slope is measured */
+    double doubt;    /* set by the fit: its standard error, infinite where no row depends on it */
+    bool is_trusted; /* it takes far better evidence to move it */
 } Unknown;
 
 typedef struct {

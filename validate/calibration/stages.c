@@ -26,6 +26,10 @@ static bool limits_warp_starts(const Gpu *gpu) {
     return gpu->dispatch.warps_per_cycle < gpu->sm.count / 8.0;
 }
 
+static bool limits_launch_rate(const Gpu *gpu) {
+    return gpu->launch.interval_us > 0;
+}
+
 static bool is(const StageRow *row, const char *benchmark) {
     return g_ascii_strcasecmp(row->benchmark, benchmark) == 0;
 }
@@ -40,7 +44,7 @@ static double resident_threads(const StageRow *row) {
 }
 
 static bool is_past_the_sm(const StageRow *row) {
-    return footprint_kib(row) > 2.5 * MAX(row->gpu->l1.size_kib, row->gpu->group_cache.size_kib);
+    return footprint_kib(row) > 4 * MAX(row->gpu->l1.size_kib, row->gpu->group_cache.size_kib);
 }
 
 /* With room to spare, even where every partition holds a copy. */
@@ -53,23 +57,34 @@ static bool is_past_all_caches(const StageRow *row) {
     return footprint_kib(row) > 2.2 * MAX(row->gpu->l2.size_kib, row->gpu->l3.size_kib);
 }
 
+static bool takes_l1_knee(const StageRow *row) {
+    double filled = footprint_kib(row) / row->gpu->l1.size_kib;
+    return is(row, "pchase") && row->gpu->l1.unified && filled > 0.6 && filled < 1.4;
+}
+
 static bool takes_near_latency(const StageRow *row) {
-    return is(row, "pchase") && fits_in_l2(row);
+    return is(row, "pchase") && fits_in_l2(row) && !takes_l1_knee(row);
 }
 
 static bool takes_far_latency(const StageRow *row) {
-    return is(row, "pchase") && !fits_in_l2(row);
+    double kib = footprint_kib(row);
+    const Gpu *gpu = row->gpu;
+    bool is_in_l3 =
+        kib > 1.3 * gpu->l2.size_kib / gpu->l2.partitions && kib < 0.9 * gpu->l3.size_kib;
+    bool is_far = has_homes(gpu) && kib > 0.65 * gpu->l2.size_kib && kib < 0.9 * gpu->l2.size_kib;
+    return is(row, "pchase") &&
+           (is_in_l3 || is_far || kib > 1.2 * MAX(gpu->l2.size_kib, gpu->l3.size_kib));
 }
 
 /* With few threads nothing is saturated, and a block's life is its latencies. */
 static bool takes_turnaround(const StageRow *row) {
     return (is(row, "stream") && resident_threads(row) <= 160) ||
-           (is(row, "l2_stream") && resident_threads(row) <= 512 && fits_in_l2(row));
+           (is(row, "l2_stream") && resident_threads(row) <= 768 && fits_in_l2(row));
 }
 
 static bool takes_l2_rates(const StageRow *row) {
     bool is_busy = (is(row, "l1_sweep") && is_past_the_sm(row)) || is(row, "l2_sweep") ||
-                   (is(row, "l2_stream") && resident_threads(row) >= 512);
+                   (is(row, "l2_stream") && resident_threads(row) > 768);
     return is_busy && fits_in_l2(row);
 }
 
@@ -79,9 +94,11 @@ static bool takes_group_rate(const StageRow *row) {
 }
 
 static bool takes_l3_rate(const StageRow *row) {
-    return (is(row, "l2_stream") || is(row, "l2_sweep")) &&
-           footprint_kib(row) > 1.2 * row->gpu->l2.size_kib &&
-           footprint_kib(row) < 0.6 * row->gpu->l3.size_kib;
+    bool only_reads =
+        is(row, "l2_sweep") ||
+        (is(row, "l2_stream") && g_strcmp0(param_text(row->params, "kernel"), "read") == 0);
+    return only_reads && footprint_kib(row) > 1.2 * row->gpu->l2.size_kib &&
+           footprint_kib(row) <= row->gpu->l3.size_kib;
 }
 
 static bool takes_dram_under_load(const StageRow *row) {
@@ -93,9 +110,14 @@ static bool takes_dram_rate(const StageRow *row) {
            (is(row, "roofline") && param_number(row->params, "fma_per_elem") <= 24);
 }
 
+static bool takes_fma_roof(const StageRow *row) {
+    return is(row, "roofline") && param_number(row->params, "fma_per_elem") >= 140;
+}
+
 static bool takes_launches(const StageRow *row) {
     return is(row, "small_kernels") &&
-           (fits_in_l2(row) || (param_number(row->params, "block") <= 64 && is_past_all_caches(row)));
+           (fits_in_l2(row) ||
+            (param_number(row->params, "block") <= 64 && is_past_all_caches(row)));
 }
 
 const Stage STAGES[] = {
@@ -103,9 +125,9 @@ const Stage STAGES[] = {
      12,
      takes_near_latency,
      {{"l1.hit_latency_cycles", 0.2, 0, NULL},
-      {"l1.reserved_kib", 0.3, 16, has_unified_l1},
       {"group_cache.hit_latency_cycles", 0.1, 0, has_group_cache},
       {"l2.hit_latency_cycles", 0.1, 0, NULL}}},
+    {"L1 capacity", 8, takes_l1_knee, {{"l1.reserved_kib", 0.3, 16, has_unified_l1}}},
     {"Memory latency",
      10,
      takes_far_latency,
@@ -113,18 +135,19 @@ const Stage STAGES[] = {
       {"l3.latency_ns", 0.2, 10, has_l3},
       {"dram.latency_ns", 0.2, 0, NULL}}},
     {"Block turnaround",
-     16,
+     28,
      takes_turnaround,
      {{"dispatch.turnaround_ns", 0.2, 0, NULL},
       {"dispatch.warp_cycles", 0.4, 2, NULL},
-      {"l2.write_ack_cycles", 0.4, 50, waits_for_stores}}},
+      {"l1.store_bytes_per_cycle", -0.4, 0, NULL},
+      {"l2.write_ack_cycles", 0.4, 50, waits_for_stores},
+      {"dram.latency_ns", 0.2, 0, NULL}}},
     {"L2 bandwidth",
-     20,
+     24,
      takes_l2_rates,
      {{"l2.read_bytes_per_cycle", -0.25, 0, NULL},
       {"l2.write_bytes_per_cycle", -0.35, 0, NULL},
       {"l2.request_cycles", 0.4, 0.5, NULL},
-      {"l1.store_bytes_per_cycle", -0.5, 0, NULL},
       {"dispatch.warps_per_cycle", -0.2, 0, limits_warp_starts}}},
     {"Group cache bandwidth",
      4,
@@ -139,11 +162,13 @@ const Stage STAGES[] = {
       {"dram.write_batch_bytes", 0.5, 0, NULL},
       {"dram.refresh_ns", 0.4, 50, NULL}}},
     {"DRAM rate", 8, takes_dram_rate, {{"dram.efficiency", -0.08, 0, NULL}}},
+    {"Register file", 10, takes_fma_roof, {{"sm.register_reads", -0.1, 0, NULL}}},
     {"Launches",
      18,
      takes_launches,
      {{"launch.stream_us", 0.2, 0.2, NULL},
       {"launch.graph_us", 0.2, 0.2, NULL},
+      {"launch.interval_us", 0.2, 0.2, limits_launch_rate},
       {"dispatch.blocks_per_cycle", -0.3, 0, NULL}}}};
 
 const size_t STAGE_COUNT = G_N_ELEMENTS(STAGES);

@@ -26,14 +26,19 @@ static void price_gap(const BlockSampling *sampling, Stretch *before, const Tall
     if (before->gap_settles && (isnan(by_work) || is_same_work))
         weight = likeness(miss_level(before->mean->traffic), before->gap_fills,
                           miss_level(after->traffic), 1);
+    weight = before->gap_is_like_next ? 0 : weight;
     g_autofree Tally *block = tally_new(sampler->replay);
     tally_set(block, weight, before->mean);
     tally_add(block, 1 - weight, after);
-    double scale = fabs(work - tally_work(block)) > 2 * doubt ? work / tally_work(block) : 1;
+    /* Regular blocks differ only in alignment, which changes the work far more than the time. */
+    bool is_unlike = !sampler->survey.is_regular && fabs(work - tally_work(block)) > 2 * doubt;
+    double scale = is_unlike ? work / tally_work(block) : 1;
     tally_add(skipped, blocks * scale, block);
     before->gap_cycles = block->cycles * scale * replay_share(sampler->replay);
     double unexplained = fabs(before->mean->cycles - after->cycles) / fmax(block->cycles, 1e-9);
-    unexplained *= isnan(by_work) && !before->gap_settles ? 0.5 : 0.1;
+    unexplained *= before->gap_is_like_next                 ? 0
+                   : isnan(by_work) && !before->gap_settles ? 0.5
+                                                            : 0.1;
     sampler->variance +=
         pow(blocks * before->gap_cycles, 2) * (pow(unexplained, 2) + pow(before->unrest / 2, 2));
 }

@@ -6,8 +6,7 @@
 #include "sim/core/sampling/miniature.h"
 
 enum {
-    LEAST_WAVES = 6, /* with fewer, there is nothing to leave out */
-    MANY_WAVES = 200, /* with these, the last one hardly counts */
+    LEAST_WAVES = 6,          /* with fewer, there is nothing to leave out */
     MOST_WORK_PER_TOUCH = 40, /* for each line */
     LEAST_WINDOWS = 3,
     MOST_WINDOWS = 24
@@ -62,6 +61,16 @@ unsigned sampler_sm_count(const Sampler *sampler) {
     return sampler->blocks->sm_count;
 }
 
+Ticks sampler_stagger(const Sampler *sampler) {
+    const BlockSampling *sampling = sampler->blocks;
+    const Replay *replay = sampler->replay;
+    if (sampling->started >= sampling->wave || !blocks_drift_apart(replay, &sampler->survey))
+        return 0;
+    const Gpu *gpu = replay->gpu;
+    double l2_rate = gpu->l2.read_bytes_per_cycle * gpu->l2.slices * replay_share(replay);
+    return ticks_in(sampler->survey.block_bytes / l2_rate);
+}
+
 bool block_sampling_has_more(const BlockSampling *sampling) {
     return sampling->next < sampling->blocks;
 }
@@ -98,7 +107,7 @@ static uint64_t one_window(const BlockSampling *sampling) {
 }
 
 static void touch_block(BlockSampling *sampling) {
-    warmer_touch_block(&sampling->sampler->warmer, sampling->next++);
+    warmer_touch_block(&sampling->sampler->warmer, sampling->next++, INFINITY);
 }
 
 static bool touch_wave(void *context) {
@@ -144,8 +153,9 @@ static void skip_and_recover(BlockSampling *sampling, uint64_t count, Traffic ea
 static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     Warmer *warmer = &sampling->sampler->warmer;
     Traffic before = warmer_traffic(warmer), each = stretch->mean->traffic;
-    double lines = can_touch(sampling) && !sampling->streams ? warmer_settle(warmer, touch_wave, sampling)
-                                       : warmer_presume(warmer, each);
+    double lines = can_touch(sampling) && !sampling->streams
+                       ? warmer_settle(warmer, touch_wave, sampling)
+                       : warmer_presume(warmer, each);
     stretch->gap_settles = true;
     stretch->gap_fills = miss_level(traffic_since(warmer_traffic(warmer), before));
     /* Until a recovery has shown how long one takes, leave room for the L2 to fill again. */
@@ -157,6 +167,24 @@ static void settle_caches(BlockSampling *sampling, Stretch *stretch) {
     uint64_t count = (uint64_t)fmin(lines / fmax(each.lines, 1e-3), (double)sampling->blocks) /
                      sampling->wave * sampling->wave;
     skip_and_recover(sampling, MIN(count, room_before(sampling, kept_for_the_end(sampling))), each);
+}
+
+/* Where a regular launch goes round its data so often that its start does not count, the caches are
+ * settled in one go, and half-way through the grid: the first laps may be better aligned. */
+static bool settle_far_in(BlockSampling *sampling, Stretch *stretch) {
+    Warmer *warmer = &sampling->sampler->warmer;
+    const Survey *survey = &sampling->sampler->survey;
+    if (!survey->is_regular || survey->laps < 3 || sampling->blocks < MANY_WAVES * sampling->wave ||
+        !warmer_outlasts_filling(warmer) || !(sampling->streams || can_touch(sampling)))
+        return false;
+    uint64_t half = room_before(sampling, sampling->blocks / 2), start = sampling->next += half;
+    warmer_crowd(warmer, sampling->streams ? stretch->mean->traffic : (Traffic){0});
+    warmer->is_settled = sampling->streams;
+    while (!warmer->is_settled && room_before(sampling, one_window(sampling)) > 0)
+        warmer_settle(warmer, touch_wave, sampling);
+    sampling->recovery_blocks = sampling->next - start;
+    stretch->gap_settles = stretch->gap_is_like_next = true;
+    return true;
 }
 
 /* The rest of the grid is shared out among the windows that the budget still allows. */
@@ -198,18 +226,18 @@ static void open_gap(BlockSampling *sampling, Stretch *stretch) {
     warmer_flush(&sampler->warmer);
     if (sampling->stretches->len == 1) {
         sampling->streams = sampler->survey.is_regular &&
-                            warmer_sees_one_pass(&sampler->warmer, stretch->mean->traffic);
+                            warmer_sees_no_reuse(&sampler->warmer, stretch->mean->traffic);
         sampler->warmer.is_settled |= sampling->streams && warmer_is_crowded(&sampler->warmer);
     }
     sampling->has_settled_window = sampler->warmer.is_settled;
     if (!sampler->warmer.is_settled && round_work(sampling) < 4 * SAMPLING_WORK) {
-        settle_caches(sampling, stretch);
+        if (!settle_far_in(sampling, stretch))
+            settle_caches(sampling, stretch);
     } else {
         skip_and_recover(sampling, plan_gap(sampling, stretch, window_work),
                          stretch->mean->traffic);
     }
     stretch->gap_end = sampling->next;
-    if (getenv("DBG")) g_printerr("reg %d sms %u streams %d win %lu-%lu gap-> %lu/%lu settles %d settled %d cyc %.2f unrest %.3f fills %.2f/%.2f/%.2f w %.2f work %.0f touch %lu\n", sampler->survey.is_regular, sampling->sm_count, sampling->streams, stretch->first, stretch->gap_first, stretch->gap_end, sampling->blocks, stretch->gap_settles, sampler->warmer.is_settled, stretch->mean->cycles, stretch->unrest, stretch->mean->traffic.lines, stretch->mean->traffic.l2_fills, stretch->mean->traffic.l3_fills, stretch->mean->traffic.written, sampler_work_done(sampler), sampler->warmer.work); //DBG
     begin_window(sampling);
 }
 

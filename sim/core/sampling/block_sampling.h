@@ -8,9 +8,10 @@ typedef struct {
     uint64_t first, gap_first, gap_end;
     Tally *mean; /* for one block; null until it is measured */
     double unrest;
-    bool gap_settles;  /* the caches settled in it */
-    double gap_fills;  /* its miss level */
-    double gap_cycles; /* what a block of the gap takes on the whole GPU */
+    bool gap_settles;      /* the caches settled in it */
+    bool gap_is_like_next; /* its own window says nothing about it */
+    double gap_fills;      /* its miss level */
+    double gap_cycles;     /* what a block of the gap takes on the whole GPU */
 } Stretch;
 
 typedef struct {

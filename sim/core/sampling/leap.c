@@ -6,7 +6,8 @@ enum {
     LEAST_JUMP_TRIPS = 4,
     MOST_WORK_PER_TOUCH = 12, /* for each line; a loop with more is too dear to touch */
     JUMPS_IF_BRANCHING = 32,  /* the trips may differ, so they are looked at in many places */
-    MOST_JUMPS = 12
+    MOST_JUMPS = 12,
+    LEAST_UNFAIR_TRIPS = 128 /* in fewer, warps do not get equal turns at being favoured */
 };
 
 /* Smaller differences of pace come and go over a few trips. */
@@ -263,9 +264,15 @@ void leap_ahead(LoopSampling *sampling, unsigned number, Jump *jump) {
         for (unsigned i = 0; sm->blocks && i < replay->occupancy.blocks_per_sm; i++)
             if (sm->blocks[i].stream)
                 add_block(&leap, &sm->blocks[i]);
-    set_paces(&leap, jump->trip_cycles);
+    if (jump->is_unfair) /* each warp has its turn at being favoured */
+        FOR_EACH_JUMPER (jumper, &leap)
+            jumper->trip_cycles = jump->trip_cycles * jumpers->len / jump->warps;
+    else
+        set_paces(&leap, jump->trip_cycles);
     FOR_EACH_JUMPER (jumper, &leap)
         loop->span = MAX(loop->span, jumper->trips_left);
+    if (jump->is_unfair && loop->span < LEAST_UNFAIR_TRIPS)
+        return;
     double jumps = count_jumps(sampler, info_of(&leap),
                                sampler_work_done(sampler) - loop->window.work_at_start);
     double most = fmax((double)loop->span / jumps, LEAST_JUMP_TRIPS + 1) * jump->trip_cycles;

@@ -115,6 +115,10 @@ static void end_window(LoopSampling *sampling, unsigned number, Cycle now) {
     Jump jump = {.mean = window_mean(&loop->window, sampler, now),
                  .warps = (double)loop->warps,
                  .trip_cycles = cycles_of(loop->whole)};
+    /* Timed trips would then be mostly those of the favoured warps. */
+    jump.is_unfair = tally_stall_share(jump.mean, STALL_MISS_LIMIT) > 0.1;
+    if (jump.is_unfair)
+        jump.trip_cycles = jump.mean->cycles * jump.warps;
     /* While a queue of writes is still growing, trips end faster than memory can keep up with. */
     jump.trip_cycles *=
         fmax(tally_busy_cycles(jump.mean, sampler->replay, RESOURCE_L3) / jump.mean->cycles, 1);

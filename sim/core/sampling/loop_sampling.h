@@ -12,6 +12,7 @@ typedef struct {
     Tally *mean; /* null where there is none */
     double warps, trips, cycles, trip_cycles;
     bool settled_caches;
+    bool is_unfair; /* warps queued at the limit on misses, where the oldest go first */
     double fills;
 } Jump;
 

@@ -20,6 +20,13 @@ static unsigned fit_to_layout(const Gpu *gpu, double wanted) {
     return dies_are_equal && count < gpu->sm.count / 2 ? (unsigned)count : gpu->sm.count;
 }
 
+bool blocks_drift_apart(const Replay *replay, const Survey *survey) {
+    double wave = (double)replay->gpu->sm.count * replay->occupancy.blocks_per_sm;
+    return survey->is_regular && survey->mean_lines > LONG_BLOCK_LINES &&
+           survey->mean_work < 2 * LINE_WORK * survey->mean_lines &&
+           (double)dim3_volume(replay->source->grid) >= MANY_WAVES * wave;
+}
+
 /* The miniature fails where long blocks share data only because they run together, and where the
  * order within a wave decides whether data about as large as the L2 is still there on the next lap.
  */
@@ -29,8 +36,14 @@ static bool depends_on_whole_wave(const Replay *replay, const Survey *survey, do
     double array_bytes = (double)replay->source->global_bytes;
     if (survey->is_regular && array_bytes <= near_bytes * (0.4 + 0.5 * replay->gpu->l2.evenness))
         return false;
-    bool shares_nothing = survey->is_regular && array_bytes > 2 * wave_bytes;
-    if (survey->mean_lines > LONG_BLOCK_LINES && wave_bytes > 1.25 * l2_bytes && !shares_nothing)
+    /* Out of step, a block follows the last reader of its data by the lap's share of a wave. */
+    bool shares_nothing =
+        blocks_drift_apart(replay, survey) &&
+        (array_bytes > wave_bytes || array_bytes * array_bytes / wave_bytes > 1.5 * l2_bytes);
+    if (shares_nothing ||
+        (survey->is_regular && array_bytes > 2 * wave_bytes && array_bytes > 2 * l2_bytes))
+        return false;
+    if (survey->mean_lines > LONG_BLOCK_LINES && wave_bytes > 1.25 * l2_bytes)
         return true;
     return survey->laps > 3 && array_bytes > near_bytes / 2 && array_bytes < 2 * l2_bytes &&
            (!survey->is_regular || wave_bytes > l2_bytes / 4);
@@ -43,7 +56,8 @@ unsigned miniature_for_many_waves(const Replay *replay, const Survey *survey) {
         return gpu->sm.count;
     double waves = (double)dim3_volume(replay->source->grid) / wave;
     double most = fmin(survey->is_regular ? gpu->sm.count : MOST_SHRINKING, 0.5 * waves);
-    double shrinking = CLAMP(survey->mean_work * wave / ROUND_WORK * (survey->is_regular ? 4 : 1), 1, most);
+    double shrinking =
+        CLAMP(survey->mean_work * wave / ROUND_WORK * (survey->is_regular ? 4 : 1), 1, most);
     double least = !survey->is_regular                     ? LEAST_SMS
                    : survey->mean_lines > LONG_BLOCK_LINES ? LEAST_SMS_IF_LASTING
                                                            : LEAST_SMS_IF_REGULAR;

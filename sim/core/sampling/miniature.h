@@ -4,6 +4,9 @@
 
 #include "sim/core/sampling/survey.h"
 
+/* Long blocks that mostly wait for memory do not stay in step for hundreds of waves. */
+bool blocks_drift_apart(const Replay *replay, const Survey *survey);
+
 /* For a grid of many waves, whose blocks all take their turn on the miniature. */
 unsigned miniature_for_many_waves(const Replay *replay, const Survey *survey);
 

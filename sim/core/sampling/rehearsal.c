@@ -7,9 +7,9 @@ enum {
     SAMPLE_LINES = 4096
 };
 
-static void touch_blocks(Warmer *warmer, uint64_t first, uint64_t end) {
+static void touch_blocks(Warmer *warmer, uint64_t first, uint64_t end, double most_lines) {
     for (uint64_t index = first; index < end && !warmer->replay->source->error; index++)
-        warmer_touch_block(warmer, index);
+        warmer_touch_block(warmer, index, most_lines);
     warmer_flush(warmer);
 }
 
@@ -20,11 +20,9 @@ static void leave_strangers(Warmer *warmer, const Survey *survey) {
                    warmer->total_lines * survey->store_share};
     if (survey->mean_lines <= SHORT_BLOCK_LINES) {
         Traffic before = warmer_traffic(warmer);
-        uint64_t dirtied = warmer->replay->device->l2.dirtied;
         uint64_t count = MIN((uint64_t)(SAMPLE_LINES / survey->mean_lines), blocks / 2);
-        touch_blocks(warmer, blocks - count, blocks);
+        touch_blocks(warmer, blocks - count, blocks, INFINITY);
         Traffic sample = traffic_since(warmer_traffic(warmer), before);
-        sample.written = (double)(warmer->replay->device->l2.dirtied - dirtied);
         all = traffic_times(sample, (double)blocks / (double)MAX(count, 1));
     }
     warmer_age(warmer, all);
@@ -47,9 +45,14 @@ static bool rehearse(Warmer *warmer, const Survey *survey) {
         leave_strangers(warmer, survey);
         return true;
     }
-    if (read_bytes > 16 * fmin(array_bytes, cache_bytes)) /* sampling gets there sooner */
-        return false;
-    touch_blocks(warmer, 0, blocks);
+    /* A chain through data that stays cached has soon been to every word that it ever reads. */
+    if (blocks == 1 && replay->source->loops[1].ends_early && array_bytes < cache_bytes / 4) {
+        touch_blocks(warmer, 0, 1, array_bytes / sizeof(uint64_t));
+        return true;
+    }
+    if (read_bytes > 16 * fmin(array_bytes, cache_bytes) && read_bytes > 4 * cache_bytes)
+        return false; /* sampling gets there sooner */
+    touch_blocks(warmer, 0, blocks, INFINITY);
     return true;
 }
 

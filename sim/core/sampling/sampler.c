@@ -16,7 +16,10 @@ Sampler *sampler_new(Replay *replay) {
         return NULL;
     }
     Sampler *sampler = g_new(Sampler, 1);
-    *sampler = (Sampler){.replay = replay, .survey = survey, .budget = SAMPLING_WORK / saving, .jumped = tally_new(replay)};
+    *sampler = (Sampler){.replay = replay,
+                         .survey = survey,
+                         .budget = SAMPLING_WORK / saving,
+                         .jumped = tally_new(replay)};
     warmer_init(&sampler->warmer, replay,
                 survey.mean_lines * (double)dim3_volume(replay->source->grid));
     sampler->blocks = block_sampling_new(sampler);

@@ -18,6 +18,10 @@ bool sampler_rehearse(Replay *replay);
 /* How many SMs to replay. */
 unsigned sampler_sm_count(const Sampler *sampler);
 
+/* The time to leave between the starts of the first wave's blocks, so that the few waves which are
+ * replayed are as far out of step as most of the launch. Mostly 0. */
+Ticks sampler_stagger(const Sampler *sampler);
+
 /* Whether many SMs may meet at a few addresses. */
 bool sampler_has_hot_lines(const Sampler *sampler);
 

@@ -13,6 +13,8 @@ enum {
     ROUND_WORK = 60 * 1000           /* the least over which a rate is measured */
 };
 
+enum { MANY_WAVES = 100 }; /* with these, the first and the last hardly count */
+
 /* A rate is measured in rounds, the first of which only lets things settle. It is steady when two
  * rounds agree. */
 typedef struct {

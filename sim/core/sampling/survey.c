@@ -136,7 +136,8 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     }
     survey->mean_lines = prober->all.lines / (double)count;
     survey->block_bytes = prober->all.new_lines * prober->line_bytes / (double)count;
-    survey->laps = survey->block_bytes * (double)blocks / fmax((double)prober->source->global_bytes, 1);
+    survey->laps =
+        survey->block_bytes * (double)blocks / fmax((double)prober->source->global_bytes, 1);
     survey->store_share = prober->all.stored_lines / fmax(prober->all.lines, 1);
     survey->atomic_share = prober->all.atomic_lines / fmax(prober->all.lines, 1);
     unsigned unusual = 0; /* such as the last block */
@@ -144,8 +145,9 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     for (const Probe *probe = probes; probe < probes + count; probe++)
         unusual += fabs(probe->longest_warp / typical->longest_warp - 1) > 0.05 ||
                    fabs(probe->work / survey->mean_work - 1) > 0.35; /* alignment may differ */
-    survey->is_regular = unusual <= count / 32 &&
-                         prober->all.scattered_lines + prober->all.atomic_lines <= 0.02 * prober->all.lines;
+    survey->is_regular =
+        unusual <= count / 32 &&
+        prober->all.scattered_lines + prober->all.atomic_lines <= 0.02 * prober->all.lines;
 }
 
 static const Probe *probe_at(const GArray *probes, unsigned index) {

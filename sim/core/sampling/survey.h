@@ -20,9 +20,9 @@ typedef struct {
     double atomic_share;          /* of the lines */
     double outlier_share; /* of the instructions: those of blocks far longer than the rest */
     GArray *stragglers;   /* Probe, by index: blocks so long that one of them may end last */
-    double laps; /* how many times over the blocks together cover the arrays */
-    double store_share; /* of the lines */
-    bool is_regular; /* all blocks do the same work, on addresses that follow a formula */
+    double laps;          /* how many times over the blocks together cover the arrays */
+    double store_share;   /* of the lines */
+    bool is_regular;      /* all blocks do the same work, on addresses that follow a formula */
 } Survey;
 
 /* Returns the estimated work of the launch. It looks no further once that is under `enough`. */

@@ -56,3 +56,10 @@ double tally_busy_cycles(const Tally *tally, const Replay *replay, Resource last
                               replay_units_of(replay, resource));
     return most / TICKS_PER_CYCLE;
 }
+
+double tally_stall_share(const Tally *tally, Stall reason) {
+    double all = 0;
+    for (Stall stall = 0; stall < STALL_COUNT; stall++)
+        all += tally->counts[NAMED_COUNTERS + stall];
+    return tally->counts[NAMED_COUNTERS + reason] / fmax(all, 1e-9);
+}

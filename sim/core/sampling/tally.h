@@ -28,3 +28,6 @@ void tally_deposit(const Tally *tally, Replay *replay);
 double tally_busy_cycles(const Tally *tally, const Replay *replay, Resource last);
 
 double tally_work(const Tally *tally);
+
+/* Of all its stalled warp-cycles. */
+double tally_stall_share(const Tally *tally, Stall reason);

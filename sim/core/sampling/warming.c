@@ -5,6 +5,7 @@
 
 /* The least that is touched before a miss rate is read. */
 enum { STRETCH_LINES = 8192 };
+enum { LEAST_LAPS = 6 };
 
 static L2 *l2_of(const Warmer *warmer) {
     return &warmer->replay->device->l2;
@@ -29,10 +30,9 @@ void warmer_init(Warmer *warmer, Replay *replay, double total_lines) {
 
 Traffic warmer_traffic(const Warmer *warmer) {
     const L2 *l2 = l2_of(warmer);
-    Traffic traffic = {(double)warmer->replay->counters->l1_lines + warmer->touched_lines +
-                           warmer->skipped_lines,
-                       0, (double)l2->behind.cache.fills,
-                       (double)warmer->replay->counters->dram_write_bytes / l2->line_bytes};
+    Traffic traffic = {
+        (double)warmer->replay->counters->l1_lines + warmer->touched_lines + warmer->skipped_lines,
+        0, (double)l2->behind.cache.fills, (double)l2->dirtied_bytes / l2->line_bytes};
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
         traffic.l2_fills += (double)l2->partitions[i].cache.fills;
     return traffic;
@@ -61,21 +61,31 @@ bool warmer_is_overrun(const Warmer *warmer) {
     return warmer->total_lines > 4 * fmax(l2_capacity(warmer), l3_capacity(warmer));
 }
 
+bool warmer_outlasts_filling(const Warmer *warmer) {
+    double capacity = fmax(l2_capacity(warmer), l3_capacity(warmer));
+    /* Loading what then stays is slow; filling up with what does not is hardly faster. */
+    return array_lines(warmer) < capacity ? warmer->total_lines > 30 * array_lines(warmer)
+                                          : warmer->total_lines > 25 * capacity;
+}
+
 bool warmer_never_hits(const Warmer *warmer) {
     return array_lines(warmer) > 2 * fmax(l2_capacity(warmer), l3_capacity(warmer));
 }
 
-bool warmer_sees_one_pass(const Warmer *warmer, Traffic sample) {
+bool warmer_sees_no_reuse(const Warmer *warmer, Traffic sample) {
     const L2 *l2 = l2_of(warmer);
     /* A line whose home is far is held twice. */
     double copies = l2->has_homes ? 2 - 1.0 / l2->gpu->l2.partitions : 1;
     double fills = sample.l2_fills / fmax(sample.lines, 1e-9) * warmer->total_lines;
-    return fills <= 1.15 * copies * array_lines(warmer) && warmer_never_hits(warmer);
+    /* Neighbours that are used again after long make a few passes; laps make many. */
+    double passes = fills / copies / array_lines(warmer);
+    return (passes <= 1.15 || passes >= LEAST_LAPS) && warmer_never_hits(warmer);
 }
 
 bool warmer_is_crowded(const Warmer *warmer) {
     const L2 *l2 = l2_of(warmer);
-    return l2->partitions->cache.is_crowded && (!l2->behind.has_cache || l2->behind.cache.is_crowded);
+    return l2->partitions->cache.is_crowded &&
+           (!l2->behind.has_cache || l2->behind.cache.is_crowded);
 }
 
 void warmer_flush(Warmer *warmer) {
@@ -120,7 +130,7 @@ void warmer_touch(void *context, const WarpOp *op) {
     warmer->work += (uint64_t)(LINE_WORK - 1) * count;
 }
 
-void warmer_touch_block(Warmer *warmer, uint64_t index) {
+void warmer_touch_block(Warmer *warmer, uint64_t index, double most_lines) {
     const Gpu *gpu = warmer->replay->gpu;
     KernelSource *source = warmer->replay->source;
     bool is_dealt_in_turn = gpu->l2.per_die || index < gpu->sm.count;
@@ -130,9 +140,14 @@ void warmer_touch_block(Warmer *warmer, uint64_t index) {
     BlockStream *block = source->methods->open_block(source);
     WarpOp op;
     for (unsigned i = 0; i < warmer->replay->occupancy.warps_per_block; i++)
-        while (source->methods->next(block->warps[i], &op))
+        while (warmer->touched_lines < most_lines && source->methods->next(block->warps[i], &op))
             warmer_touch(warmer, &op);
     source->methods->close_block(source, block);
+}
+
+/* While the L2 has room, it keeps what is written; in the long run that reaches the L3. */
+static double l3_fills_to_come(Traffic traffic) {
+    return fmin(traffic.l2_fills, traffic.l3_fills + traffic.written);
 }
 
 /* False where the work ran out. */
@@ -162,15 +177,16 @@ static bool has_settled(const Warmer *warmer, Traffic so_far, Traffic stretch) {
     /* By then every 32-byte piece that can stay in the caches may have been asked for. */
     double pieces = array_lines(warmer) * l2_of(warmer)->line_bytes / PIECE_BYTES;
     bool is_sparse = fill_ratio(warmer, stretch) < SPARSE_FILLS;
+    /* Dies that all read the same data each need their own copy. */
+    if (warmer->replay->gpu->l2.per_die)
+        pieces *= warmer->replay->gpu->l2.partitions;
     return (warmer->l2_is_full && so_far.l3_fills >= 1.1 * l3_capacity(warmer)) ||
            (is_sparse && so_far.lines >= fmin(pieces, 2 * l2_capacity(warmer))) ||
            so_far.lines >= 10 * capacity;
 }
 
 double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
-    const L2 *l2 = l2_of(warmer);
     bool l2_was_full = warmer->l2_is_full;
-    uint64_t written = l2->dirtied;
     Traffic stretch, start = warmer_traffic(warmer);
     while (touch_stretch(warmer, touch_more, context, &stretch)) {
         Traffic so_far = traffic_since(warmer_traffic(warmer), warmer->at_start);
@@ -180,20 +196,13 @@ double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
         if (warmer->is_settled || warmer->l2_is_full != l2_was_full)
             return 0;
         if (l2_was_full && only_streams_through_l3(warmer, so_far, stretch)) {
-            /* In the long run, every line that is written reaches the L3. */
             Traffic touched = traffic_since(warmer_traffic(warmer), start);
-            double dirty = (double)(l2->dirtied - written);
-            double fills = fmax(fmin(touched.l2_fills, touched.l3_fills + dirty), 1);
+            double fills = fmax(l3_fills_to_come(touched), 1);
             warmer->is_settled = true;
             return fmax(l3_capacity(warmer) - so_far.l3_fills, 1) * touched.lines / fills;
         }
     }
     return 0;
-}
-
-/* While the L2 has room, it keeps what is written. */
-static double l3_fills_to_come(Traffic traffic) {
-    return fmin(traffic.l2_fills, traffic.l3_fills + traffic.written);
 }
 
 static double room_in(const Warmer *warmer, const Cache *cache, double capacity, double filled) {
@@ -233,6 +242,12 @@ void warmer_age(Warmer *warmer, Traffic skipped) {
     age_cache(warmer, &l2->behind.cache, l3_fills,
               skipped.written / fmax(l3_fills_to_come(skipped), 1));
     warmer->skipped_lines += skipped.lines;
+}
+
+void warmer_crowd(Warmer *warmer, Traffic traffic) {
+    L2 *l2 = l2_of(warmer);
+    l2_crowd(l2, traffic.written / fmax(traffic.l2_fills, 1));
+    cache_crowd(&l2->behind.cache, traffic.written / fmax(l3_fills_to_come(traffic), 1));
 }
 
 static bool is_as_good(double fills, double lines, double steady_fills, double steady_lines) {

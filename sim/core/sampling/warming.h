@@ -12,7 +12,7 @@
 /* Lines asked for, allocated and written. */
 typedef struct {
     double lines, l2_fills, l3_fills;
-    double written; /* lines' worth of bytes, by replayed stores */
+    double written; /* lines' worth of bytes that became dirty */
 } Traffic;
 
 enum {
@@ -57,18 +57,20 @@ double fill_ratio(const Warmer *warmer, Traffic traffic);
 /* Whether the launch asks for several times more lines than the caches hold. */
 bool warmer_is_overrun(const Warmer *warmer);
 
+/* Whether filling the caches, or loading all of its arrays, is a negligible part of it. */
+bool warmer_outlasts_filling(const Warmer *warmer);
+
 /* Whether its arrays are so much larger than the caches that a cycle through them never hits. */
 bool warmer_never_hits(const Warmer *warmer);
 
-/* Whether a launch that goes on as in `sample` brings each line in once, and more of them than stay.
- */
-bool warmer_sees_one_pass(const Warmer *warmer, Traffic sample);
+/* Whether a launch that goes on as in `sample` loses each line long before it comes back to it. */
+bool warmer_sees_no_reuse(const Warmer *warmer, Traffic sample);
 
 /* Whether the last cache is known to be full of lines that are never used again. */
 bool warmer_is_crowded(const Warmer *warmer);
 
-/* Executes a whole block without timing. */
-void warmer_touch_block(Warmer *warmer, uint64_t index);
+/* Executes a block without timing, until `most_lines` have been touched in all. */
+void warmer_touch_block(Warmer *warmer, uint64_t index, double most_lines);
 
 /* An OpVisitor that takes a Warmer. */
 void warmer_touch(void *context, const WarpOp *op);
@@ -89,6 +91,9 @@ double warmer_presume(Warmer *warmer, Traffic steady);
 
 /* Accounts for skipping work with this traffic. */
 void warmer_age(Warmer *warmer, Traffic skipped);
+
+/* Fills the caches with strangers, as dirty as such traffic would leave them. */
+void warmer_crowd(Warmer *warmer, Traffic traffic);
 
 /* After ageing: touches until misses are no more frequent than in `steady`. */
 void warmer_recover(Warmer *warmer, Traffic steady, TouchMore touch_more, void *context);

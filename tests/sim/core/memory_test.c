@@ -88,9 +88,7 @@ static double per_load(const char *overrides, const char *space, const char *ind
 
 Test(l1, hits_run_at_the_slowest_of_addresses_tags_and_banks) {
     const char *near = "l2.hit_latency_cycles=30 dram.latency_ns=1 dram.bandwidth_gbs=10000";
-    EXPECT_NEAR(per_load(text_of("%s l1.address_lanes=4", near),
-                         "global", "lane"),
-                32.0 / 4, 0.05);
+    EXPECT_NEAR(per_load(text_of("%s l1.address_lanes=4", near), "global", "lane"), 32.0 / 4, 0.05);
     EXPECT_NEAR(per_load(text_of("%s l1.tag_banks=2", near), "global", "lane * 33"), 32.0 / 2,
                 0.05);
     EXPECT_NEAR(per_load(near, "global", "lane * 32"), 32, 0.05);

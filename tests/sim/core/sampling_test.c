@@ -193,9 +193,10 @@ Test(loop_sampling, the_trip_in_which_a_thread_returns_is_not_left_out) {
 }
 
 Test(loop_sampling, one_wave_of_equal_streams_runs_on_a_miniature_and_counts_in_full) {
-    Outcome read = sampled("sm.count=64 dram.channels=16 dram.bandwidth_gbs=128",
-                           "let n = 1 << 28; grid 128; block 512; global f32 a[n]\n"
-                           "for i in 0 .. n / 128 step 512 { keep(a[bid.x * (n / 128) + i + tid.x]) }");
+    Outcome read =
+        sampled("sm.count=64 dram.channels=16 dram.bandwidth_gbs=128",
+                "let n = 1 << 28; grid 128; block 512; global f32 a[n]\n"
+                "for i in 0 .. n / 128 step 512 { keep(a[bid.x * (n / 128) + i + tid.x]) }");
     EXPECT_NEAR(read.cycles, GIB / 128, 0.03);
     EXPECT_NEAR(read.counters.dram_read_bytes, GIB, 0.02);
     EXPECT_NEAR(read.counters.l1_accesses, GIB / 128, 0.01);
