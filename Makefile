@@ -2,12 +2,14 @@
 
 BUILD ?= build
 DOCS ?= docs
+MEASURED ?= ../shared/measured
 CFLAGS ?= -O3 -g -flto=auto $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v2)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
 LIBRARIES := glib-2.0 gsl libarchive libconfig yajl
 PACKAGES := build-essential pkg-config libglib2.0-dev libarchive-dev libconfig-dev libyajl-dev \
-    liblzma-dev libzstd-dev libbz2-dev zlib1g-dev libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev
+    liblzma-dev libzstd-dev libbz2-dev zlib1g-dev libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev \
+    jq
 
 # Expanded late, so that `make setup test` works before pkg-config is installed.
 PREPROCESS = -std=c17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
@@ -53,8 +55,12 @@ bench: all $(BUILD)/tests/bench/bench ## measure speed and memory (SECTIONS="exa
 fit: $(BUILD)/tests/tools/fit ## regenerate validate/fitted/ (CONFIGS="hopper" picks some)
 	$< validate/fitted $(CONFIGS)
 
-grades: all $(BUILD)/tests/tools/grades ## regenerate validate/grades.csv
+grades: all $(BUILD)/tests/tools/grades ## regenerate validate/grades.csv, and the scores that CI keeps to
 	$(BUILD)/tests/tools/grades validate/grades.csv
+	.ci/check-accuracy $(BUILD)/warpsim --record
+
+accuracy: all ## score every row of MEASURED, and write the tables of docs/accuracy.md
+	tests/tools/accuracy.sh $(BUILD)/warpsim $(MEASURED) docs/accuracy.md
 
 docs: $(BUILD)/tests/tools/reference ## regenerate the reference tables in docs/
 	$< $(DOCS)
@@ -64,7 +70,7 @@ format: ## lay out all C code
 
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy and shellcheck
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	shellcheck .ci/* model/support/embed.sh
+	shellcheck .ci/* model/support/embed.sh tests/tools/*.sh
 
 clean: ## remove what was built
 	rm -rf $(BUILD)

@@ -1,5 +1,6 @@
 #include "model/cache.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A set's bookkeeping is a few bytes, so that a miss reads one line of the host's cache. Zeroed
@@ -149,7 +150,9 @@ void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
         cache->fills = fills;
         cache_crowd(cache, dirty_share);
         lines = 0;
-    } else if (lines < cache_crowd_size(cache)) { /* strangers take the places of strangers */
+    } else if (lines < cache_crowd_size(cache) &&
+               fabs(dirty_share - cache->crowd_dirty_share) <
+                   0.1) { /* strangers take the places of strangers */
         cache->fills_when_emptied += lines;
         lines = 0;
     }

@@ -45,9 +45,10 @@ static const char *plateaus(double held_out_factor) {
     g_autoptr(GString) table = g_string_new("device,benchmark,params,value,unit\n");
     const unsigned first_kib[] = {4, 200, 1200}, cycles[] = {40, 250, 650};
     for (unsigned i = 0; i < 24; i++) {
-        Measurement row = {
-            .params = text_of("footprint_bytes=%u;node_bytes=128;loads=12000;rotate_word=0",
-                              (first_kib[i / 8] + i % 8) * 1024)};
+        Measurement row = {.params =
+                               text_of("footprint_bytes=%u;node_bytes=128;loads=%u;rotate_word=0",
+                                       (first_kib[i / 8] + i % 8) * 1024,
+                                       (first_kib[i / 8] + i % 8) * 8 * (i < 8 ? 400 : 2))};
         g_string_append_printf(table, "round,pchase,%s,%g,cycles\n", row.params,
                                cycles[i / 8] * (is_held_out(&row) ? held_out_factor : 1));
     }

@@ -145,7 +145,7 @@ static void skip_and_recover(BlockSampling *sampling, uint64_t count, Traffic ea
         return;
     warmer_age(&sampling->sampler->warmer, traffic_times(each, (double)count));
     uint64_t landing = sampling->next += count;
-    if (can_touch(sampling) && !sampling->streams)
+    if (can_touch(sampling))
         warmer_recover(&sampling->sampler->warmer, each, touch_wave, sampling);
     sampling->recovery_blocks = sampling->next - landing;
 }
@@ -182,6 +182,8 @@ static bool settle_far_in(BlockSampling *sampling, Stretch *stretch) {
     warmer->is_settled = sampling->streams;
     while (!warmer->is_settled && room_before(sampling, one_window(sampling)) > 0)
         warmer_settle(warmer, touch_wave, sampling);
+    if (sampling->streams && can_touch(sampling))
+        warmer_recover(warmer, stretch->mean->traffic, touch_wave, sampling);
     sampling->recovery_blocks = sampling->next - start;
     stretch->gap_settles = stretch->gap_is_like_next = true;
     return true;
@@ -227,7 +229,8 @@ static void open_gap(BlockSampling *sampling, Stretch *stretch) {
     if (sampling->stretches->len == 1) {
         sampling->streams = sampler->survey.is_regular &&
                             warmer_sees_no_reuse(&sampler->warmer, stretch->mean->traffic);
-        sampler->warmer.is_settled |= sampling->streams && warmer_is_crowded(&sampler->warmer);
+        sampler->warmer.is_settled |=
+            sampling->streams && warmer_is_as_left_by(&sampler->warmer, stretch->mean->traffic);
     }
     sampling->has_settled_window = sampler->warmer.is_settled;
     if (!sampler->warmer.is_settled && round_work(sampling) < 4 * SAMPLING_WORK) {

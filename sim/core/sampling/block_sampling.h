@@ -22,7 +22,7 @@ typedef struct {
 struct BlockSampling {
     Sampler *sampler;
     bool is_active;
-    bool streams; /* no line is used again after long, so nothing has to be touched */
+    bool streams; /* no line is used again after long, so the caches need no touch to settle */
     bool has_settled_window;
     unsigned sm_count;
     uint64_t blocks, wave; /* a wave of the replay, which may be a miniature */

@@ -237,6 +237,8 @@ static void pay_for_jump(const Leap *leap, Jump *jump, double unrest) {
 /* How many jumps to take the loop in: many where that is cheap or its trips may differ. */
 static double count_jumps(const Sampler *sampler, const LoopInfo *info, double window_work) {
     double affordable = (sampler->budget - sampler_work_done(sampler)) / window_work;
+    if (sampler_work_done(sampler) + 2 * window_work < SAMPLING_WORK / 2.0)
+        affordable = fmax(affordable, 2); /* even a regular loop is worth a second look */
     if (block_sampling_has_more(sampler->blocks))
         affordable = 0;
     double most = info->trips_differ ? 2 * JUMPS_IF_BRANCHING : MOST_JUMPS;

@@ -145,8 +145,10 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     for (const Probe *probe = probes; probe < probes + count; probe++)
         unusual += fabs(probe->longest_warp / typical->longest_warp - 1) > 0.05 ||
                    fabs(probe->work / survey->mean_work - 1) > 0.35; /* alignment may differ */
+    /* Neighbours that share rows or planes take long to find their pace. */
+    bool has_halos = blocks > 1 && survey->laps > 1.3 && survey->laps < LEAST_LAPS;
     survey->is_regular =
-        unusual <= count / 32 &&
+        !has_halos && !prober->source->has_uneven_loops && unusual <= count / 32 &&
         prober->all.scattered_lines + prober->all.atomic_lines <= 0.02 * prober->all.lines;
 }
 

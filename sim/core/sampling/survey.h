@@ -7,6 +7,9 @@
 /* Work is what costs the simulator time: an instruction is 1, and a cache line this much. */
 enum { LINE_WORK = 5 };
 
+/* Blocks that cover their arrays this many times go round them; fewer times is overlap. */
+enum { LEAST_LAPS = 7 };
+
 typedef struct {
     uint64_t index;
     double work;

@@ -5,7 +5,6 @@
 
 /* The least that is touched before a miss rate is read. */
 enum { STRETCH_LINES = 8192 };
-enum { LEAST_LAPS = 6 };
 
 static L2 *l2_of(const Warmer *warmer) {
     return &warmer->replay->device->l2;
@@ -79,13 +78,31 @@ bool warmer_sees_no_reuse(const Warmer *warmer, Traffic sample) {
     double fills = sample.l2_fills / fmax(sample.lines, 1e-9) * warmer->total_lines;
     /* Neighbours that are used again after long make a few passes; laps make many. */
     double passes = fills / copies / array_lines(warmer);
-    return (passes <= 1.15 || passes >= LEAST_LAPS) && warmer_never_hits(warmer);
+    return (passes <= 1.15 || passes >= 0.85 * LEAST_LAPS) && warmer_never_hits(warmer);
 }
 
-bool warmer_is_crowded(const Warmer *warmer) {
+/* While the L2 has room, it keeps what is written; in the long run that reaches the L3. */
+static double l3_fills_to_come(Traffic traffic) {
+    return fmin(traffic.l2_fills, traffic.l3_fills + traffic.written);
+}
+
+static double l2_dirty_share(Traffic traffic) {
+    return traffic.written / fmax(traffic.l2_fills, 1e-9);
+}
+
+static double l3_dirty_share(Traffic traffic) {
+    return traffic.written / fmax(l3_fills_to_come(traffic), 1e-9);
+}
+
+static bool has_crowd_like(const Cache *cache, double dirty_share) {
+    return cache->ways == 0 ||
+           (cache->is_crowded && fabs(cache->crowd_dirty_share - dirty_share) < 0.1);
+}
+
+bool warmer_is_as_left_by(const Warmer *warmer, Traffic steady) {
     const L2 *l2 = l2_of(warmer);
-    return l2->partitions->cache.is_crowded &&
-           (!l2->behind.has_cache || l2->behind.cache.is_crowded);
+    return has_crowd_like(&l2->partitions->cache, l2_dirty_share(steady)) &&
+           has_crowd_like(&l2->behind.cache, l3_dirty_share(steady));
 }
 
 void warmer_flush(Warmer *warmer) {
@@ -145,11 +162,6 @@ void warmer_touch_block(Warmer *warmer, uint64_t index, double most_lines) {
     source->methods->close_block(source, block);
 }
 
-/* While the L2 has room, it keeps what is written; in the long run that reaches the L3. */
-static double l3_fills_to_come(Traffic traffic) {
-    return fmin(traffic.l2_fills, traffic.l3_fills + traffic.written);
-}
-
 /* False where the work ran out. */
 static bool touch_stretch(Warmer *warmer, TouchMore touch_more, void *context, Traffic *stretch) {
     Traffic before = warmer_traffic(warmer);
@@ -205,15 +217,19 @@ double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context) {
     return 0;
 }
 
-static double room_in(const Warmer *warmer, const Cache *cache, double capacity, double filled) {
-    return cache->is_crowded ? 0 : fmax(fmin(capacity, 2 * array_lines(warmer)) - filled, 0);
+static double room_in(const Warmer *warmer, double capacity, double filled) {
+    return fmax(fmin(capacity, 2 * array_lines(warmer)) - filled, 0);
 }
 
 double warmer_presume(Warmer *warmer, Traffic steady) {
     const L2 *l2 = l2_of(warmer);
     Traffic so_far = traffic_since(warmer_traffic(warmer), warmer->at_start);
-    double room = room_in(warmer, &l2->partitions->cache, l2_capacity(warmer), so_far.l2_fills);
-    double l3_room = room_in(warmer, &l2->behind.cache, l3_capacity(warmer), so_far.l3_fills);
+    double room = has_crowd_like(&l2->partitions->cache, l2_dirty_share(steady))
+                      ? 0
+                      : room_in(warmer, l2_capacity(warmer), so_far.l2_fills);
+    double l3_room = has_crowd_like(&l2->behind.cache, l3_dirty_share(steady))
+                         ? 0
+                         : room_in(warmer, l3_capacity(warmer), so_far.l3_fills);
     double fills = steady.l2_fills;
     /* Once the L2 evicts what was written, the pace changes, and has to be measured again. */
     bool stops_at_l2 = !warmer->l2_is_full && room > 0 && steady.written > 0;
@@ -237,17 +253,17 @@ void warmer_age(Warmer *warmer, Traffic skipped) {
     L2 *l2 = l2_of(warmer);
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
         age_cache(warmer, &l2->partitions[i].cache, skipped.l2_fills / l2->gpu->l2.partitions,
-                  skipped.written / fmax(skipped.l2_fills, 1));
+                  l2_dirty_share(skipped));
     double l3_fills = warmer_never_hits(warmer) ? l3_fills_to_come(skipped) : skipped.l3_fills;
-    age_cache(warmer, &l2->behind.cache, l3_fills,
-              skipped.written / fmax(l3_fills_to_come(skipped), 1));
+    age_cache(warmer, &l2->behind.cache, l3_fills, l3_dirty_share(skipped));
     warmer->skipped_lines += skipped.lines;
 }
 
 void warmer_crowd(Warmer *warmer, Traffic traffic) {
     L2 *l2 = l2_of(warmer);
-    l2_crowd(l2, traffic.written / fmax(traffic.l2_fills, 1));
-    cache_crowd(&l2->behind.cache, traffic.written / fmax(l3_fills_to_come(traffic), 1));
+    l2_crowd(l2, l2_dirty_share(traffic));
+    cache_crowd(&l2->behind.cache, l3_dirty_share(traffic));
+    warmer->at_start = warmer_traffic(warmer);
 }
 
 static bool is_as_good(double fills, double lines, double steady_fills, double steady_lines) {

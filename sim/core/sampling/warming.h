@@ -66,8 +66,8 @@ bool warmer_never_hits(const Warmer *warmer);
 /* Whether a launch that goes on as in `sample` loses each line long before it comes back to it. */
 bool warmer_sees_no_reuse(const Warmer *warmer, Traffic sample);
 
-/* Whether the last cache is known to be full of lines that are never used again. */
-bool warmer_is_crowded(const Warmer *warmer);
+/* Whether the caches are known to be full of strangers, as dirty as such traffic leaves them. */
+bool warmer_is_as_left_by(const Warmer *warmer, Traffic steady);
 
 /* Executes a block without timing, until `most_lines` have been touched in all. */
 void warmer_touch_block(Warmer *warmer, uint64_t index, double most_lines);
@@ -92,7 +92,8 @@ double warmer_presume(Warmer *warmer, Traffic steady);
 /* Accounts for skipping work with this traffic. */
 void warmer_age(Warmer *warmer, Traffic skipped);
 
-/* Fills the caches with strangers, as dirty as such traffic would leave them. */
+/* Fills the caches with strangers, as dirty as such traffic would leave them. Settling starts anew.
+ */
 void warmer_crowd(Warmer *warmer, Traffic traffic);
 
 /* After ageing: touches until misses are no more frequent than in `steady`. */

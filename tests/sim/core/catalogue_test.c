@@ -12,8 +12,10 @@ static void for_each_gpu(const char *overrides, void (*check)(const GpuConfig *c
 }
 
 /* Shrunken caches, so that a short chain overflows them. Each partition of the L2 gets 128 KiB. */
-static const char SMALL_CACHES[] = "l1.size_kib=16 l1.reserved_kib=0 shared.size_kib=0 "
-                                   "shared.reserved_bytes=0 l2.evenness=1 tlb.miss_cycles=0";
+static const char SMALL_CACHES[] =
+    "l1.size_kib=16 l1.reserved_kib=0 shared.size_kib=0 "
+    "shared.reserved_bytes=0 l2.evenness=1 tlb.miss_cycles=0 "
+    "l1.caches_global=true group_cache.size_kib=0 dram.refresh_ns=0 l2.flush_between_kernels=false";
 
 static double latency_over(const GpuConfig *config, unsigned footprint_kib, unsigned l3_kib) {
     GpuConfig small = *config;

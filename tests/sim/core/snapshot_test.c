@@ -36,7 +36,7 @@ Test(snapshot, sgemm_tiled) {
 
 Test(snapshot, spmv_with_power_law_rows) {
     EXPECT_TEXT(snapshot_of("spmv-csr", "matrix=powerlaw n=4000"),
-                "56563 cycles, 75196 instructions, 761632 bytes read, 32000 written");
+                "56429 cycles, 75196 instructions, 761248 bytes read, 32000 written");
 }
 
 Test(snapshot, a_trace_with_loads_arithmetic_a_barrier_and_a_store) {

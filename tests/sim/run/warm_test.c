@@ -1,5 +1,4 @@
-/* What an earlier run leaves in the caches, where it is only rehearsed. The L2 holds 512 KiB, and
- * DRAM moves 64 bytes a cycle. */
+/* What an earlier run leaves in the caches, where it is only rehearsed. */
 #include "tests/support/simulate.h"
 
 static Workload *kernel_of(const char *statement, unsigned kib) {
@@ -31,8 +30,9 @@ Test(warm, what_was_written_and_fits_is_found_again) {
 }
 
 Test(warm, a_stream_pays_for_the_dirt_of_the_one_before) {
-    Outcome after_reads = after("keep(a[i])", "keep(a[i])", 16384, "l2.size_kib=4096");
-    Outcome after_writes = after("a[i] = 1", "keep(a[i])", 16384, "l2.size_kib=4096");
-    EXPECT_NEAR(after_reads.cycles, (16 << 20) / 64, 0.03);
-    EXPECT_NEAR(after_writes.cycles, (20 << 20) / 64, 0.03);
+    const char *gpu = "l2.size_kib=16384 dram.bandwidth_gbs=16";
+    Outcome after_reads = after("keep(a[i])", "keep(a[i])", 65536, gpu);
+    Outcome after_writes = after("a[i] = 1", "keep(a[i])", 65536, gpu);
+    EXPECT_NEAR(after_reads.cycles, (64 << 20) / 16, 0.03);
+    EXPECT_NEAR(after_writes.cycles, (80 << 20) / 16, 0.03);
 }

@@ -31,7 +31,7 @@ Test(kernel_errors, bad_syntax_is_refused_with_its_line_and_a_remedy) {
                                 {"for (i = 0; i < 4; i++) { }", "for i in START .. END"},
                                 {"global tile[4]", "expected a type"},
                                 {"shared f32 tile[4][4]", "one dimension"},
-                                {"keep(data[0] @cold)", "@bypass_l1 or @streaming"}};
+                                {"keep(data[0] @cold)", "@bypass_l1, @streaming or"}};
     expect_refused_on_its_line(mistakes, G_N_ELEMENTS(mistakes));
 }
 
