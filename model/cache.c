@@ -115,6 +115,8 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
     unsigned rank = rank_of(cache, index, tag);
     bool is_absent = rank == set->used, evicts = rank == cache->ways;
     rank -= evicts;
+    if (evicts && cache->spare_victims)
+        rank -= (unsigned)scale_to(scramble(cache->fills), cache->spare_victims + 1);
     struct Rank found = {print_of(tag), is_absent && !evicts ? set->used++ : set->ranks[rank].way};
     CacheLine *line = line_at(cache, index, found.way);
     if (evicts && evicted)

@@ -1,5 +1,5 @@
-/* The tags of a sectored set-associative cache with least-recently-used replacement. It knows no
- * time and no policy: its owner decides what to fill, mark and write back. A TLB is such a cache
+/* The tags of a sectored set-associative cache that evicts the least recently used. It knows no
+ * time: its owner decides what to fill, mark and write back. A TLB is such a cache
  * with one set, whose lines are pages. */
 #pragma once
 
@@ -32,9 +32,11 @@ __extension__ typedef struct {
 typedef struct {
     Spread sets;
     unsigned ways, set_bytes;
-    unsigned persisting_ways; /* fewer than `ways`; none unless the owner sets it */
-    uint8_t *recency;         /* per set: how many ways are in use, then their order; see cache.c */
-    CacheLine *lines; /* way by way, so that a stream through the sets reads them in order */
+    /* The owner may set these two. Each is 0 for plain least-recently-used, and below `ways`. */
+    unsigned persisting_ways;
+    unsigned spare_victims; /* ways above the oldest that are as likely to be evicted */
+    uint8_t *recency;       /* per set: how many ways are in use, then their order; see cache.c */
+    CacheLine *lines;       /* way by way, so that a stream through the sets reads them in order */
     size_t way_length, line_count;
     uint32_t *marked_sets; /* where cache_sweep has to look */
     uint32_t marked_count;

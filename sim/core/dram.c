@@ -6,6 +6,10 @@ static const double REFRESH_INTERVAL_NS = 3900;
 void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena) {
     unsigned channels = gpu->dram.channels;
     unsigned pieces_per_row = MAX(gpu->dram.row_bytes / gpu->dram.interleave_bytes, 1);
+    /* The latency is a mean, so it already holds the mean wait for a refresh. */
+    double refresh_ns = gpu->dram.refresh_ns;
+    double latency_ns =
+        fmax(gpu->dram.latency_ns - refresh_ns * refresh_ns / 2 / REFRESH_INTERVAL_NS, 0);
     *dram = (Dram){.counters = counters,
                    .channels = ARENA_NEW(arena, Channel, channels),
                    .banks = ARENA_NEW(arena, Bank, (size_t)channels * gpu->dram.banks),
@@ -13,8 +17,8 @@ void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena) {
                    .batch_bytes = gpu->dram.write_batch_bytes,
                    .row_shift = lowest_bit(pieces_per_row),
                    .turnaround = ticks_in(gpu_cycles_in_ns(gpu, gpu->dram.turnaround_ns)),
-                   .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.latency_ns)),
-                   .refresh = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.refresh_ns)),
+                   .latency = whole_cycles(gpu_cycles_in_ns(gpu, latency_ns)),
+                   .refresh = whole_cycles(gpu_cycles_in_ns(gpu, refresh_ns)),
                    .refresh_interval = whole_cycles(gpu_cycles_in_ns(gpu, REFRESH_INTERVAL_NS)),
                    .row_cycle = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.row_cycle_ns))};
     dram_use_share(dram, gpu, 1);
@@ -25,6 +29,8 @@ void dram_use_share(Dram *dram, const Gpu *gpu, double share) {
     double peak = gpu_bytes_per_cycle(gpu, gpu->dram.bandwidth_gbs) * share;
     dram->spread = spread_over(channels, gpu->dram.interleave_bytes, 1);
     dram->byte_ticks = ticks_in(channels / (peak * gpu->dram.efficiency));
+    dram->written_byte_ticks =
+        ticks_in(channels / (peak * fmin(gpu->dram.efficiency / gpu->dram.write_cost, 1)));
 }
 
 static Cycle use_bus(Dram *dram, Channel *channel, Ticks work, Cycle now) {
@@ -60,7 +66,7 @@ Cycle dram_write(Dram *dram, uint64_t address, unsigned bytes, Cycle now) {
     channel->gathered_bytes += bytes;
     if (channel->gathered_bytes < dram->batch_bytes)
         return MAX(now, server_ready(&channel->bus));
-    Ticks work = channel->gathered_bytes * dram->byte_ticks;
+    Ticks work = channel->gathered_bytes * dram->written_byte_ticks;
     work += channel->is_reading ? dram->turnaround : 0;
     channel->gathered_bytes = 0;
     channel->is_reading = false;

@@ -25,7 +25,7 @@ typedef struct {
     Channel *channels;
     Bank *banks;
     unsigned banks_per_channel, batch_bytes, row_shift;
-    Ticks byte_ticks, turnaround;
+    Ticks byte_ticks, written_byte_ticks, turnaround;
     Cycle latency, row_cycle, refresh, refresh_interval;
 } Dram;
 

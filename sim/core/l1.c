@@ -50,6 +50,7 @@ void l1_init(Sm *sm) {
         &sm->l1,
         (CacheShape){replay->occupancy.l1_bytes, line_bytes, gpu->l1.ways, 1, !gpu->l1.hashed},
         &replay->arena);
+    sm->l1.spare_victims = MIN(gpu->l1.victim_ways, MAX(sm->l1.ways, 1)) - 1;
     cache_init(
         &sm->constant_cache,
         (CacheShape){(uint64_t)gpu->constant.size_kib * 1024, line_bytes, CONSTANT_WAYS, 1, false},

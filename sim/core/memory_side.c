@@ -83,8 +83,9 @@ Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces
 }
 
 Cycle memory_side_drain_cycles(const MemorySide *side, double bytes) {
-    double ticks = side->has_cache ? (double)side->byte_ticks / side->spread.count
-                                   : (double)side->dram.byte_ticks / side->dram.spread.count;
+    double ticks = side->has_cache
+                       ? (double)side->byte_ticks / side->spread.count
+                       : (double)side->dram.written_byte_ticks / side->dram.spread.count;
     return whole_cycles(bytes * ticks / TICKS_PER_CYCLE);
 }
 

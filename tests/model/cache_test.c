@@ -166,3 +166,14 @@ Test(cache, a_crowd_is_evicted_once_with_its_share_of_dirt) {
     EXPECT_NEAR(dirty, 1024, 0.1);
     EXPECT_EQ(cache_crowd_size(&cache), 0);
 }
+
+/* Three lines go round two ways. Half the misses evict the line that is wanted next, and the others
+ * leave it to hit, so there is one hit for every two misses. */
+Test(cache, a_victim_by_chance_keeps_some_of_a_cycle_that_is_too_long) {
+    Cache cache = cache_of(1, 2);
+    cache.spare_victims = 1;
+    unsigned count = 0;
+    for (unsigned lap = 0; lap < 3000; lap++)
+        count += hits_in_sweep(&cache, 3);
+    EXPECT_NEAR(count, 3000, 0.05);
+}

@@ -102,7 +102,8 @@ static bool takes_l3_rate(const StageRow *row) {
 }
 
 static bool takes_dram_under_load(const StageRow *row) {
-    return is(row, "stream") && resident_threads(row) >= 160;
+    return (is(row, "stream") && resident_threads(row) >= 160) ||
+           (is(row, "l2_sweep") && footprint_kib(row) > 1 << 20);
 }
 
 static bool takes_dram_rate(const StageRow *row) {
@@ -155,9 +156,10 @@ const Stage STAGES[] = {
      {{"group_cache.bytes_per_cycle", -0.2, 0, has_group_cache}}},
     {"L3 bandwidth", 6, takes_l3_rate, {{"l3.bandwidth_gbs", -0.2, 0, has_l3}}},
     {"DRAM under load",
-     24,
+     28,
      takes_dram_under_load,
      {{"dram.efficiency", -0.08, 0, NULL},
+      {"dram.write_cost", 0.1, 0, NULL},
       {"dram.turnaround_ns", 0.4, 10, NULL},
       {"dram.write_batch_bytes", 0.5, 0, NULL},
       {"dram.refresh_ns", 0.4, 50, NULL}}},

@@ -44,3 +44,16 @@ static inline Stretch *stretch_at(const BlockSampling *sampling, unsigned index)
 static inline Stretch *last_stretch(const BlockSampling *sampling) {
     return stretch_at(sampling, sampling->stretches->len - 1);
 }
+
+/* Blocks that can still be left out, in whole waves, keeping `kept` for the end. */
+static inline uint64_t room_before(const BlockSampling *sampling, uint64_t kept) {
+    uint64_t left = sampling->blocks - sampling->next;
+    return left > kept ? (left - kept) / sampling->wave * sampling->wave : 0;
+}
+
+static inline double round_work(const BlockSampling *sampling) {
+    return sampling->sampler->survey.mean_work * (double)sampling->round_blocks;
+}
+
+/* block_gaps.c: moves on from the stretch's window, which has just ended, to the next. */
+void block_sampling_open_gap(BlockSampling *sampling, Stretch *stretch);

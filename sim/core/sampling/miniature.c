@@ -3,7 +3,6 @@
 #include "sim/core/sampling/sampling.h"
 
 enum {
-    LONG_BLOCK_LINES = 2048,
     MOST_SHRINKING = 8,
     LEAST_SMS = 40,
     LEAST_SMS_IF_REGULAR = 16,

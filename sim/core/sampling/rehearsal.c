@@ -3,7 +3,6 @@
 
 enum {
     LEAST_WORK = 100 * 1000, /* with less, a replay is quick, and warms the TLBs too */
-    SHORT_BLOCK_LINES = 2048,
     SAMPLE_LINES = 4096
 };
 
@@ -18,7 +17,7 @@ static void leave_strangers(Warmer *warmer, const Survey *survey) {
     uint64_t blocks = dim3_volume(warmer->replay->source->grid);
     Traffic all = {warmer->total_lines, warmer->total_lines, warmer->total_lines,
                    warmer->total_lines * survey->store_share};
-    if (survey->mean_lines <= SHORT_BLOCK_LINES) {
+    if (survey->mean_lines <= LONG_BLOCK_LINES) {
         Traffic before = warmer_traffic(warmer);
         uint64_t count = MIN((uint64_t)(SAMPLE_LINES / survey->mean_lines), blocks / 2);
         touch_blocks(warmer, blocks - count, blocks, INFINITY);
@@ -36,7 +35,7 @@ static bool rehearse(Warmer *warmer, const Survey *survey) {
     double cache_bytes = 1024.0 * MAX(replay->gpu->l2.size_kib, replay->gpu->l3.size_kib);
     double array_bytes = (double)replay->source->global_bytes;
     double read_bytes = warmer->total_lines * replay->l1_line_bytes;
-    bool is_short = survey->mean_lines <= SHORT_BLOCK_LINES;
+    bool is_short = survey->mean_lines <= LONG_BLOCK_LINES;
     if (!survey->is_regular || !(is_short || blocks == 1) || survey->mean_lines == 0 ||
         survey->mean_work > 40 * survey->mean_lines)
         return false;

@@ -7,6 +7,9 @@
 /* Work is what costs the simulator time: an instruction is 1, and a cache line this much. */
 enum { LINE_WORK = 5 };
 
+/* A block that asks for more lines than this is long. */
+enum { LONG_BLOCK_LINES = 2048 };
+
 /* Blocks that cover their arrays this many times go round them; fewer times is overlap. */
 enum { LEAST_LAPS = 7 };
 

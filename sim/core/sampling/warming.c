@@ -1,6 +1,5 @@
 #include "sim/core/sampling/warming.h"
 
-#include "sim/core/l1.h"
 #include "sim/core/sampling/survey.h"
 
 /* The least that is touched before a miss rate is read. */
@@ -103,63 +102,6 @@ bool warmer_is_as_left_by(const Warmer *warmer, Traffic steady) {
     const L2 *l2 = l2_of(warmer);
     return has_crowd_like(&l2->partitions->cache, l2_dirty_share(steady)) &&
            has_crowd_like(&l2->behind.cache, l3_dirty_share(steady));
-}
-
-void warmer_flush(Warmer *warmer) {
-    const struct Touch *end = warmer->waiting + warmer->waiting_count;
-    for (const struct Touch *touch = warmer->waiting; touch < end; touch++)
-        l2_prefetch(l2_of(warmer), touch->partition, touch->request.address, cache_prefetch_line);
-    for (const struct Touch *touch = warmer->waiting; touch < end; touch++)
-        l2_touch(l2_of(warmer), touch->partition, &touch->request);
-    warmer->waiting_count = 0;
-}
-
-static void add_touch(Warmer *warmer, const Request *request) {
-    l2_prefetch(l2_of(warmer), warmer->partition, request->address, cache_prefetch);
-    warmer->waiting[warmer->waiting_count++] = (struct Touch){*request, warmer->partition};
-    if (warmer->waiting_count == WAITING_TOUCHES)
-        warmer_flush(warmer);
-}
-
-void warmer_touch(void *context, const WarpOp *op) {
-    Warmer *warmer = context;
-    const Instruction *instruction = op->instruction;
-    warmer->work++;
-    if (!is_memory_class(instruction->op_class) || op->space != SPACE_GLOBAL)
-        return;
-    LineAccess lines[MAX_LINES_PER_ACCESS];
-    unsigned count = coalesce(warmer->replay->l1_line_bytes, &op->access, lines);
-    Request request = {.kind = (uint8_t)(REQUEST_READ + instruction->op_class - OP_LOAD),
-                       .retention = (uint8_t)retention_of(instruction)};
-    for (unsigned i = 0; i < count; i++) {
-        request.address = lines[i].address;
-        request.pieces = pieces_touched(lines[i].words);
-        request.covered = pieces_covered(lines[i].words);
-        if (request.kind == REQUEST_READ)
-            request.pieces = whole_sectors(request.pieces, warmer->replay->gpu->l1.sector_bytes);
-        uint64_t key = scramble(((request.address + request.kind) << 8U | request.pieces) * 32 +
-                                warmer->partition);
-        if (warmer->recent[key % RECENT_LINES] != key)
-            add_touch(warmer, &request);
-        warmer->recent[key % RECENT_LINES] = key;
-    }
-    warmer->touched_lines += count;
-    warmer->work += (uint64_t)(LINE_WORK - 1) * count;
-}
-
-void warmer_touch_block(Warmer *warmer, uint64_t index, double most_lines) {
-    const Gpu *gpu = warmer->replay->gpu;
-    KernelSource *source = warmer->replay->source;
-    bool is_dealt_in_turn = gpu->l2.per_die || index < gpu->sm.count;
-    warmer->partition = (unsigned)((is_dealt_in_turn ? index : scramble(index)) %
-                                   MIN(gpu->l2.partitions, gpu->sm.count));
-    source->skipping->seek_block(source, index);
-    BlockStream *block = source->methods->open_block(source);
-    WarpOp op;
-    for (unsigned i = 0; i < warmer->replay->occupancy.warps_per_block; i++)
-        while (warmer->touched_lines < most_lines && source->methods->next(block->warps[i], &op))
-            warmer_touch(warmer, &op);
-    source->methods->close_block(source, block);
 }
 
 /* False where the work ran out. */
@@ -279,7 +221,7 @@ void warmer_recover(Warmer *warmer, Traffic steady, TouchMore touch_more, void *
             is_as_good(stretch.l2_fills, stretch.lines, steady.l2_fills, steady.lines);
         bool l3_is_back =
             so_far.l3_fills >= l3_capacity(warmer) ||
-            is_as_good(stretch.l3_fills, stretch.lines, steady.l3_fills, steady.lines);
+            is_as_good(stretch.l3_fills, stretch.lines, l3_fills_to_come(steady), steady.lines);
         if ((l2_is_back && l3_is_back) ||
             so_far.lines > 2 * fmax(l2_capacity(warmer), l3_capacity(warmer)))
             return;

@@ -56,11 +56,24 @@ Test(dram, writes_alone_never_turn_the_bus_round) {
         EXPECT_EQ(dram_write(&dram, i * 1024, 1024, 1000), 1000 + i * 64);
 }
 
-/* A share r / 3900 of the reads meets a refresh of r ns, and waits for half of it on average. */
-Test(dram, a_read_waits_out_its_banks_refresh) {
+/* A tenth of the reads meet the refresh, and wait for half of it on average: 19.5 cycles a read. */
+Test(dram, a_read_waits_out_its_banks_refresh_and_the_latency_is_the_mean) {
     open_channel("dram.refresh_ns=390");
-    double waited = 0;
-    for (Cycle now = 0; now < 3900 * UINT64_C(11); now += 11)
-        waited += (double)(dram_read(&dram, 0, 32, now) - now - 300) / 3900;
-    EXPECT_NEAR(waited, 0.1 * 195, 0.01);
+    double mean = 0, longest = 0;
+    for (Cycle now = 0; now < 3900 * UINT64_C(11); now += 11) {
+        double latency = (double)(dram_read(&dram, 0, 32, now) - now);
+        mean += latency / 3900;
+        longest = fmax(longest, latency);
+    }
+    EXPECT_NEAR(mean, 300, 0.005);
+    EXPECT_NEAR(longest, 300 - 19.5 + 390, 0.005);
+}
+
+Test(dram, writes_can_be_cheaper_than_reads_but_never_beat_the_peak) {
+    open_channel("dram.efficiency=0.5 dram.write_cost=0.8");
+    dram_write(&dram, 0, 1024, 0);
+    EXPECT_EQ(dram_read(&dram, 0, 32, 0), 300 + 1024 * 0.8 / 8);
+    open_channel("dram.write_cost=0.5");
+    dram_write(&dram, 0, 1024, 0);
+    EXPECT_EQ(dram_read(&dram, 0, 32, 0), 300 + 1024 / 16);
 }
