@@ -15,6 +15,8 @@ typedef struct {
     } ranks[]; /* most recent first */
 } Set;
 
+enum { LEAST_SETS_TO_SCATTER = 1024 };
+
 void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
     uint64_t lines = shape.size_bytes / shape.line_bytes;
     unsigned ways = (unsigned)MIN(shape.ways, lines);
@@ -25,6 +27,8 @@ void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
                      .set_bytes = (unsigned)(sizeof(Set) + ways * sizeof(struct Rank)),
                      .way_length = sets | 1U};
     cache->sets.is_plain = shape.is_plain;
+    if (!shape.is_plain && sets >= LEAST_SETS_TO_SCATTER)
+        spread_scatter(&cache->sets);
     cache->line_count = MAX(cache->way_length * ways, 1);
     cache->recency = arena_take(arena, (size_t)sets * cache->set_bytes);
     cache->marked_sets = ARENA_NEW(arena, uint32_t, sets);

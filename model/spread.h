@@ -11,7 +11,9 @@ typedef struct {
     uint32_t count, run;
     Divisor by_run;
     unsigned unit_shift;
-    bool is_plain; /* every run starts at place 0 */
+    bool is_plain;   /* every run starts at place 0 */
+    uint32_t chunks; /* 0, or each run takes the places in so many pieces, in an order of its own */
+    unsigned chunk_shift;
 } Spread;
 
 /* Runs are counted from the start of each region, so an aligned buffer starts on a whole run. */
@@ -21,7 +23,26 @@ enum { SPREAD_REGION_SHIFT = 32 };
 static inline Spread spread_over(uint32_t count, uint64_t unit_bytes, double evenness) {
     uint32_t run = (uint32_t)(count * evenness);
     run = run ? run : 1;
-    return (Spread){count, run, divisor_of(run), lowest_bit(unit_bytes), false};
+    return (Spread){.count = count,
+                    .run = run,
+                    .by_run = divisor_of(run),
+                    .unit_shift = lowest_bit(unit_bytes)};
+}
+
+/* Where a buffer is a little too large for a cache, some sets overflow. Without this, their lines
+ * would lie in a few long stretches of the buffer instead of all through it. */
+static inline void spread_scatter(Spread *spread) {
+    spread->chunk_shift = lowest_bit(spread->count | 16U);
+    spread->chunks = spread->count >> spread->chunk_shift;
+}
+
+/* Multiplying by a prime above the number of chunks reorders them, whatever that number is. */
+static inline uint32_t scattered(const Spread *spread, uint32_t offset, uint64_t hash) {
+    static const uint32_t PRIMES[] = {1000000007, 1111111121, 1234567891, 1357911199,
+                                      1500000001, 1618033999, 1800000011, 2000000011};
+    uint64_t product = (uint64_t)(offset >> spread->chunk_shift) * PRIMES[hash % 8];
+    return (uint32_t)(product % spread->chunks << spread->chunk_shift |
+                      (offset & low_bits(spread->chunk_shift)));
 }
 
 static inline uint32_t spread_unit(const Spread *spread, uint64_t address) {
@@ -39,8 +60,9 @@ static inline uint32_t spread_place(const Spread *spread, uint64_t address) {
         return 0;
     uint64_t run = spread_run(spread, address);
     /* Mixing in the count keeps the choice of a set apart from that of a slice or channel. */
-    uint64_t start = scale_to(scramble(run * 0x10001 + spread->count), spread->count);
-    start = spread->is_plain ? 0 : start;
-    uint32_t place = (uint32_t)start + spread_unit(spread, address) - (uint32_t)run * spread->run;
+    uint64_t hash = scramble(run * 0x10001 + spread->count);
+    uint32_t offset = spread_unit(spread, address) - (uint32_t)run * spread->run;
+    uint32_t place = (spread->is_plain ? 0 : (uint32_t)scale_to(hash, spread->count)) +
+                     (spread->chunks ? scattered(spread, offset, hash) : offset);
     return place >= spread->count ? place - spread->count : place;
 }

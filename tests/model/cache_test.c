@@ -177,3 +177,19 @@ Test(cache, a_victim_by_chance_keeps_some_of_a_cycle_that_is_too_long) {
         count += hits_in_sweep(&cache, 3);
     EXPECT_NEAR(count, 3000, 0.05);
 }
+
+/* 1,024 sets of 4 ways overflow by 256 lines, so a quarter of the sets hold five lines. */
+Test(cache, the_lines_of_sets_that_overflow_lie_all_through_the_buffer) {
+    Cache cache = cache_of(1024, 4);
+    hits_in_sweep(&cache, 4352);
+    unsigned misses = 0, even_stretches = 0;
+    for (uint64_t first = 0; first < 4352; first += 256) {
+        unsigned here = 0;
+        for (uint64_t line = first; line < first + 256; line++)
+            here += !hits(&cache, line, KEEP_NORMALLY);
+        misses += here;
+        even_stretches += here > 0 && here < 256;
+    }
+    EXPECT_EQ(misses, 256 * 5);
+    EXPECT_LESS(12, even_stretches);
+}

@@ -94,12 +94,12 @@ static bool is_open(const Calibration *calibration, const Knob *knob) {
 static void add_unknown(FitProblem *problem, Trial *trial, const Knob *knob) {
     const Param *param = param_find(knob->key, NULL);
     double value = param_get(param, &trial->config->gpu).numbers[0];
-    problem->unknowns[problem->unknown_count++] =
-        (Unknown){.value = log(value + knob->offset),
-                  .least = log(param->least + knob->offset),
-                  .most = log(param->most + knob->offset),
-                  .probe = knob->probe,
-                  .is_trusted = trial->config->sources[param - PARAMS].origin == ORIGIN_DOCUMENTED};
+    problem->unknowns[problem->unknown_count++] = (Unknown){
+        .value = log(value + knob->offset),
+        .least = log(param->least + knob->offset),
+        .most = log(fmax(value, knob->most > 0 ? knob->most : param->most) + knob->offset),
+        .probe = knob->probe,
+        .is_trusted = trial->config->sources[param - PARAMS].origin == ORIGIN_DOCUMENTED};
     trial->knobs[trial->knob_count++] = knob;
 }
 

@@ -59,7 +59,8 @@ static bool is_past_all_caches(const StageRow *row) {
 
 static bool takes_l1_knee(const StageRow *row) {
     double filled = footprint_kib(row) / row->gpu->l1.size_kib;
-    return is(row, "pchase") && row->gpu->l1.unified && filled > 0.6 && filled < 1.4;
+    bool is_near = is(row, "pchase") ? filled < 1.4 : is(row, "l1_sweep") && filled < 1;
+    return row->gpu->l1.unified && filled > 0.6 && is_near;
 }
 
 static bool takes_near_latency(const StageRow *row) {
@@ -103,7 +104,8 @@ static bool takes_l3_rate(const StageRow *row) {
 
 static bool takes_dram_under_load(const StageRow *row) {
     return (is(row, "stream") && resident_threads(row) >= 160) ||
-           (is(row, "l2_sweep") && footprint_kib(row) > 1 << 20);
+           (is(row, "l2_sweep") && is_past_all_caches(row) && footprint_kib(row) > 256 << 10 &&
+            footprint_kib(row) < 1 << 20);
 }
 
 static bool takes_dram_rate(const StageRow *row) {
@@ -125,52 +127,52 @@ const Stage STAGES[] = {
     {"L1 and L2 latency",
      12,
      takes_near_latency,
-     {{"l1.hit_latency_cycles", 0.2, 0, NULL},
-      {"group_cache.hit_latency_cycles", 0.1, 0, has_group_cache},
-      {"l2.hit_latency_cycles", 0.1, 0, NULL}}},
-    {"L1 capacity", 8, takes_l1_knee, {{"l1.reserved_kib", 0.3, 16, has_unified_l1}}},
+     {{"l1.hit_latency_cycles", 0.2, 0, 0, NULL},
+      {"group_cache.hit_latency_cycles", 0.1, 0, 0, has_group_cache},
+      {"l2.hit_latency_cycles", 0.1, 0, 0, NULL}}},
+    {"L1 capacity", 10, takes_l1_knee, {{"l1.reserved_kib", 0.3, 16, 32, has_unified_l1}}},
     {"Memory latency",
      10,
      takes_far_latency,
-     {{"l2.far_latency_cycles", 0.2, 20, has_homes},
-      {"l3.latency_ns", 0.2, 10, has_l3},
-      {"dram.latency_ns", 0.2, 0, NULL}}},
+     {{"l2.far_latency_cycles", 0.2, 20, 0, has_homes},
+      {"l3.latency_ns", 0.2, 10, 0, has_l3},
+      {"dram.latency_ns", 0.2, 0, 0, NULL}}},
     {"Block turnaround",
      28,
      takes_turnaround,
-     {{"dispatch.turnaround_ns", 0.2, 0, NULL},
-      {"dispatch.warp_cycles", 0.4, 2, NULL},
-      {"l1.store_bytes_per_cycle", -0.4, 0, NULL},
-      {"l2.write_ack_cycles", 0.4, 50, waits_for_stores},
-      {"dram.latency_ns", 0.2, 0, NULL}}},
+     {{"dispatch.turnaround_ns", 0.2, 0, 0, NULL},
+      {"dispatch.warp_cycles", 0.4, 2, 0, NULL},
+      {"l1.store_bytes_per_cycle", -0.4, 0, 128, NULL},
+      {"l2.write_ack_cycles", 0.4, 50, 0, waits_for_stores},
+      {"dram.latency_ns", 0.2, 0, 0, NULL}}},
     {"L2 bandwidth",
      24,
      takes_l2_rates,
-     {{"l2.read_bytes_per_cycle", -0.25, 0, NULL},
-      {"l2.write_bytes_per_cycle", -0.35, 0, NULL},
-      {"l2.request_cycles", 0.4, 0.5, NULL},
-      {"dispatch.warps_per_cycle", -0.2, 0, limits_warp_starts}}},
+     {{"l2.read_bytes_per_cycle", -0.25, 0, 128, NULL},
+      {"l2.write_bytes_per_cycle", -0.35, 0, 128, NULL},
+      {"l2.request_cycles", 0.4, 0.5, 0, NULL},
+      {"dispatch.warps_per_cycle", -0.2, 0, 0, limits_warp_starts}}},
     {"Group cache bandwidth",
      4,
      takes_group_rate,
-     {{"group_cache.bytes_per_cycle", -0.2, 0, has_group_cache}}},
-    {"L3 bandwidth", 6, takes_l3_rate, {{"l3.bandwidth_gbs", -0.2, 0, has_l3}}},
+     {{"group_cache.bytes_per_cycle", -0.2, 0, 0, has_group_cache}}},
+    {"L3 bandwidth", 6, takes_l3_rate, {{"l3.bandwidth_gbs", -0.2, 0, 0, has_l3}}},
     {"DRAM under load",
      28,
      takes_dram_under_load,
-     {{"dram.efficiency", -0.08, 0, NULL},
-      {"dram.write_cost", 0.1, 0, NULL},
-      {"dram.turnaround_ns", 0.4, 10, NULL},
-      {"dram.write_batch_bytes", 0.5, 0, NULL},
-      {"dram.refresh_ns", 0.4, 50, NULL}}},
-    {"DRAM rate", 8, takes_dram_rate, {{"dram.efficiency", -0.08, 0, NULL}}},
-    {"Register file", 10, takes_fma_roof, {{"sm.register_reads", -0.1, 0, NULL}}},
+     {{"dram.efficiency", -0.08, 0, 0, NULL},
+      {"dram.write_cost", 0.1, 0, 2, NULL},
+      {"dram.turnaround_ns", 0.4, 10, 0, NULL},
+      {"dram.write_batch_bytes", 0.5, 0, 32768, NULL},
+      {"dram.refresh_ns", 0.4, 50, 650, NULL}}},
+    {"DRAM rate", 8, takes_dram_rate, {{"dram.efficiency", -0.08, 0, 0, NULL}}},
+    {"Register file", 10, takes_fma_roof, {{"sm.register_reads", -0.1, 0, 0, NULL}}},
     {"Launches",
      18,
      takes_launches,
-     {{"launch.stream_us", 0.2, 0.2, NULL},
-      {"launch.graph_us", 0.2, 0.2, NULL},
-      {"launch.interval_us", 0.2, 0.2, limits_launch_rate},
-      {"dispatch.blocks_per_cycle", -0.3, 0, NULL}}}};
+     {{"launch.stream_us", 0.2, 0.2, 0, NULL},
+      {"launch.graph_us", 0.2, 0.2, 0, NULL},
+      {"launch.interval_us", 0.2, 0.2, 0, limits_launch_rate},
+      {"dispatch.blocks_per_cycle", -0.3, 0, 0, NULL}}}};
 
 const size_t STAGE_COUNT = G_N_ELEMENTS(STAGES);

@@ -9,6 +9,7 @@ typedef struct {
     const char *key;
     double probe;  /* a share, in the direction that slows the GPU, so that a slack limit shows */
     double offset; /* what counts as a small value, for one that may be zero */
+    double most;   /* that hardware has, where the key allows what-if studies more; else 0 */
     bool (*exists)(const Gpu *gpu); /* null where every GPU has it */
 } Knob;
 
