@@ -81,6 +81,8 @@ static bool load_file(Loader *loader, const char *path, const EmbeddedFile *bund
     config->is_stock = bundled != NULL;
     if (bundled)
         *(catalogue_is_generation(bundled) ? &config->generation : &config->product) = file.name;
+    else
+        config->user_files[config->user_file_count++] = g_intern_string(path);
     return loaded;
 }
 
@@ -90,6 +92,9 @@ static bool load_slice(Loader *loader, const char *name, const ConfigFile *child
     g_autofree char *slice = g_strstrip(g_strdup(colon + 1));
     if (!load(loader, whole, child))
         return false;
+    /* ROCm prints a target's features in the same place, as in gfx90a:sramecc+:xnack-. */
+    if (g_str_has_suffix(slice, "+") || g_str_has_suffix(slice, "-"))
+        return true;
     return slice_cut(loader->config, slice, loader->error) || blame_inherits(child, loader->error);
 }
 

@@ -24,6 +24,8 @@ typedef struct {
     const char *slice;      /* the MIG instance or partition that it is or inherits, or null */
     const char *note;       /* for the user, where a name left a choice of products; else null */
     bool is_stock;          /* a whole GPU from the catalogue, with nothing overridden */
+    const char *user_files[MAX_INHERITANCE_DEPTH + 1]; /* the paths that it was read from */
+    unsigned user_file_count;
     struct {
         Origin origin;
         const char *file; /* the name of the config that set it */

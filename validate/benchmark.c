@@ -3,6 +3,8 @@
 #include "model/support/embedded.h"
 #include "validate/figures.h"
 
+#include <string.h>
+
 static const Benchmark *find_benchmark(const Measurement *row, GStrv params, GError **error) {
     const Benchmark *benchmark = benchmark_named(row->benchmark);
     if (!benchmark) {
@@ -15,6 +17,11 @@ static const Benchmark *find_benchmark(const Measurement *row, GStrv params, GEr
     for (char **name = required; *name; name++)
         if (!param_text(params, *name))
             fail(error, "%s needs the parameter %s", benchmark->name, *name);
+    for (char **param = params; *param; param++) {
+        g_autofree char *name = g_strndup(*param, strcspn(*param, "="));
+        if (param_text(param + 1, name))
+            fail(error, "the parameter %s is given twice; keep one", name);
+    }
     return *error ? NULL : benchmark;
 }
 
@@ -26,6 +33,11 @@ static Workload *rebuild(const Benchmark *benchmark, const Measurement *row, boo
     return workload_from_kernel(kernel->name, kernel->text, (const char *const *)params, error);
 }
 
+static bool set_clock(const Measurement *row, GpuConfig *config, GError **error) {
+    return row->clock_mhz == 0 || param_set(&PARAMS[PARAM_INDEX_sm_clock_mhz], &config->gpu,
+                                            &(ParamValue){1, {row->clock_mhz}}, error);
+}
+
 bool benchmark_predict(const Measurement *row, const GpuConfig *config,
                        const ReplayOptions *options, RowPrediction *predicted, GError **error) {
     g_auto(GStrv) params = measurement_params(row->params);
@@ -33,8 +45,7 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
     if (!benchmark)
         return false;
     GpuConfig clocked = *config;
-    if (row->clock_mhz > 0 && !param_set(&PARAMS[PARAM_INDEX_sm_clock_mhz], &clocked.gpu,
-                                         &(ParamValue){1, {row->clock_mhz}}, error))
+    if (!set_clock(row, &clocked, error))
         return false;
     g_autoptr(Workload) workload = rebuild(benchmark, row, false, error);
     g_autoptr(Workload) earlier = workload && benchmark->start == START_AFTER_BACKWARDS
@@ -47,7 +58,8 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
     const KernelResult *kernel = &prediction_kernel(prediction, 0)->result;
     *predicted = (RowPrediction){benchmark->figure(&(Outcome){params, &clocked.gpu, kernel}),
                                  g_str_has_suffix(benchmark->unit, "/s"), work_kind_of(kernel)};
-    return isfinite(predicted->figure) || fail(error, "these parameters leave nothing to measure");
+    return (isfinite(predicted->figure) && predicted->figure > 0) ||
+           fail(error, "these parameters leave nothing to measure");
 }
 
 bool benchmark_accepts(const Measurement *row, const GpuConfig *config) {
@@ -59,5 +71,6 @@ bool benchmark_accepts(const Measurement *row, const GpuConfig *config) {
         workload
             ? workload_open_launch(workload, workload_command(workload, 0), &config->gpu, &error)
             : NULL;
-    return source && replay_check(&config->gpu, source, &error);
+    GpuConfig clocked = *config;
+    return source && set_clock(row, &clocked, &error) && replay_check(&config->gpu, source, &error);
 }

@@ -172,7 +172,8 @@ bool measurements_bundled(GArray *rows, GError **error) {
 }
 
 GStrv measurement_params(const char *params) {
-    g_auto(GStrv) pieces = g_strsplit_set(params, "; \t", -1);
+    g_autofree char *lower_case = g_ascii_strdown(params, -1);
+    g_auto(GStrv) pieces = g_strsplit_set(lower_case, "; \t", -1);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
     for (char **piece = pieces; *piece; piece++)
         if (**piece)

@@ -14,5 +14,5 @@ bool measurements_parse(const char *path, const char *text, GArray *rows, GError
 bool measurements_read(const char *path, GArray *rows, GError **error);
 bool measurements_bundled(GArray *rows, GError **error);
 
-/* Splits a row's `params` into NAME=VALUE. The caller frees the list. */
+/* Splits a row's `params` into NAME=VALUE, in lower case. The caller frees the list. */
 GStrv measurement_params(const char *params);

@@ -7,22 +7,14 @@
 #include "validate/selection.h"
 #include "validate/summary.h"
 
-#include <glib/gstdio.h>
-
 enum { MOST_JUDGING_ROWS = 200 };
 
-static bool is_same_file(const char *path, const char *other) {
-    GStatBuf one, two;
-    return g_stat(path, &one) == 0 && g_stat(other, &two) == 0 && one.st_dev == two.st_dev &&
-           one.st_ino == two.st_ino;
-}
+/* What is left of a stage's errors, as a logarithm, beyond which its rows are taken to be wrong. */
+static const double HOPELESS_ERROR = 0.7;
 
 /* What `inherits` has to say: a path is made absolute, so that the output can lie anywhere. */
 static char *parent_of(const char *typed, const GpuConfig *config) {
-    g_autofree char *whole = g_strndup(typed, config->slice ? strcspn(typed, ":") : strlen(typed));
-    if (config->is_stock || !g_file_test(whole, G_FILE_TEST_IS_REGULAR))
-        return g_strdup(config->name);
-    return g_canonicalize_filename(typed, NULL);
+    return config->user_file_count ? g_canonicalize_filename(typed, NULL) : g_strdup(config->name);
 }
 
 static char *config_text(const char *parent, const Calibration *calibration) {
@@ -50,7 +42,7 @@ static void describe_values(Item *document, const Calibration *calibration) {
         add_text(row, NULL, "", "%s",
                  value->is_pinned ? ""
                  : value->rows    ? "not pinned down"
-                                  : "no rows");
+                                  : "no row shows it");
     }
 }
 
@@ -95,15 +87,36 @@ static Calibration *calibrate_with_progress(const GpuConfig *config, const GArra
     return calibration;
 }
 
-static bool check_options(const char *gpu, const char *output, GError **error) {
+static bool check_options(const char *gpu, const char *output, char **arguments, GError **error) {
     if (!gpu)
         return fail(error, "give the GPU to start from with --gpu; 'warpsim gpus' lists them");
     if (!output)
         return fail(error, "give the config to write with --output, as in --output mine.cfg");
-    if (is_same_file(gpu, output))
-        return fail(error, "--output would replace %s, which it has to inherit; name another file",
-                    gpu);
-    return output_file_check("--output", output, error);
+    return output_file_check("--output", output, arguments, error);
+}
+
+static bool spares_parents(const char *output, const GpuConfig *config, GError **error) {
+    for (unsigned i = 0; i < config->user_file_count; i++)
+        if (is_same_file(output, config->user_files[i]))
+            return fail(error,
+                        "--output would replace %s, which it has to inherit; name another file",
+                        output);
+    return true;
+}
+
+static bool check_fit(const Calibration *calibration, unsigned rows, GError **error) {
+    if (calibration->fitted_count == 0)
+        return fail(
+            error,
+            "none of the %u rows of %s isolates a parameter; 'warpsim validate --rows' shows "
+            "whether they can be predicted, and docs/calibration.md what each stage needs",
+            rows, calibration->config.name);
+    if (calibration->worst_error > HOPELESS_ERROR)
+        return fail(error,
+                    "even after fitting, the rows of the stage '%s' are off by a factor of %.2g; "
+                    "check their units and device with 'warpsim validate --rows'",
+                    calibration->worst_stage, exp(calibration->worst_error));
+    return true;
 }
 
 static int run(char **arguments) {
@@ -119,18 +132,14 @@ static int run(char **arguments) {
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Measurement));
     GpuConfig config;
     if (!cli_parse(&CALIBRATE_COMMAND, arguments, entries, 0, &common, &error) ||
-        !check_options(gpu, output, &error) || !cli_load_gpu(gpu, NULL, &config, &error) ||
+        !check_options(gpu, output, arguments, &error) ||
+        !cli_load_gpu(gpu, NULL, &config, &error) || !spares_parents(output, &config, &error) ||
         !cli_gather_rows(paths, rows, &error) || !cli_keep_gpu(rows, &config, &error))
         return cli_refuse(error);
     g_autoptr(Calibration) calibration =
         calibrate_with_progress(&config, rows, (unsigned)common.jobs);
     g_autofree char *parent = parent_of(gpu, &config), *text = config_text(parent, calibration);
-    if (calibration->fitted_count == 0)
-        fail(&error,
-             "none of the %u rows of %s isolates a parameter; 'warpsim validate --rows' shows "
-             "whether they can be predicted, and docs/calibration.md what each stage needs",
-             rows->len, config.name);
-    if (error || !output_file_write(output, text, &error))
+    if (!check_fit(calibration, rows->len, &error) || !output_file_write(output, text, &error))
         return cli_refuse(error);
     g_autoptr(Item) document = document_new();
     add_text(document, NULL, "", "Fitted %u values of %s, and wrote %s.", calibration->fitted_count,

@@ -73,7 +73,7 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
     if (g_strv_length(common->operands) > most_operands)
         return fail(error, "unexpected '%s'; the usage is 'warpsim %s %s'",
                     common->operands[most_operands], command->name, command->arguments);
-    return !common->html_path || output_file_check("--html", common->html_path, error);
+    return !common->html_path || output_file_check("--html", common->html_path, arguments, error);
 }
 
 static void print_to_error_stream(const char *prefix, const char *message) {

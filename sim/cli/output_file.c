@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Replacing a symbolic link would cut it, so the file behind it is replaced. */
@@ -19,9 +21,28 @@ static bool can_create_beside(const char *path) {
     return file >= 0 && close(file) == 0 && unlink(trial) == 0;
 }
 
-bool output_file_check(const char *option, const char *path, GError **error) {
+bool is_same_file(const char *path, const char *other) {
+    struct stat one, two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
+           one.st_ino == two.st_ino;
+}
+
+/* A table may also be read as part of a folder. */
+static bool is_an_input(const char *path, char **arguments) {
+    unsigned mentions = 0;
+    for (; *arguments; arguments++) {
+        const char *value = **arguments == '-' ? strchr(*arguments, '=') : NULL;
+        mentions += is_same_file(path, value ? value + 1 : *arguments);
+    }
+    return mentions > 1 || (mentions == 1 && g_str_has_suffix(path, ".csv"));
+}
+
+bool output_file_check(const char *option, const char *path, char **arguments, GError **error) {
     if (!*path || *path == '-')
         return fail(error, "%s needs the name of a file, not '%s'", option, path);
+    if (is_an_input(path, arguments))
+        return fail(error, "%s would replace %s, which may be an input; name another file", option,
+                    path);
     g_autofree char *target = followed(path);
     bool exists =
         g_file_test(target, G_FILE_TEST_EXISTS) || g_file_test(target, G_FILE_TEST_IS_SYMLINK);

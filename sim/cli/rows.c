@@ -24,9 +24,13 @@ static bool keep_named(GArray *rows, const char *const *names, const char *what,
         if (g_ascii_strcasecmp(names[i], wanted) == 0)
             g_array_index(rows, Measurement, kept++) = g_array_index(rows, Measurement, i);
     }
+    if (kept == 0 && *suggestion.text)
+        return fail(error, "no row measures the %s '%s'%s", what, wanted, suggestion.text);
     if (kept == 0)
-        return fail(error, "no row measures the %s '%s'%s", what, wanted,
-                    *suggestion.text ? suggestion.text : "; give a table with --data");
+        return fail(error,
+                    "no row measures the %s '%s' (the first has '%s'); give rows that name it with "
+                    "--data",
+                    what, wanted, names[0]);
     g_array_set_size(rows, kept);
     return true;
 }

@@ -64,8 +64,26 @@ static void grade_device(GString *table, const FitStep *step, const GArray *all_
     append_grades(table, step->device, config.generation, scored);
     GArray *blind = score_left_out(step, rows);
     g_ptr_array_add(left_out, blind);
-    g_print("| `%s` | %u | %.1f%% | %u | %.1f%% |\n", step->device, scored->len, score_of(scored),
-            blind->len, score_of(blind));
+    g_autofree char *own = scored->len ? g_strdup_printf("%.1f%%", score_of(scored)) : g_strdup("");
+    g_print("| `%s` | %u | %s | %u | %.1f%% |\n", step->device, scored->len, own, blind->len,
+            score_of(blind));
+}
+
+/* A GPU with rows and no fit of its own is judged on all of them. */
+static void grade_the_unfitted(GString *table, const GArray *all_rows) {
+    g_autoptr(GPtrArray) names = config_catalogue();
+    for (unsigned i = 0; i < names->len; i++) {
+        const FitStep *step = FIT_PLAN;
+        while (step->config && !g_str_equal(step->device, names->pdata[i]))
+            step++;
+        g_autoptr(GArray) rows = rows_of_device(all_rows, names->pdata[i]);
+        GpuConfig config;
+        if (step->config || rows->len == 0 || !config_load(names->pdata[i], &config, NULL))
+            continue;
+        g_autoptr(GArray) scored = score_rows(rows, &(ScoreOptions){0});
+        append_grades(table, config.name, config.generation, scored);
+        g_print("| `%s` | | | %u | %.1f%% |\n", config.name, scored->len, score_of(scored));
+    }
 }
 
 int main(int count, char **arguments) {
@@ -83,6 +101,7 @@ int main(int count, char **arguments) {
         "| GPU | Rows not fitted | Error | Rows | Error when left out |\n|---|--:|--:|--:|--:|\n");
     for (const FitStep *step = FIT_PLAN; step->config; step++)
         grade_device(table, step, rows, left_out);
+    grade_the_unfitted(table, rows);
     g_autoptr(GArray) pooled = g_array_new(false, false, sizeof(ScoredRow));
     for (unsigned i = 0; i < left_out->len; i++) {
         const GArray *scored = left_out->pdata[i];

@@ -75,3 +75,24 @@ Test(benchmarks, every_bundled_row_can_be_rebuilt_and_some_200_are_the_default) 
         EXPECT_EQ(benchmark_accepts(row, &config), true);
     }
 }
+
+Test(benchmarks, parameters_that_mean_nothing_give_a_reason_instead_of_a_figure) {
+    const Measurement rows[] = {
+        {.benchmark = "pchase",
+         .params = "footprint_bytes=512;node_bytes=64;loads=-5",
+         .unit = "cycles"},
+        {.benchmark = "pchase",
+         .params = "footprint_bytes=512;node_bytes=64;loads=5;loads=9",
+         .unit = "cycles"},
+        {.benchmark = "stream",
+         .params = "kernel=read;block=32;blocks_per_sm=0;n=99",
+         .unit = "GB/s"},
+        {.benchmark = "strides", .params = "pattern=block2d;elem_bytes=4", .unit = "cycles"}};
+    const char *reasons[] = {"nothing to measure", "twice", "positive", "width and pitch"};
+    GpuConfig config = round_gpu("");
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        GError *error = NULL;
+        benchmark_predict(&rows[i], &config, &(ReplayOptions){0}, &(RowPrediction){0}, &error);
+        EXPECT_SAYS(take_message(&error), reasons[i]);
+    }
+}

@@ -21,7 +21,8 @@ static FitProblem solved(double most_slope) {
                           3,
                           10,
                           evaluate_line,
-                          NULL};
+                          NULL,
+                          0};
     fit_solve(&problem);
     return problem;
 }
@@ -87,4 +88,34 @@ Test(calibrate, it_never_replaces_the_config_that_it_inherits_or_writes_an_empty
     EXPECT_SAYS(refusal_of(text_of("calibrate --gpu mi210 --data %s --output %s", data, own)),
                 "none of the 1 rows");
     EXPECT_EQ(gpu_named(own, "").gpu.sm.count, 104);
+}
+
+Test(calibrate, no_output_replaces_the_measurements_or_a_grandparent) {
+    const char *data = plateaus(1), *oldest = write_file("a.cfg", "inherits = \"mi210\";\n");
+    const char *child = write_file("b.cfg", "inherits = \"a.cfg\";\n");
+    EXPECT_SAYS(refusal_of(text_of("calibrate -g mi210 --data=%s -o %s", data, data)), "replace");
+    EXPECT_SAYS(refusal_of(text_of("validate --data %s --html %s", data, data)), "replace");
+    EXPECT_SAYS(refusal_of(text_of("calibrate -g %s -o %s", child, oldest)), "has to inherit");
+}
+
+static const char *l1_rows(unsigned cycles) {
+    g_autoptr(GString) table = g_string_new("device,benchmark,params,value,unit\n");
+    for (unsigned kib = 2; kib < 10; kib++)
+        g_string_append_printf(
+            table, "round,pchase,footprint_bytes=%u;node_bytes=128;loads=9000,%u,cycles\n",
+            kib * 1024, cycles);
+    return write_file("rows.csv", table->str);
+}
+
+Test(calibrate, a_parameter_that_the_rows_hardly_see_is_left_alone) {
+    const char *output = write_file("mine.cfg", "");
+    calibrated(l1_rows(36), output);
+    EXPECT_NEAR(gpu_named(output, "").gpu.l1.hit_latency_cycles, 36, 0.03);
+    EXPECT_EQ(gpu_named(output, "").gpu.l2.hit_latency_cycles, 200);
+}
+
+Test(calibrate, rows_that_no_gpu_could_give_are_refused) {
+    EXPECT_SAYS(refusal_of(text_of("calibrate -g " ROUND_GPU " --data %s -o %s", l1_rows(36000),
+                                   write_file("mine.cfg", ""))),
+                "off by a factor");
 }

@@ -58,6 +58,8 @@ bool lower_builtin_name(Compiler *compiler, const Node *node, Value *value) {
         *value = value_integer(compiler->gpu->sm.warp_width);
     else if (strcmp(node->name, "sm_count") == 0)
         *value = value_integer(compiler->gpu->sm.count);
+    else if (strcmp(node->name, "sms_per_block") == 0)
+        *value = value_integer(compiler->gpu->sm.paired ? 2 : 1);
     else
         return false;
     return true;

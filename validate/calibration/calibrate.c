@@ -45,7 +45,7 @@ static void run_one(void *context, size_t index) {
     g_autoptr(GError) error = NULL;
     RowPrediction predicted;
     bool is_predicted = benchmark_predict(row, &config, &(ReplayOptions){0}, &predicted, &error);
-    trial->errors[index] = is_predicted ? log(predicted.figure / row->value) : 0;
+    trial->errors[index] = is_predicted ? log(predicted.figure / row->value) : 1;
 }
 
 static void evaluate(void *context, double (*points)[MAX_UNKNOWNS], size_t count, double *errors) {
@@ -103,7 +103,7 @@ static void add_unknown(FitProblem *problem, Trial *trial, const Knob *knob) {
     trial->knobs[trial->knob_count++] = knob;
 }
 
-/* A parameter belongs to the first stage whose rows depend on it. */
+/* A parameter belongs to the first stage whose rows can see it. */
 static void run_stage(Calibration *calibration, const Stage *stage, const GArray *all_rows,
                       unsigned jobs) {
     GpuConfig *config = &calibration->config;
@@ -116,9 +116,16 @@ static void run_stage(Calibration *calibration, const Stage *stage, const GArray
     if (rows->len == 0 || trial.knob_count == 0)
         return;
     fit_solve(&problem);
+    if (problem.mean_error > calibration->worst_error) {
+        calibration->worst_error = problem.mean_error;
+        calibration->worst_stage = stage->name;
+    }
     for (size_t i = 0; i < trial.knob_count; i++) {
         const Param *param = param_find(trial.knobs[i]->key, NULL);
         const Unknown *unknown = &problem.unknowns[i];
+        if (!isfinite(unknown->doubt) &&
+            value_at(trial.knobs[i], unknown->value) == param_get(param, &config->gpu).numbers[0])
+            continue;
         FittedValue value = {param,
                              stage->name,
                              rows->len,
@@ -138,7 +145,7 @@ static void run_stage(Calibration *calibration, const Stage *stage, const GArray
     }
 }
 
-static void add_those_without_rows(Calibration *calibration, const Stage *stage) {
+static void add_the_unfitted(Calibration *calibration, const Stage *stage) {
     const Gpu *gpu = &calibration->config.gpu;
     for (const Knob *knob = stage->knobs; knob->key; knob++) {
         const Param *param = param_find(knob->key, NULL);
@@ -152,14 +159,15 @@ static void add_those_without_rows(Calibration *calibration, const Stage *stage)
 Calibration *calibrate(const GpuConfig *config, const GArray *rows,
                        const CalibrationOptions *options) {
     Calibration *calibration = g_new(Calibration, 1);
-    *calibration = (Calibration){*config, g_array_new(false, false, sizeof(FittedValue)), 0};
+    *calibration =
+        (Calibration){.config = *config, .values = g_array_new(false, false, sizeof(FittedValue))};
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         run_stage(calibration, &STAGES[i], rows, options->jobs);
         if (options->on_progress)
             options->on_progress(options->context, (double)(i + 1) / (double)STAGE_COUNT);
     }
     for (size_t i = 0; i < STAGE_COUNT; i++)
-        add_those_without_rows(calibration, &STAGES[i]);
+        add_the_unfitted(calibration, &STAGES[i]);
     return calibration;
 }
 

@@ -14,9 +14,10 @@ typedef struct {
 
 typedef struct {
     GpuConfig config;
-    GArray
-        *values; /* FittedValue: those that were fitted, then those for which there are no rows */
+    GArray *values; /* FittedValue: those that were fitted, then those that no row shows */
     unsigned fitted_count;
+    double worst_error; /* the mean size of log(predicted / measured) that a stage was left with */
+    const char *worst_stage;
 } Calibration;
 
 typedef struct {

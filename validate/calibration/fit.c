@@ -4,6 +4,7 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
 #include <gsl/gsl_multimin.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,12 +15,15 @@ static const double PULL = 0.004;       /* towards the start, so that idle unkno
 static const double LONGEST_STEP = 0.8; /* of one unknown in one try */
 static const double WORTHWHILE = 0.003; /* the gain in mean error for which another round is run */
 
+static const double MOST_DOUBT_TO_MOVE = 0.3; /* if the rows had no more than NOISE */
+
 typedef struct {
     const FitProblem *problem;
     double start[MAX_UNKNOWNS], point[MAX_UNKNOWNS];
     double *errors; /* at the point */
     double *slopes; /* a run of rows for each unknown */
     double reach;
+    bool is_held[MAX_UNKNOWNS];
 } Search;
 
 static double cost_of(const Search *search, const double *point, const double *errors) {
@@ -38,7 +42,8 @@ static void point_of(const Search *search, const gsl_vector *free, double *point
     for (size_t i = 0; i < search->problem->unknown_count; i++) {
         const Unknown *unknown = &search->problem->unknowns[i];
         double moved = search->point[i] + search->reach * tanh(gsl_vector_get(free, i));
-        point[i] = CLAMP(moved, unknown->least, unknown->most);
+        point[i] =
+            search->is_held[i] ? search->point[i] : CLAMP(moved, unknown->least, unknown->most);
     }
 }
 
@@ -133,24 +138,35 @@ static double try_steps(Search *search) {
     return first - best;
 }
 
-/* From the covariance of a least-squares fit whose rows are as noisy as what is left of them. */
-static void estimate_doubts(const Search *search, FitProblem *problem) {
-    size_t count = problem->unknown_count, rows = problem->row_count;
-    double noise = NOISE;
-    for (size_t row = 0; row < rows; row++)
-        noise += fabs(search->errors[row]) / (double)rows;
-    gsl_matrix *information = gsl_matrix_alloc(count, count);
+/* From the covariance of a least-squares fit whose rows have this noise. Unknowns that are held
+ * count as known. */
+static void estimate_doubts(const Search *search, double noise, double *doubts) {
+    size_t count = search->problem->unknown_count, rows = search->problem->row_count;
+    gsl_matrix *information = gsl_matrix_calloc(count, count);
     gsl_matrix_const_view slopes = gsl_matrix_const_view_array(search->slopes, count, rows);
-    gsl_matrix_set_identity(information);
-    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1 / (noise * noise), &slopes.matrix, 1e-6,
-                   information);
+    for (size_t i = 0; i < count; i++)
+        gsl_matrix_set(information, i, i, search->is_held[i] ? 1e12 : 1e-6);
+    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1 / (noise * noise), &slopes.matrix, 1, information);
     bool is_known = gsl_linalg_cholesky_decomp1(information) == GSL_SUCCESS &&
                     gsl_linalg_cholesky_invert(information) == GSL_SUCCESS;
-    for (size_t i = 0; i < count; i++) {
-        double doubt = is_known ? sqrt(gsl_matrix_get(information, i, i)) : INFINITY;
-        problem->unknowns[i].doubt = doubt < 100 ? doubt : INFINITY;
-    }
+    for (size_t i = 0; i < count; i++)
+        doubts[i] = is_known ? sqrt(gsl_matrix_get(information, i, i)) : INFINITY;
     gsl_matrix_free(information);
+}
+
+/* Holds what the rows can hardly see, or not tell from the others, the most doubtful first. A faint
+ * slope would otherwise carry it far for a tiny gain. */
+static void hold_the_unseen(Search *search) {
+    size_t count = search->problem->unknown_count;
+    memset(search->is_held, 0, sizeof search->is_held);
+    for (size_t held = 0; held < count; held++) {
+        double doubts[MAX_UNKNOWNS] = {0};
+        estimate_doubts(search, NOISE, doubts);
+        size_t worst = gsl_stats_max_index(doubts, 1, count);
+        if (doubts[worst] < MOST_DOUBT_TO_MOVE)
+            return;
+        search->is_held[worst] = true;
+    }
 }
 
 void fit_solve(FitProblem *problem) {
@@ -164,10 +180,17 @@ void fit_solve(FitProblem *problem) {
     double gain = INFINITY;
     for (unsigned round = 0; round < MOST_ROUNDS && gain > WORTHWHILE; round++) {
         measure_slopes(&search, round == 0 ? 1 : 0.5);
+        hold_the_unseen(&search);
         search.reach = LONGEST_STEP;
         gain = try_steps(&search);
     }
-    estimate_doubts(&search, problem);
-    for (size_t i = 0; i < problem->unknown_count; i++)
+    double doubts[MAX_UNKNOWNS] = {0};
+    problem->mean_error = 0;
+    for (size_t row = 0; row < problem->row_count; row++)
+        problem->mean_error += fabs(errors[row]) / (double)problem->row_count;
+    estimate_doubts(&search, NOISE + problem->mean_error, doubts);
+    for (size_t i = 0; i < problem->unknown_count; i++) {
         problem->unknowns[i].value = search.point[i];
+        problem->unknowns[i].doubt = search.is_held[i] ? INFINITY : doubts[i];
+    }
 }

@@ -13,7 +13,7 @@ enum { MAX_UNKNOWNS = 8 };
 typedef struct {
     double value, least, most;
     double probe;    /* the step over which its slope is measured */
-    double doubt;    /* set by the fit: its standard error, infinite where no row depends on it */
+    double doubt;    /* set by the fit: its standard error, infinite where the rows cannot see it */
     bool is_trusted; /* it takes far better evidence to move it */
 } Unknown;
 
@@ -23,6 +23,7 @@ typedef struct {
     /* For each of `count` points, sets a run of `row_count` errors: log(predicted / measured). */
     void (*evaluate)(void *context, double (*points)[MAX_UNKNOWNS], size_t count, double *errors);
     void *context;
+    double mean_error; /* set by the fit: the mean size of what is left */
 } FitProblem;
 
 /* Moves the unknowns to the best values found. */

@@ -1,11 +1,7 @@
 /* How many blocks to leave out after a window, and keeping the caches true across them. */
 #include "sim/core/sampling/block_sampling.h"
 
-enum {
-    MOST_WORK_PER_TOUCH = 40, /* for each line */
-    LEAST_WINDOWS = 3,
-    MOST_WINDOWS = 24
-};
+enum { LEAST_WINDOWS = 3, MOST_WINDOWS = 24 };
 
 static uint64_t one_window(const BlockSampling *sampling) {
     bool is_dear = round_work(sampling) > SAMPLING_WORK / 3.0;

@@ -4,8 +4,8 @@
 
 enum {
     LEAST_JUMP_TRIPS = 4,
-    MOST_WORK_PER_TOUCH = 12, /* for each line; a loop with more is too dear to touch */
-    JUMPS_IF_BRANCHING = 32,  /* the trips may differ, so they are looked at in many places */
+    MOST_WORK_PER_LINE = 12, /* for each line; a loop with more is too dear to touch */
+    JUMPS_IF_BRANCHING = 32, /* the trips may differ, so they are looked at in many places */
     MOST_JUMPS = 12,
     LEAST_UNFAIR_TRIPS = 128 /* in fewer, warps do not get equal turns at being favoured */
 };
@@ -190,7 +190,7 @@ static void move_warps(Leap *leap, double cycles, Jump *jump) {
     Traffic each = jump->mean->traffic, before = warmer_traffic(warmer);
     bool is_dense = fill_ratio(warmer, each) >= SPARSE_FILLS || loop->warps < 64;
     bool can_touch =
-        !info_of(leap)->holds_loop && tally_work(jump->mean) < MOST_WORK_PER_TOUCH * each.lines;
+        !info_of(leap)->holds_loop && tally_work(jump->mean) < MOST_WORK_PER_LINE * each.lines;
     leap->touches_left = (uint64_t)(cycles / jump->trip_cycles);
     if (!warmer->is_settled && can_touch && is_dense) {
         double lines = warmer_settle(warmer, touch_trip, leap);

@@ -37,7 +37,7 @@ static bool rehearse(Warmer *warmer, const Survey *survey) {
     double read_bytes = warmer->total_lines * replay->l1_line_bytes;
     bool is_short = survey->mean_lines <= LONG_BLOCK_LINES;
     if (!survey->is_regular || !(is_short || blocks == 1) || survey->mean_lines == 0 ||
-        survey->mean_work > 40 * survey->mean_lines)
+        survey->mean_work > MOST_WORK_PER_TOUCH * survey->mean_lines)
         return false;
     if (array_bytes > 2 * cache_bytes && survey->laps < 1.5 &&
         survey->laps * array_bytes > 2 * cache_bytes) {

@@ -16,7 +16,8 @@ typedef struct {
 } Traffic;
 
 enum {
-    TOUCH_SPEEDUP = 4, /* over replaying the same work */
+    TOUCH_SPEEDUP = 4,        /* over replaying the same work */
+    MOST_WORK_PER_TOUCH = 40, /* for each line; a block with more is too dear to touch */
     RECENT_LINES = 512,
     WAITING_TOUCHES = 24
 };
