@@ -102,15 +102,19 @@ static bool takes_l3_rate(const StageRow *row) {
            footprint_kib(row) <= row->gpu->l3.size_kib;
 }
 
-static bool takes_dram_under_load(const StageRow *row) {
-    return (is(row, "stream") && resident_threads(row) >= 160) ||
-           (is(row, "l2_sweep") && is_past_all_caches(row) && footprint_kib(row) > 256 << 10 &&
+/* Beyond a GiB, misses in TLBs that are not modelled begin to count. */
+static bool takes_dram_reads(const StageRow *row) {
+    return (is(row, "roofline") && param_number(row->params, "fma_per_elem") <= 16) ||
+           (is(row, "l2_sweep") && is_past_all_caches(row) && footprint_kib(row) > 128 << 10 &&
             footprint_kib(row) < 1 << 20);
 }
 
+static bool takes_dram_under_load(const StageRow *row) {
+    return is(row, "stream") && resident_threads(row) >= 160;
+}
+
 static bool takes_dram_rate(const StageRow *row) {
-    return is(row, "babelstream") || is(row, "clpeak_read") ||
-           (is(row, "roofline") && param_number(row->params, "fma_per_elem") <= 24);
+    return is(row, "babelstream") || is(row, "clpeak_read");
 }
 
 static bool takes_fma_roof(const StageRow *row) {
@@ -157,6 +161,7 @@ const Stage STAGES[] = {
      takes_group_rate,
      {{"group_cache.bytes_per_cycle", -0.2, 0, 0, has_group_cache}}},
     {"L3 bandwidth", 6, takes_l3_rate, {{"l3.bandwidth_gbs", -0.2, 0, 0, has_l3}}},
+    {"DRAM reads", 6, takes_dram_reads, {{"dram.efficiency", -0.08, 0, 0, NULL}}},
     {"DRAM under load",
      28,
      takes_dram_under_load,
