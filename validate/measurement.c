@@ -39,7 +39,11 @@ static void on_cell(void *text, size_t length, void *context) {
 
 static const char *cell(const Table *table, Column column) {
     unsigned place = table->places[column];
-    return g_intern_string(place < table->cells->len ? table->cells->pdata[place] : "");
+    return place < table->cells->len ? table->cells->pdata[place] : "";
+}
+
+static const char *read_text(const Table *table, Column column) {
+    return g_intern_string(cell(table, column));
 }
 
 static void read_header(Table *table) {
@@ -84,9 +88,10 @@ static void read_row(Table *table) {
         fail_at(&table->error, table->path, table->line,
                 "this row has more cells than the header; put quotes round those that hold '%c'",
                 table->delimiter);
-    Measurement row = {cell(table, DEVICE),       cell(table, BENCHMARK),   cell(table, PARAMETERS),
-                       cell(table, METRIC),       cell(table, UNIT),        cell(table, SOURCE),
-                       read_number(table, VALUE), read_number(table, CLOCK)};
+    Measurement row = {read_text(table, DEVICE),     read_text(table, BENCHMARK),
+                       read_text(table, PARAMETERS), read_text(table, METRIC),
+                       read_text(table, UNIT),       read_text(table, SOURCE),
+                       read_number(table, VALUE),    read_number(table, CLOCK)};
     g_array_append_val(table->rows, row);
 }
 

@@ -50,8 +50,9 @@ static const char *plateaus(double held_out_factor) {
                                text_of("footprint_bytes=%u;node_bytes=128;loads=%u;rotate_word=0",
                                        (first_kib[i / 8] + i % 8) * 1024,
                                        (first_kib[i / 8] + i % 8) * 8 * (i < 8 ? 400 : 2))};
+        double plateau = cycles[i >> 3U];
         g_string_append_printf(table, "round,pchase,%s,%g,cycles\n", row.params,
-                               cycles[i / 8] * (is_held_out(&row) ? held_out_factor : 1));
+                               plateau * (is_held_out(&row) ? held_out_factor : 1));
     }
     return write_file("rows.csv", table->str);
 }
@@ -102,7 +103,7 @@ static const char *l1_rows(unsigned cycles) {
     g_autoptr(GString) table = g_string_new("device,benchmark,params,value,unit\n");
     for (unsigned kib = 2; kib < 10; kib++)
         g_string_append_printf(
-            table, "round,pchase,footprint_bytes=%u;node_bytes=128;loads=9000,%u,cycles\n",
+            table, "round,pchase,footprint_bytes=%u;node_bytes=128;loads=1e6,%u,cycles\n",
             kib * 1024, cycles);
     return write_file("rows.csv", table->str);
 }

@@ -33,6 +33,6 @@ Test(warm, a_stream_pays_for_the_dirt_of_the_one_before) {
     const char *gpu = "l2.size_kib=16384 dram.bandwidth_gbs=16";
     Outcome after_reads = after("keep(a[i])", "keep(a[i])", 65536, gpu);
     Outcome after_writes = after("a[i] = 1", "keep(a[i])", 65536, gpu);
-    EXPECT_NEAR(after_reads.cycles, (64 << 20) / 16, 0.03);
-    EXPECT_NEAR(after_writes.cycles, (80 << 20) / 16, 0.03);
+    EXPECT_NEAR(after_reads.cycles, (64 << 20) / 16.0, 0.03);
+    EXPECT_NEAR(after_writes.cycles, (80 << 20) / 16.0, 0.03);
 }
