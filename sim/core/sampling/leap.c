@@ -241,8 +241,9 @@ static double count_jumps(const Sampler *sampler, const LoopInfo *info, double w
         affordable = fmax(affordable, 2); /* even a regular loop is worth a second look */
     if (block_sampling_has_more(sampler->blocks))
         affordable = 0;
-    double most = info->trips_differ ? 2 * JUMPS_IF_BRANCHING : MOST_JUMPS;
-    return floor(CLAMP(affordable, info->trips_differ ? JUMPS_IF_BRANCHING : 1, most));
+    bool may_differ = info->trips_differ || (info->holds_loop && !sampler->survey.is_regular);
+    double most = may_differ ? 2 * JUMPS_IF_BRANCHING : MOST_JUMPS;
+    return floor(CLAMP(affordable, may_differ ? JUMPS_IF_BRANCHING : 1, most));
 }
 
 /* A pointer chase that is cut short leaves other lines in the caches than the whole one would. That

@@ -51,7 +51,8 @@ static bool depends_on_whole_wave(const Replay *replay, const Survey *survey, do
 unsigned miniature_for_many_waves(const Replay *replay, const Survey *survey) {
     const Gpu *gpu = replay->gpu;
     double wave = (double)gpu->sm.count * replay->occupancy.blocks_per_sm;
-    if (depends_on_whole_wave(replay, survey, wave))
+    /* Stragglers hold slots, of which a miniature has too few to spare. */
+    if (survey->stragglers->len > 0 || depends_on_whole_wave(replay, survey, wave))
         return gpu->sm.count;
     double waves = (double)dim3_volume(replay->source->grid) / wave;
     double most = fmin(survey->is_regular ? gpu->sm.count : MOST_SHRINKING, 0.5 * waves);
