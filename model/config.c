@@ -67,8 +67,9 @@ static bool load_file(Loader *loader, const char *path, const EmbeddedFile *bund
     if (!text)
         return false;
     g_autofree char *base = g_path_get_basename(path);
-    if (g_str_has_suffix(base, ".cfg"))
-        *strrchr(base, '.') = '\0';
+    char *suffix = strrchr(base, '.');
+    if (suffix && g_ascii_strcasecmp(suffix, ".cfg") == 0)
+        *suffix = '\0';
 
     ConfigFile file = {.path = path, .name = g_intern_string(base), .text = text};
     const char *parent = NULL;

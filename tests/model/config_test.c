@@ -100,3 +100,7 @@ Test(config, either_end_of_any_range_is_a_machine) {
         }
     }
 }
+
+Test(config, its_name_is_the_files_whatever_the_case_of_the_suffix) {
+    EXPECT_TEXT(gpu_named(write_file("mine.CFG", "inherits = \"mi210\";\n"), "").name, "mine");
+}
