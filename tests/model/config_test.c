@@ -3,13 +3,6 @@
 
 TestSuite(config, .fini = remove_scratch);
 
-static const char *load_error(const char *name) {
-    GpuConfig config;
-    GError *error = NULL;
-    config_load(name, &config, &error);
-    return take_message(&error);
-}
-
 static const char *second_line_error(const char *line) {
     return load_error(write_file("my.cfg", text_of("inherits = \"v100-pcie\";\n%s\n", line)));
 }

@@ -5,13 +5,6 @@
 
 TestSuite(typed_name, .fini = remove_scratch);
 
-static const char *load_error(const char *name) {
-    GpuConfig config;
-    GError *error = NULL;
-    config_load(name, &config, &error);
-    return take_message(&error);
-}
-
 static void expect_taken(const char *typed, const char *product) {
     now_checking("for '%s'", typed);
     GpuConfig config = gpu_named(typed, "");

@@ -12,6 +12,13 @@ GpuConfig gpu_named(const char *name, const char *overrides) {
     return config;
 }
 
+const char *load_error(const char *name) {
+    GpuConfig config;
+    GError *error = NULL;
+    config_load(name, &config, &error);
+    return take_message(&error);
+}
+
 GpuConfig round_gpu(const char *overrides) {
     return gpu_named(ROUND_GPU, overrides);
 }

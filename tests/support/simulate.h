@@ -10,6 +10,9 @@
 GpuConfig gpu_named(const char *name, const char *overrides);
 GpuConfig round_gpu(const char *overrides);
 
+/* The message with which the GPU is refused, or "no error". */
+const char *load_error(const char *name);
+
 /* What the first launch found. It owns nothing. */
 typedef struct {
     double cycles;
