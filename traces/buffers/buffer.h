@@ -1,0 +1,21 @@
+/* An allocation of global memory, and what it holds before the first launch. Generated contents are
+ * a function of the index, so they take no memory. */
+#pragma once
+
+#include "model/support/error.h"
+
+/* Buffers lie between these, so no 32-bit number is taken for a pointer into one. */
+#define FIRST_BUFFER_ADDRESS (UINT64_C(1) << 40U)
+#define BUFFER_ADDRESS_END (UINT64_C(1) << 46U)
+
+typedef struct {
+    const char *name; /* interned; for messages */
+    uint64_t address, bytes;
+    unsigned element_bytes;
+    bool is_given;             /* the user chose its contents; without that they are zero */
+    bool holds_pointers;       /* to other buffers */
+    struct Contents *contents; /* null for zeros */
+} Buffer;
+
+/* Copies any range that lies within the buffer. Quick for one aligned element. */
+void buffer_read(const Buffer *buffer, uint64_t offset, size_t bytes, void *out);
