@@ -10,13 +10,13 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 LIBRARIES := glib-2.0 gsl libarchive libconfig yajl
 PACKAGES := build-essential pkg-config libglib2.0-dev libarchive-dev libconfig-dev libyajl-dev \
     liblzma-dev libzstd-dev libbz2-dev zlib1g-dev libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev \
-    jq
+    jq clang-19
 
 # Expanded late, so that `make setup test` works before pkg-config is installed.
 PREPROCESS = -std=c17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 COMPILE = $(CC) $(PREPROCESS) -ffp-contract=off $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
-LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lsupc++ -lm
 
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -31,7 +31,7 @@ HEADERS := $(sort $(shell find model traces sim validate tests -name '*.h'))
 DATA := $(sort $(wildcard arch_configs/*.cfg arch_configs/*/*.cfg traces/kernels/*.kernel \
     sim/report/page/*.* sim/study/lessons/*.* \
     validate/kernels/*.kernel validate/data/*.csv validate/fitted/*.cfg validate/grades.csv \
-    validate/operators/*.cfg))
+    validate/operators/*.cfg) $(shell find traces/cuda -path '*/include/*' -type f))
 # All that decides a sweep's rows, apart from its inputs.
 MODEL := $(sort $(shell find model traces sim/core sim/run sim/timeline sim/study/sweep \
     -name '*.[ch]' -o -name '*.def') $(wildcard sim/study/metric.c sim/study/variation*.c \
