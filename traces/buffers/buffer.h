@@ -7,6 +7,7 @@
 /* Buffers lie between these, so no 32-bit number is taken for a pointer into one. */
 #define FIRST_BUFFER_ADDRESS (UINT64_C(1) << 40U)
 #define BUFFER_ADDRESS_END (UINT64_C(1) << 46U)
+#define MAX_BUFFER_BYTES (UINT64_C(1) << 40U)
 
 typedef struct {
     const char *name; /* interned; for messages */
@@ -19,3 +20,11 @@ typedef struct {
 
 /* Copies any range that lies within the buffer. Quick for one aligned element. */
 void buffer_read(const Buffer *buffer, uint64_t offset, size_t bytes, void *out);
+
+/* One that holds these bytes, of which it takes a reference. It has no name or address yet. */
+Buffer *buffer_of_bytes(GBytes *bytes, unsigned element_bytes);
+void buffer_free(Buffer *buffer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Buffer, buffer_free)
+
+/* Gives it the next address, and hands it over to `buffers` whatever the outcome. */
+bool buffer_place(GPtrArray *buffers, Buffer *buffer, const char *name, GError **error);

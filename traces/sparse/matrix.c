@@ -8,8 +8,8 @@
 
 SparseMatrix *sparse_matrix_new(int64_t rows, int64_t columns) {
     SparseMatrix *matrix = g_atomic_rc_box_new(SparseMatrix);
-    *matrix = (SparseMatrix){rows, columns, 0, g_array_new(false, true, sizeof(int32_t)),
-                             g_array_new(false, false, sizeof(int32_t))};
+    *matrix = (SparseMatrix){rows, columns, .row_start = g_array_new(false, true, sizeof(int32_t)),
+                             .column = g_array_new(false, false, sizeof(int32_t))};
     g_array_set_size(matrix->row_start, (unsigned)rows + 1);
     return matrix;
 }
@@ -21,6 +21,7 @@ SparseMatrix *sparse_matrix_ref(SparseMatrix *matrix) {
 static void clear_matrix(gpointer matrix) {
     g_array_unref(((SparseMatrix *)matrix)->row_start);
     g_array_unref(((SparseMatrix *)matrix)->column);
+    g_clear_pointer(&((SparseMatrix *)matrix)->value, g_array_unref);
 }
 
 void sparse_matrix_unref(SparseMatrix *matrix) {
@@ -49,7 +50,7 @@ static SparseMatrix *generate_or_read(const MatrixRecipe *recipe, GError **error
         suggestion_offer(&suggestion, MATRIX_KIND_NAMES[kind]);
     }
     if (g_file_test(source, G_FILE_TEST_EXISTS))
-        return matrix_market_read(source, error);
+        return matrix_market_read(source, recipe->keeps_values, error);
     fail(error, "there is no matrix '%s'%s", source,
          *suggestion.text ? suggestion.text
                           : "; give mesh, shuffled, powerlaw or a Matrix Market file's path");

@@ -1,4 +1,4 @@
-/* The pattern of a sparse matrix in compressed rows. Timing does not depend on its values. */
+/* A sparse matrix in compressed rows. Timing mostly depends on its pattern alone. */
 #pragma once
 
 #include "model/support/error.h"
@@ -11,6 +11,8 @@ typedef struct {
     int64_t rows, columns, longest_row;
     GArray *row_start; /* int32_t, rows + 1 of them */
     GArray *column;    /* int32_t, ascending within a row */
+    GArray *value;     /* double, for each of those; null where it has none or none were kept */
+    bool is_complex;   /* then it has no values */
 } SparseMatrix;
 
 /* `source` is "mesh", "shuffled" or "powerlaw", which are generated with the given size and mean
@@ -21,6 +23,7 @@ typedef struct {
     double row_length;
     int64_t longest_row; /* where it is not 0, a mesh has exactly this and `row_variance` too */
     double row_variance;
+    bool keeps_values;
 } MatrixRecipe;
 
 SparseMatrix *sparse_matrix_open(const MatrixRecipe *recipe, GError **error);

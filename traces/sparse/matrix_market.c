@@ -3,6 +3,7 @@
 #include "model/support/line_reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct {
     int32_t row, column;
@@ -11,9 +12,9 @@ typedef struct {
 typedef struct {
     LineReader *reader;
     GError **error;
-    bool is_dense, is_mirrored, has_diagonal;
+    bool is_dense, is_mirrored, has_diagonal, is_complex, reads_values;
     int64_t rows, columns, declared;
-    GArray *entries;
+    GArray *entries, *values; /* Entry, and a double for each where they are read */
 } Parser;
 
 static bool refuse(const Parser *parser, const char *message) {
@@ -51,6 +52,8 @@ static bool read_banner(Parser *parser) {
     parser->is_dense = g_str_equal(words[2], "array");
     parser->is_mirrored = !g_str_equal(words[4], "general");
     parser->has_diagonal = !g_str_equal(words[4], "skew-symmetric");
+    parser->is_complex = g_str_equal(words[3], "complex");
+    parser->reads_values &= !parser->is_complex && !g_str_equal(words[3], "pattern");
     return true;
 }
 
@@ -76,6 +79,18 @@ static void add_entry(Parser *parser, int64_t row, int64_t column) {
     g_array_append_vals(parser->entries, both, parser->is_mirrored && row != column ? 2 : 1);
 }
 
+static bool add_value(Parser *parser, const char *cursor) {
+    char *end = NULL;
+    double value = g_ascii_strtod(cursor, &end);
+    if (end != cursor && g_ascii_tolower(*end) == 'd') /* Fortran's exponent */
+        value *= pow(10, (double)g_ascii_strtoll(end + 1, &end, 10));
+    if (end == cursor || (*end && !g_ascii_isspace(*end)))
+        return refuse(parser, "expected a value, such as -1.5e3");
+    double both[] = {value, parser->has_diagonal ? value : -value};
+    g_array_append_vals(parser->values, both, parser->entries->len - parser->values->len);
+    return true;
+}
+
 /* A dense file lists its values down the columns, from the diagonal where it is mirrored. */
 static void advance_dense(const Parser *parser, int64_t *row, int64_t *column) {
     if (*column == 0 || ++*row > parser->rows) {
@@ -95,6 +110,8 @@ static bool read_entries(Parser *parser) {
                  !read_integer(&cursor, 1, parser->columns, &column))
             return refuse(parser, "expected a row and a column within the matrix, counted from 1");
         add_entry(parser, row, column);
+        if (parser->reads_values && !add_value(parser, cursor))
+            return false;
     }
     if (count < parser->declared)
         return fail_at(parser->error, parser->reader->path, parser->reader->line_number,
@@ -122,15 +139,46 @@ static SparseMatrix *compress_rows(const Parser *parser) {
     return matrix;
 }
 
-SparseMatrix *matrix_market_read(const char *path, GError **error) {
+/* The first place in the entry's row that has its column or a later one. */
+static int32_t place_of(const SparseMatrix *matrix, Entry entry) {
+    const int32_t *start = &g_array_index(matrix->row_start, int32_t, entry.row);
+    int32_t low = start[0], high = start[1];
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (g_array_index(matrix->column, int32_t, middle) < entry.column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* An entry that is listed twice keeps both places, and the first of them holds the sum. */
+static void place_values(const Parser *parser, SparseMatrix *matrix) {
+    matrix->value = g_array_new(false, true, sizeof(double));
+    g_array_set_size(matrix->value, parser->values->len);
+    for (unsigned i = 0; i < parser->values->len; i++) {
+        int32_t place = place_of(matrix, g_array_index(parser->entries, Entry, i));
+        g_array_index(matrix->value, double, place) += g_array_index(parser->values, double, i);
+    }
+}
+
+SparseMatrix *matrix_market_read(const char *path, bool keeps_values, GError **error) {
     g_autoptr(LineReader) reader = line_reader_open(path, error);
     if (!reader)
         return NULL;
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
     GError *problem = NULL;
-    Parser parser = {.reader = reader, .error = &problem, .entries = entries};
-    if (read_banner(&parser) && read_size(&parser) && read_entries(&parser))
-        return compress_rows(&parser);
-    g_propagate_error(error, problem);
-    return NULL;
+    Parser parser = {reader, &problem, .reads_values = keeps_values, .entries = entries,
+                     .values = values};
+    if (!read_banner(&parser) || !read_size(&parser) || !read_entries(&parser)) {
+        g_propagate_error(error, problem);
+        return NULL;
+    }
+    SparseMatrix *matrix = compress_rows(&parser);
+    matrix->is_complex = parser.is_complex;
+    if (parser.reads_values)
+        place_values(&parser, matrix);
+    return matrix;
 }

@@ -1,7 +1,7 @@
-/* Reads the pattern of a Matrix Market file, plain or compressed. GSL's reader will not do: it
+/* Reads a Matrix Market file, plain or compressed. GSL's reader will not do: it
  * drops the mirrored half of a symmetric file and refuses pattern files. */
 #pragma once
 
 #include "traces/sparse/matrix.h"
 
-SparseMatrix *matrix_market_read(const char *path, GError **error);
+SparseMatrix *matrix_market_read(const char *path, bool keeps_values, GError **error);

@@ -18,10 +18,11 @@ static char *key_of(const MatrixRecipe *recipe) {
     struct stat file;
     if (stat(recipe->source, &file) != 0)
         file = (struct stat){0};
-    return g_strdup_printf("%s %" PRId64 " %a %" PRId64 " %a %ju %jd %jd.%ld", recipe->source,
+    return g_strdup_printf("%s %" PRId64 " %a %" PRId64 " %a %d %ju %jd %jd.%ld", recipe->source,
                            recipe->rows, recipe->row_length, recipe->longest_row,
-                           recipe->row_variance, (uintmax_t)file.st_ino, (intmax_t)file.st_size,
-                           (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+                           recipe->row_variance, recipe->keeps_values, (uintmax_t)file.st_ino,
+                           (intmax_t)file.st_size, (intmax_t)file.st_mtim.tv_sec,
+                           file.st_mtim.tv_nsec);
 }
 
 static int by_key(gconstpointer kept, gconstpointer key) {
@@ -33,6 +34,7 @@ static size_t kept_bytes(void) {
     for (const GList *link = recent.head; link; link = link->next) {
         const SparseMatrix *matrix = ((const Kept *)link->data)->matrix;
         numbers += (size_t)matrix->row_start->len + matrix->column->len;
+        numbers += matrix->value ? 2 * (size_t)matrix->value->len : 0;
     }
     return numbers * sizeof(int32_t);
 }
