@@ -35,11 +35,13 @@ static void expect_statistics(const MatrixRecipe *recipe) {
 }
 
 Test(rebuilt, a_mesh_has_the_given_statistics_in_a_band) {
-    const MatrixRecipe recipes[] = {
-        {"mesh", 20000, 14.85, 26, 7.4}, {"mesh", 50000, 4.996, 5, 0.003992},
-        {"mesh", 50000, 6.99, 9, 0.02},  {"mesh", 9000, 158.5, 191, 589},
-        {"mesh", 20000, 45.2, 216, 240}, {"mesh", 20000, 27.6, 28, 5.87},
-        {"mesh", 1000, 7, 7, 0}};
+    const MatrixRecipe recipes[] = {{"mesh", 20000, 14.85, 26, .row_variance = 7.4},
+                                    {"mesh", 50000, 4.996, 5, .row_variance = 0.003992},
+                                    {"mesh", 50000, 6.99, 9, .row_variance = 0.02},
+                                    {"mesh", 9000, 158.5, 191, .row_variance = 589},
+                                    {"mesh", 20000, 45.2, 216, .row_variance = 240},
+                                    {"mesh", 20000, 27.6, 28, .row_variance = 5.87},
+                                    {"mesh", 1000, 7, 7, .row_variance = 0}};
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
         now_checking("recipe %zu", i);
         expect_statistics(&recipes[i]);
