@@ -2,6 +2,7 @@
  * and never changes once it is parsed. Strings are interned. */
 #pragma once
 
+#include "model/support/arena.h"
 #include "model/support/error.h"
 #include "traces/ptx/types.h"
 
@@ -9,7 +10,7 @@ typedef enum { PTX_GENERIC, PTX_GLOBAL, PTX_SHARED, PTX_LOCAL, PTX_CONST, PTX_PA
 
 typedef struct PtxVariable PtxVariable;
 
-/* A place in an initialiser that holds the address of a variable. */
+/* A place in an initialiser that holds the address of a variable, in 8 bytes. */
 typedef struct {
     uint64_t offset;
     const PtxVariable *target;
@@ -24,8 +25,10 @@ struct PtxVariable {
     uint64_t bytes; /* 0 for dynamic shared memory */
     unsigned alignment;
     bool is_array, is_extern;
-    bool is_pointer;     /* a parameter that is marked .ptr */
-    uint64_t offset;     /* of a kernel's parameter, among all of them */
+    bool is_pointer; /* a parameter that is marked .ptr */
+    /* Of a kernel's parameter, among all of them. A function's .reg parameter has the space
+     * PTX_GENERIC, and its register's number here. */
+    uint64_t offset;
     GBytes *initial;     /* null without an initialiser; else of `bytes` */
     GArray *relocations; /* PtxRelocation; may be null */
     unsigned line;
@@ -42,7 +45,7 @@ typedef enum {
     OPERAND_SINK,     /* _ */
     OPERAND_ADDRESS,  /* [items[0] + value], or [items[0], items[1], ...] */
     OPERAND_VECTOR,   /* {items}, also for a vector register */
-    OPERAND_LIST,     /* (items), also for the labels of a .branchtargets list */
+    OPERAND_LIST,     /* (items), also for .branchtargets, .calltargets and .callprototype */
     OPERAND_PAIR      /* items[0] | items[1] */
 } PtxOperandKind;
 
@@ -95,7 +98,8 @@ typedef struct {
     const char *target;
     GPtrArray *functions; /* PtxFunction */
     GPtrArray *variables; /* PtxVariable: all but functions' own parameters, of any scope */
-    GPtrArray *owned;     /* whatever else the above point to */
+    GHashTable *functions_by_name;
+    Arena arena; /* whatever else the above point to */
 } PtxModule;
 
 PtxModule *ptx_parse(const char *path, const char *text, GError **error);
