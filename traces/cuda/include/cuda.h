@@ -1,0 +1,1 @@
+/* warpsim.h, which every file is given, has all of this header. */

@@ -1,0 +1,37 @@
+/* What nvcc and hipcc give every file unasked, so that clang needs neither toolkit. It is included
+ * ahead of the user's file, both when that becomes PTX and when it becomes AMD's machine code. */
+#pragma once
+#pragma clang system_header
+
+#include "warpsim/language.h"
+
+#ifdef __NVPTX__
+#include "warpsim/nvptx.h"
+#else
+#include "warpsim/amdgcn.h"
+#endif
+
+#include "warpsim/atomics.h"
+#include "warpsim/integers.h"
+#include "warpsim/libc.h"
+#include "warpsim/math/intrinsics.h"
+#include "warpsim/math/names.h"
+#include "warpsim/memory.h"
+#include "warpsim/runtime.h"
+#include "warpsim/threads.h"
+#include "warpsim/vectors.h"
+#include "warpsim/warp.h"
+
+/* The special functions of C++17, such as std::riemann_zeta, would double the time of compiling a
+ * small file. This leaves them out. */
+#define _GLIBCXX_BITS_SPECFUN_H
+
+/* These come last. A constexpr function of the C++ library is taken for the device too, unless the
+ * device already has one of that signature. */
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>

@@ -1,0 +1,65 @@
+/* The qualifiers and predefined macros of CUDA and HIP, and what the other headers build on. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __device__
+#define __grid_constant__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __cluster_dims__(...) _Pragma("GCC warning \"__cluster_dims__ is ignored: use --cluster\"")
+#define __maxnreg__(count) _Pragma("GCC warning \"__maxnreg__ is ignored: use --regs\"")
+
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 4
+#define CUDA_VERSION 12040
+#define CUDART_VERSION CUDA_VERSION
+
+#ifndef WARPSIM_WARP_SIZE
+#define WARPSIM_WARP_SIZE 32
+#endif
+constexpr int warpSize = WARPSIM_WARP_SIZE;
+
+/* With no debug information of their own, these functions' instructions get the caller's line. */
+#define WARPSIM_INLINE inline __attribute__((always_inline, nodebug))
+#define WARPSIM_DEVICE __device__ WARPSIM_INLINE
+#define WARPSIM_ANYWHERE __host__ __device__ WARPSIM_INLINE
+
+/* A device function that is one expression. */
+#define WARPSIM_FUNCTION(Result, name, parameters, ...)                                            \
+    WARPSIM_DEVICE Result name parameters {                                                        \
+        return __VA_ARGS__;                                                                        \
+    }
+
+namespace __warpsim {
+
+template <bool condition, class T> struct Enable {};
+template <class T> struct Enable<true, T> { using Type = T; };
+template <bool condition, class T> using If = typename Enable<condition, T>::Type;
+
+template <bool condition, class A, class B> struct Choice : Enable<true, B> {};
+template <class A, class B> struct Choice<true, A, B> : Enable<true, A> {};
+template <bool condition, class A, class B> using Either = typename Choice<condition, A, B>::Type;
+
+/* A parameter of this type takes no part in deducing T, so its argument is converted. */
+template <class T> using Same = If<sizeof(T) != 0, T>;
+
+template <class To, class From> WARPSIM_ANYWHERE To bits_as(From from) {
+    return __builtin_bit_cast(To, from);
+}
+
+/* How a shuffle finds the lane that it reads. */
+enum Route { INDEX, UP, DOWN, BUTTERFLY };
+
+/* The lanes that exchange values: 32 of them, or a whole wave. Each machine defines it. */
+template <int lanes> struct Warp;
+
+} // namespace __warpsim
