@@ -2,6 +2,23 @@
 
 #include "model/config_file.h"
 
+static const char *inherited_text(const config_setting_t *family, const config_setting_t *entry,
+                                  const char *key) {
+    return setting_text(config_setting_get_member(entry, key) ? entry : family, key);
+}
+
+static Toolchain read_toolchain(const config_setting_t *family, const config_setting_t *entry) {
+    int warp_width = 0;
+    config_setting_lookup_int(family, "warp_width", &warp_width);
+    config_setting_lookup_int(entry, "warp_width", &warp_width);
+    return (Toolchain){.clang_ptx = inherited_text(family, entry, "clang_ptx"),
+                       .nvcc_ptx = inherited_text(family, entry, "nvcc_ptx"),
+                       .back_end = inherited_text(family, entry, "back_end"),
+                       .native = inherited_text(family, entry, "native"),
+                       .swap_loops = inherited_text(family, entry, "swap_loops"),
+                       .warp_width = (unsigned)warp_width};
+}
+
 static Target read_target(const config_setting_t *family, const config_setting_t *entry) {
     Target target = {.name = setting_text(entry, "name"),
                      .architecture = setting_text(entry, "architecture"),
@@ -10,7 +27,8 @@ static Target read_target(const config_setting_t *family, const config_setting_t
                      .last_cuda = setting_text(entry, "last_cuda"),
                      .aliases = setting_text(entry, "aliases"),
                      .qualifiers = setting_text(family, "qualifiers"),
-                     .products = setting_text(entry, "products")};
+                     .products = setting_text(entry, "products"),
+                     .toolchain = read_toolchain(family, entry)};
     const char *present = setting_text(entry, "features");
     for (const config_setting_t *feature = NULL;
          (feature = setting_next(family, "features", feature));) {

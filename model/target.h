@@ -1,4 +1,4 @@
-/* What a compiler target offers, from arch_configs/targets.cfg. The simulation reads none of it. */
+/* What a compiler target offers, from arch_configs/targets.cfg. The core reads none of it. */
 #pragma once
 
 #include <glib.h>
@@ -11,12 +11,19 @@ typedef struct {
     bool is_present;
 } Feature;
 
+/* How source is compiled for a target. The file explains each. */
+typedef struct {
+    const char *clang_ptx, *nvcc_ptx, *back_end, *native, *swap_loops;
+    unsigned warp_width;
+} Toolchain;
+
 /* Strings are interned, and empty where they do not apply. */
 typedef struct {
     const char *name, *architecture, *compute_capability;
     const char *first_cuda, *last_cuda; /* no last one while the newest toolkit builds for it */
     const char *aliases, *qualifiers;   /* see typed_name.h */
     const char *products;               /* with spaces between them, the most usual first */
+    Toolchain toolchain;
     unsigned feature_count;
     Feature features[MAX_FEATURES]; /* those of its family, which it may have or lack */
 } Target;

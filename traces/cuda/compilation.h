@@ -9,6 +9,9 @@ typedef struct {
     const char *compiler; /* null for clang; or "nvcc", or the name or path of either program */
     const char *const *include_folders, *const *definitions; /* each ends with null, or is null */
     const char *const *flags;                                /* more for the compiler, likewise */
+    /* Likewise, the names of the kernels that will be picked. Those such as "gemm<64, 8>" are
+     * instantiated where the file does not do so itself. */
+    const char *const *instances;
 } CompileOptions;
 
 typedef struct Compilation Compilation;
@@ -29,3 +32,6 @@ const PtxModule *compilation_module(Compilation *compilation, const char *target
 /* `kernel` is its name in the PTX. Where the target's compiler is absent or fails, the facts have
  * only a note. */
 TargetFacts compilation_facts(Compilation *compilation, const char *target, const char *kernel);
+
+/* Changes with the usual PTX, and so with included files. Null where the file does not compile. */
+char *compilation_digest(Compilation *compilation, GError **error);
