@@ -20,13 +20,20 @@ struct ScalarOp {
     unsigned input_count;  /* the operands after the result */
     PtxType input_types[MAX_SCALAR_INPUTS], result_type;
     uint8_t flops; /* additions and multiplications of reals, in one lane */
+    /* The rest is for the functions above. */
+    ScalarFunction of_element, second_of_element; /* for each half of a packed type */
+    uint64_t modifiers;                           /* a bit for each of modifiers.def */
+    struct {
+        unsigned bits;
+        bool is_signed;
+    } field; /* of cvt.pack */
 };
 
 /* False where the instruction is none of these, or has a form that is not supported. */
 bool scalar_decode(const PtxInstruction *instruction, ScalarOp *op);
 
-/* What atom or red leaves in memory, of one element: the inputs are the old value and its operands.
- */
+/* What atom or red leaves in memory, of one element: the inputs are the old value and its operands,
+ * and input_count counts them all. */
 bool scalar_decode_atomic(const PtxInstruction *instruction, ScalarOp *op);
 
 /* A literal operand, as the bits of `type`. */
