@@ -160,7 +160,8 @@ int64_t scalar_literal_bits(const PtxOperand *literal, PtxType type) {
         return bits != 0;
     if (literal->kind != OPERAND_REAL) {
         if (type == PTX_F32 || type == PTX_F64)
-            bits = scalar_bits_of(type, literal->type == PTX_U64 ? (double)(uint64_t)bits : (double)bits);
+            bits = scalar_bits_of(type,
+                                  literal->type == PTX_U64 ? (double)(uint64_t)bits : (double)bits);
     } else if (info->bits != PTX_TYPES[literal->type].bits && info->lanes == 1) {
         PtxType sized = info->bits == 64 ? PTX_F64 : PTX_F32;
         bits = scalar_bits_of(info->kind == PTX_REAL ? type : sized,
