@@ -14,16 +14,16 @@ void clear_ptx_function(void *function) {
     g_array_unref(cleared->labels);
 }
 
-/* Makes `function` a copy that shares the arrays of `source`. */
-static void share_function(PtxFunction *function, const PtxFunction *source) {
-    g_ptr_array_ref(source->parameters);
-    g_ptr_array_ref(source->returns);
-    g_array_ref(source->registers);
-    g_array_ref(source->instructions);
-    g_array_ref(source->labels);
-    if (function->parameters)
-        clear_ptx_function(function);
-    *function = *source;
+/* Makes `copy` a copy that shares the arrays of `original`. */
+static void share_function(PtxFunction *copy, const PtxFunction *original) {
+    g_ptr_array_ref(original->parameters);
+    g_ptr_array_ref(original->returns);
+    g_array_ref(original->registers);
+    g_array_ref(original->instructions);
+    g_array_ref(original->labels);
+    if (copy->parameters)
+        clear_ptx_function(copy);
+    *copy = *original;
 }
 
 /* The module's entry for a function, which its prototypes and its definition share. */

@@ -59,9 +59,9 @@ static int64_t select_by_sign(const ScalarOp *op, const int64_t *in) {
 #define SINGLE_TYPES (BIT_TYPES | INTEGER_TYPES | FULL_TYPES | OF(F16) | OF(BF16))
 #define PAIR_TYPES (OF(F16X2) | OF(BF16X2))
 #define OUTCOME_TYPES (WORD_TYPES | OF(U16) | OF(S16) | OF(F32) | HALF_TYPES)
-#define COMPARING .needs_one_of = WITH_RUN(EQ, UNORDERED) | WITH_RUN(LO, HI)
+#define COMPARING .needs_one_of = (WITH_RUN(EQ, UNORDERED) | WITH_RUN(LO, HI))
 #define ALONE COMPARING, .may_have = WITH(FTZ)
-#define COMBINING COMPARING, .may_have = WITH(FTZ) | WITH_RUN(AND, XOR)
+#define COMBINING COMPARING, .may_have = (WITH(FTZ) | WITH_RUN(AND, XOR))
 
 const ScalarForm COMPARISON_FORMS[] = {
     {"setp", "ptt", SINGLE_TYPES, ALONE, .compute = compare, .second = compare_oppositely},

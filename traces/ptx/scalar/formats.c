@@ -77,7 +77,7 @@ static double rounded_magnitude(double magnitude, Rounding rounding, bool is_neg
 static int64_t code_of(Format format, double value, Rounding rounding) {
     int exponent = MAX(value != 0 ? ilogb(value) : INT_MIN, least_exponent(format));
     double units = ldexp(fabs(value), format.fraction_bits - exponent);
-    int64_t code = ((int64_t)(exponent - least_exponent(format)) << format.fraction_bits) +
+    int64_t code = (exponent - least_exponent(format)) * (INT64_C(1) << format.fraction_bits) +
                    (int64_t)rounded_magnitude(units, rounding, value < 0);
     return MIN(code, largest_code(format) + !shrinks(rounding, value < 0));
 }
