@@ -56,7 +56,8 @@ typedef struct {
     bool ends_early;   /* values pass from trip to trip, so leaving trips out only shortens it */
     bool trips_differ; /* they may: it holds a branch that is decided anew in each */
     bool holds_loop, holds_barrier;
-    unsigned period; /* trips after which it is back at the same asynchronous barriers; else 0 */
+    bool keeps_phases; /* of barriers in its registers, so no trip can be run behind their back */
+    unsigned period;   /* trips after which it is back at the same asynchronous barriers; else 0 */
 } LoopInfo;
 
 typedef void (*OpVisitor)(void *context, const WarpOp *op);
@@ -108,6 +109,7 @@ struct KernelSource {
     /* Bounds on the numbers in the operations of open blocks. They can grow with each block. */
     unsigned register_count, site_count;
     const SkipMethods *skipping; /* null where every operation has to be run */
+    bool shares_values;          /* a warp may steer by what another has stored before a barrier */
     bool has_uneven_loops;       /* whose trips are not a constant */
     LoopInfo loops[MAX_LOOPS + 1];
     GError *error;

@@ -43,6 +43,7 @@ typedef struct {
     uint8_t result_count, register_count;
     uint16_t registers[MAX_INSTRUCTION_REGISTERS]; /* results first, then sources */
     uint8_t async, queue;                          /* an AsyncKind and a Queue */
+    uint16_t barrier_threads; /* that its barrier waits for; 0 for the whole block */
     Mma mma;
 } Instruction;
 
@@ -59,6 +60,13 @@ typedef struct {
 /* Whether nothing comes back from a memory operation but an acknowledgement. */
 static inline bool is_posted(const Instruction *instruction) {
     return instruction->op_class != OP_LOAD && instruction->result_count == 0;
+}
+
+/* At the instruction's barrier, of a block in which `running` have not ended. */
+static inline unsigned warps_awaited(const Instruction *instruction, unsigned warp_width,
+                                     unsigned running) {
+    unsigned named = (unsigned)divide_up(instruction->barrier_threads, warp_width);
+    return named ? MIN(named, running) : running;
 }
 
 static inline bool is_memory_class(OpClass op_class) {

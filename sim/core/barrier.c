@@ -1,11 +1,13 @@
-/* A barrier opens when every warp of the block that has not ended has arrived. */
+/* A barrier opens when every warp of the block that has not ended has arrived, or as many as
+ * it names. */
 #include "sim/core/async/async.h"
 #include "sim/core/stages.h"
 
 #include <inttypes.h>
 
-static void release_if_complete(Sm *sm, Block *block, unsigned barrier, Cycle now) {
-    if (block->arrivals[barrier] == 0 || block->arrivals[barrier] < block->running)
+static void release_if_complete(Sm *sm, Block *block, unsigned barrier, unsigned awaited,
+                                Cycle now) {
+    if (block->arrivals[barrier] == 0 || block->arrivals[barrier] < awaited)
         return;
     block->arrivals[barrier] = 0;
     Cycle release = now + sm->replay->gpu->sm.barrier_latency_cycles;
@@ -16,15 +18,17 @@ static void release_if_complete(Sm *sm, Block *block, unsigned barrier, Cycle no
     }
 }
 
-void barrier_arrive(Sm *sm, Block *block, unsigned barrier, Cycle now) {
-    block->arrivals[barrier]++;
-    release_if_complete(sm, block, barrier, now);
+void barrier_arrive(Sm *sm, Block *block, const Instruction *instruction, Cycle now) {
+    block->arrivals[instruction->barrier]++;
+    release_if_complete(sm, block, instruction->barrier,
+                        warps_awaited(instruction, sm->replay->gpu->sm.warp_width, block->running),
+                        now);
 }
 
 void barrier_leave(Sm *sm, Block *block, Cycle now) {
     block->running--;
     for (unsigned barrier = 0; barrier < MAX_BARRIERS; barrier++)
-        release_if_complete(sm, block, barrier, now);
+        release_if_complete(sm, block, barrier, block->running, now);
     if (block->cluster)
         cluster_arrive(block, 0, now);
 }
@@ -38,8 +42,10 @@ static char *wait_in_words(const Replay *replay, Warp *warp) {
     g_autofree char *what =
         warp->state == WARP_AT_WAIT
             ? async_wait_in_words(warp)
-            : g_strdup_printf("barrier %u, which %u of %u warps have reached", instruction->barrier,
-                              warp->block->arrivals[instruction->barrier], warp->block->running);
+            : g_strdup_printf(
+                  "barrier %u, which %u of %u warps have reached", instruction->barrier,
+                  warp->block->arrivals[instruction->barrier],
+                  warps_awaited(instruction, replay->gpu->sm.warp_width, warp->block->running));
     return g_strdup_printf(" at %s for %s", site.where, what);
 }
 

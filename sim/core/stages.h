@@ -37,7 +37,7 @@ void scheduler_hold(Replay *replay, Scheduler *scheduler, const PipelineUse *use
 void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now);
 
 /* barrier.c */
-void barrier_arrive(Sm *sm, Block *block, unsigned barrier, Cycle now);
+void barrier_arrive(Sm *sm, Block *block, const Instruction *instruction, Cycle now);
 void barrier_leave(Sm *sm, Block *block, Cycle now);
 /* Sets an error that says which warps are left, and what each waits for. */
 void explain_deadlock(const Replay *replay, GError **error);

@@ -149,9 +149,9 @@ void warp_execute(Sm *sm, Warp *warp, Cycle now) {
             break;
         case OP_BARRIER:
             warp->state = WARP_AT_BARRIER;
-            barrier_arrive(sm, warp->block, instruction->barrier, now);
+            barrier_arrive(sm, warp->block, instruction, now);
             return;
-        case OP_ARRIVE: barrier_arrive(sm, warp->block, instruction->barrier, now); break;
+        case OP_ARRIVE: barrier_arrive(sm, warp->block, instruction, now); break;
         case OP_FENCE:
             warp->state = WARP_AT_FENCE;
             try_to_pass_fence(sm, warp, 0);

@@ -3,16 +3,13 @@
 enum { MOST_BARRIER_COUNT = (1 << 20) - 1 };
 
 void need_capability(Compiler *compiler, Capability capability) {
-    Program *program = compiler->builder.program;
-    if (!(program->capabilities >> capability & 1U))
-        program->capability_sites[capability] = compiler->builder.line;
-    program->capabilities |= 1U << capability;
+    program_need(compiler->builder.program, capability, compiler->builder.line);
 }
 
 Draft draft_new(const Call *call, OpClass op_class, AsyncKind kind) {
     Builder *builder = &call->compiler->builder;
     Draft draft = {call, step_new(builder, CODE_ASYNC, op_class), g_new0(AsyncStep, 1), {ZERO}};
-    g_ptr_array_add(builder->program->async_steps, draft.async);
+    g_ptr_array_add(builder->program->owned, draft.async);
     draft.step.async = draft.async;
     draft.step.instruction.async = (uint8_t)kind;
     return draft;

@@ -43,7 +43,7 @@ static Loop loop_begin(Compiler *compiler, const Node *node, AtomId entry_test) 
     builder_open_region(builder, true);
     int64_t known = 0;
     if (!atom_is_constant(builder, entry_test, &known) || !known) {
-        Step guard = branch_new(builder, CODE_BRANCH_UNLESS, entry_test, loop.exit, loop.exit);
+        Step guard = branch_new(builder, CODE_BRANCH_UNLESS, entry_test, loop.exit);
         build_step(builder, &guard);
     }
     build_label(builder, loop.head);
@@ -53,7 +53,7 @@ static Loop loop_begin(Compiler *compiler, const Node *node, AtomId entry_test) 
 
 static void loop_end(Compiler *compiler, const Loop *loop, AtomId again, bool is_unbounded) {
     Builder *builder = &compiler->builder;
-    Step latch = branch_new(builder, CODE_BRANCH_IF, again, loop->head, loop->exit);
+    Step latch = branch_new(builder, CODE_BRANCH_IF, again, loop->head);
     latch.is_unbounded = is_unbounded;
     build_step(builder, &latch);
     builder_close_region(builder);

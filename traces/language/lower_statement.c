@@ -1,8 +1,7 @@
 #include "traces/language/compiler.h"
 
-static void build_branch(Builder *builder, Opcode code, AtomId test, unsigned target,
-                         unsigned join) {
-    Step branch = branch_new(builder, code, test, target, join);
+static void build_branch(Builder *builder, Opcode code, AtomId test, unsigned target) {
+    Step branch = branch_new(builder, code, test, target);
     build_step(builder, &branch);
 }
 
@@ -11,13 +10,13 @@ Fork fork_begin(Compiler *compiler, const Node *statement, AtomId test, bool has
     Builder *builder = &compiler->builder;
     Fork fork = {statement, builder_new_label(builder), builder_new_label(builder)};
     builder_open_region(builder, false);
-    build_branch(builder, CODE_BRANCH_UNLESS, test, has_else ? fork.otherwise : fork.end, fork.end);
+    build_branch(builder, CODE_BRANCH_UNLESS, test, has_else ? fork.otherwise : fork.end);
     return fork;
 }
 
 void fork_else(Compiler *compiler, const Fork *fork) {
     Builder *builder = &compiler->builder;
-    build_branch(builder, CODE_BRANCH_UNLESS, ZERO, fork->end, fork->end);
+    build_branch(builder, CODE_BRANCH_UNLESS, ZERO, fork->end);
     builder_restart_region(builder);
     build_label(builder, fork->otherwise);
     forget_assigned(compiler, fork->statement);

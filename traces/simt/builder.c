@@ -36,8 +36,7 @@ void builder_restart_region(Builder *builder) {
 void builder_init(Builder *builder, Program *program) {
     *builder = (Builder){.program = program,
                          .atoms = g_array_new(false, false, sizeof(Atom)),
-                         .constant_atoms =
-                             g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                         .constant_atoms = g_array_new(false, false, sizeof(AtomId)),
                          .regions = g_ptr_array_new(),
                          .line = 1};
     builder_open_region(builder, false);
@@ -47,7 +46,7 @@ void builder_init(Builder *builder, Program *program) {
 void builder_finish(Builder *builder) {
     builder_close_region(builder);
     g_array_unref(builder->atoms);
-    g_hash_table_unref(builder->constant_atoms);
+    g_array_unref(builder->constant_atoms);
     g_ptr_array_unref(builder->regions);
 }
 
@@ -57,21 +56,18 @@ static AtomId add_atom(Builder *builder, Atom atom) {
 }
 
 AtomId build_constant(Builder *builder, int64_t value) {
-    gpointer known = NULL;
-    if (g_hash_table_lookup_extended(builder->constant_atoms, &value, NULL, &known))
-        return GPOINTER_TO_UINT(known);
-    GArray *constants = builder->program->constants;
-    AtomId id = add_atom(builder, (Atom){.operand = ~(Operand)constants->len, .is_uniform = true});
-    g_array_append_val(constants, value);
-    g_hash_table_insert(builder->constant_atoms, g_memdup2(&value, sizeof value),
-                        GUINT_TO_POINTER(id));
-    return id;
+    Operand operand = program_constant(builder->program, value);
+    if ((unsigned)~operand == builder->constant_atoms->len) {
+        AtomId id = add_atom(builder, (Atom){.operand = operand, .is_uniform = true});
+        g_array_append_val(builder->constant_atoms, id);
+    }
+    return g_array_index(builder->constant_atoms, AtomId, ~operand);
 }
 
 bool atom_is_constant(const Builder *builder, AtomId id, int64_t *value) {
     Operand operand = atom_at(builder, id)->operand;
     if (operand < 0)
-        *value = g_array_index(builder->program->constants, int64_t, ~operand);
+        *value = program_value(builder->program, operand);
     return operand < 0;
 }
 
@@ -122,12 +118,10 @@ void build_label(Builder *builder, unsigned label) {
     build_step(builder, &(Step){.code = CODE_LABEL, .target = label});
 }
 
-Step branch_new(const Builder *builder, Opcode code, AtomId condition, unsigned target,
-                unsigned join) {
+Step branch_new(const Builder *builder, Opcode code, AtomId condition, unsigned target) {
     Step step = step_new(builder, code, OP_BRANCH);
     step_add_operand(builder, &step, condition);
     step.target = target;
-    step.join = join;
     return step;
 }
 

@@ -22,7 +22,7 @@ enum { ZERO = 0 };
 typedef struct {
     Program *program;
     GArray *atoms;
-    GHashTable *constant_atoms;
+    GArray *constant_atoms; /* AtomId, for each constant of the program */
     GPtrArray *regions; /* the open ones, outermost first */
     unsigned line;      /* given to new steps */
     bool untimed;       /* new pure steps cost nothing */
@@ -62,8 +62,7 @@ void build_step(Builder *builder, const Step *step);
 
 unsigned builder_new_label(Builder *builder);
 void build_label(Builder *builder, unsigned label);
-Step branch_new(const Builder *builder, Opcode code, AtomId condition, unsigned target,
-                unsigned join);
+Step branch_new(const Builder *builder, Opcode code, AtomId condition, unsigned target);
 
 /* A region is the body of a loop, or the arms of a branch. */
 void builder_open_region(Builder *builder, bool is_loop);

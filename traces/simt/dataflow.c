@@ -13,7 +13,7 @@ static void need(Needs *needs, bool *flag) {
 }
 
 static void need_operands(Needs *needs, const Step *step, unsigned count) {
-    for (unsigned i = 0; i < MIN(count, step->operand_count); i++)
+    for (unsigned i = 0; i < count; i++)
         if (step->operands[i] >= 0)
             need(needs, &needs->registers[step->operands[i]]);
 }
@@ -22,14 +22,13 @@ static void visit(Needs *needs, Step *step) {
     for (unsigned i = 0; i < step->result_count; i++)
         step->computed |= needs->registers[step->results[i]];
     if (step_is_memory(step)) {
-        need_operands(needs, step, 1);
         if (step->computed)
             need(needs, &needs->arrays[step->array]);
         step->computed |= step->code != CODE_LOAD && needs->arrays[step->array];
     }
     step->computed |= step_ends_run(step);
-    if (step->computed)
-        need_operands(needs, step, step->async && !step->result_count ? SLOT_DATA : MAX_OPERANDS);
+    need_operands(needs, step,
+                  step->async && !step->result_count ? SLOT_DATA : step_value_count(step));
 }
 
 void mark_needed_values(Program *program) {
@@ -43,14 +42,13 @@ void mark_needed_values(Program *program) {
     }
     for (unsigned i = 0; i < program->steps->len; i++) {
         Step *step = program_step(program, i);
-        if (step->code == CODE_LOAD && !step->computed)
+        if (step->code == CODE_LOAD && !step->computed && !step->pointer_bytes)
             step->operand_count = 1;
         else if (step_is_memory(step) && step->code != CODE_LOAD && step->computed)
             program_array(program, step->array)->is_tracked = true;
     }
     for (unsigned i = 0; i < program->arrays->len; i++)
         program_array(program, i)->steers = arrays[i];
-    drop_idle_steps(program);
 }
 
 static bool mentions(const Step *step, Operand reg) {

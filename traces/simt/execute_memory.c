@@ -26,15 +26,12 @@ static bool check_bounds(const Warp *warp, const Step *step, const Array *array)
     return true;
 }
 
-static void set_addresses(Warp *warp, const Step *step, const Array *array, WarpAccess *access) {
+void set_addresses(Warp *warp, const Lanes *index, int64_t scale, int64_t first,
+                   WarpAccess *access) {
     LanePool *pool = &warp->launch->pool;
-    const Lanes *index = operand_of(warp, step, 0);
-    int64_t bytes = array->element_bytes;
-    int64_t first = multiply_add(step->offset, bytes, (int64_t)array->base);
-    access->bytes = (uint8_t)bytes;
-    access->base = (uint64_t)multiply_add(index->base, bytes, first);
-    access->stride = multiply_add(index->lane_step, bytes, 0);
-    access->row_stride = multiply_add(index->row_step, bytes, 0);
+    access->base = (uint64_t)multiply_add(index->base, scale, first);
+    access->stride = multiply_add(index->lane_step, scale, 0);
+    access->row_stride = multiply_add(index->row_step, scale, 0);
     bool one_row = pool->width >> pool->row_shift == 1 ||
                    (uint64_t)access->row_stride == (uint64_t)access->stride << pool->row_shift;
     access->row_shift = (uint8_t)(one_row ? highest_bit(MAX_WARP_WIDTH) : pool->row_shift);
@@ -44,7 +41,7 @@ static void set_addresses(Warp *warp, const Step *step, const Array *array, Warp
     if (!warp->addresses.lanes)
         warp->addresses = lanes_take(pool);
     for (unsigned lane = 0; lane < pool->width; lane++)
-        warp->addresses.lanes[lane] = multiply_add(index->lanes[lane], bytes, first);
+        warp->addresses.lanes[lane] = multiply_add(index->lanes[lane], scale, first);
     access->lanes = (const uint64_t *)warp->addresses.lanes;
 }
 
@@ -117,7 +114,10 @@ bool locate_access(Warp *warp, const Step *step, WarpOp *op) {
     if (!check_bounds(warp, step, array))
         return false;
     op->space = array->space;
-    set_addresses(warp, step, array, &op->access);
+    op->access.bytes = (uint8_t)array->element_bytes;
+    set_addresses(warp, operand_of(warp, step, 0), array->element_bytes,
+                  multiply_add(step->offset, array->element_bytes, (int64_t)array->base),
+                  &op->access);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "traces/simt/executor.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 bool executor_fail(const Warp *warp, const Step *step, uint64_t lane, const char *format, ...) {
     va_list arguments;
@@ -8,10 +9,11 @@ bool executor_fail(const Warp *warp, const Step *step, uint64_t lane, const char
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     Launch *launch = warp->launch;
-    return fail_at(&launch->source.error, launch->program->path, step->instruction.site,
-                   "thread %" PRIu64 " of block %" PRIu64 " %s",
-                   (uint64_t)warp->number * launch->pool.width + lane, warp->block->stream.index,
-                   cause);
+    const OtherSite *other = program_other_site(launch->program, step->instruction.site);
+    return fail_at(
+        &launch->source.error, other ? other->path : launch->program->path,
+        other ? other->line : step->instruction.site, "thread %" PRIu64 " of block %" PRIu64 " %s",
+        (uint64_t)warp->number * launch->pool.width + lane, warp->block->stream.index, cause);
 }
 
 /* Positions outside the table give 0: they belong to inactive lanes, or fail the array's bounds. */
@@ -49,13 +51,14 @@ static bool compute_quickly(Warp *warp, const Step *step) {
         result->base = multiply_add(a->base, factor, c->base);
         result->lane_step = multiply_add(a->lane_step, factor, c->lane_step);
         result->row_step = multiply_add(a->row_step, factor, c->row_step);
-        return true;
+    } else {
+        bool may_fail = (step->code == CODE_DIVIDE || step->code == CODE_REMAINDER) && b->base == 0;
+        if (may_fail || !lanes_are_uniform(a) || !lanes_are_uniform(c))
+            return false;
+        *result = lanes_uniform(evaluate(step->code, a->base, b->base, c->base));
     }
-    bool may_fail = (step->code == CODE_DIVIDE || step->code == CODE_REMAINDER) && b->base == 0;
-    if (may_fail || !lanes_are_uniform(a) || !lanes_are_uniform(c))
-        return false;
-    result->base = evaluate(step->code, a->base, b->base, c->base);
-    result->lane_step = result->row_step = 0;
+    if (step->wrap_bits)
+        lanes_wrap(&warp->launch->pool, result, step->wrap_bits);
     return true;
 }
 
@@ -95,27 +98,38 @@ static bool compute(Warp *warp, const Step *step) {
 static void park(Warp *warp, Path path) {
     if (!warp->parked)
         warp->parked = g_array_new(false, false, sizeof(Path));
-    if (path.pc != path.join)
-        g_array_append_val(warp->parked, path);
+    unsigned place = warp->parked->len;
+    while (place > 0 && g_array_index(warp->parked, Path, place - 1).pc < path.pc)
+        place--;
+    if (place > 0 && g_array_index(warp->parked, Path, place - 1).pc == path.pc)
+        g_array_index(warp->parked, Path, place - 1).mask |= path.mask;
+    else
+        g_array_insert_val(warp->parked, place, path);
 }
 
 /* The path that comes first in the program runs first, which register allocation relies on. */
 static void diverge(Warp *warp, const Step *step, uint64_t taken) {
     Path *path = &warp->path;
-    Path jumping = {step->target, step->join, taken};
-    Path staying = {path->pc, step->join, path->mask & ~taken};
-    park(warp, (Path){step->join, path->join, path->mask});
-    park(warp, jumping.pc < staying.pc ? staying : jumping);
-    *path = jumping.pc < staying.pc ? jumping : staying;
+    Path jumping = {.pc = step->target, .mask = taken};
+    Path staying = {.pc = path->pc, .mask = path->mask & ~taken};
+    Path first = jumping.pc < staying.pc ? jumping : staying;
+    Path second = jumping.pc < staying.pc ? staying : jumping;
+    park(warp, second);
+    *path = (Path){first.pc, MIN(path->join, second.pc), first.mask};
+}
+
+bool count_unbounded_trip(Warp *warp, const Step *step) {
+    return ++warp->launch->unbounded_trips <= ENDLESS_LOOP_TRIPS ||
+           executor_fail(warp, step, lowest_bit(warp->path.mask),
+                         "is still in this loop after %d trips in which no block has ended; "
+                         "check the loop's condition",
+                         ENDLESS_LOOP_TRIPS);
 }
 
 static bool branch(Warp *warp, const Step *step, WarpOp *op) {
     Launch *launch = warp->launch;
-    if (step->is_unbounded && ++launch->unbounded_trips > ENDLESS_LOOP_TRIPS)
-        return executor_fail(warp, step, lowest_bit(warp->path.mask),
-                             "is still in this loop after %d trips in which no block has ended; "
-                             "check the loop's condition",
-                             ENDLESS_LOOP_TRIPS);
+    if (step->is_unbounded && !count_unbounded_trip(warp, step))
+        return false;
     uint64_t holds = lanes_nonzero(&launch->pool, operand_of(warp, step, 0));
     uint64_t taken = warp->path.mask & (step->code == CODE_BRANCH_IF ? holds : ~holds);
     if (taken == warp->path.mask)
@@ -126,19 +140,26 @@ static bool branch(Warp *warp, const Step *step, WarpOp *op) {
     return true;
 }
 
-/* Moves on to a parked path while the current one is over. False when none is left. */
-static bool find_path(Warp *warp) {
-    while (warp->path.pc == warp->path.join || !warp->path.mask) {
-        if (!warp->parked || warp->parked->len == 0)
-            return false;
-        warp->path = g_array_index(warp->parked, Path, warp->parked->len - 1);
-        warp->path.mask &= warp->alive;
-        g_array_set_size(warp->parked, warp->parked->len - 1);
-    }
+/* Moves on to the earliest path, with all lanes that wait there. False when none is left. */
+static bool change_path(Warp *warp) {
+    if (warp->path.mask)
+        park(warp, warp->path);
+    GArray *parked = warp->parked;
+    if (!parked || parked->len == 0)
+        return false;
+    warp->path = g_array_index(parked, Path, parked->len - 1);
+    g_array_set_size(parked, parked->len - 1);
+    warp->path.join = parked->len ? g_array_index(parked, Path, parked->len - 1).pc : UINT_MAX;
     return true;
 }
 
+static bool find_path(Warp *warp) {
+    return (warp->path.pc < warp->path.join && warp->path.mask) || change_path(warp);
+}
+
 static bool execute(Warp *warp, const Step *step, WarpOp *op) {
+    if (step->action)
+        return !(step->computed || step_is_memory(step)) || step->action(warp, step, op);
     if (step_is_memory(step))
         return execute_memory(warp, step, op);
     if (!step->computed || step->code == CODE_BARRIER)

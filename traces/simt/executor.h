@@ -19,23 +19,22 @@ typedef struct {
     uint64_t unbounded_trips;
     uint64_t next_block;
     GPtrArray *blocks, *spare_blocks;
-    Warnings warnings; /* known before it runs */
 } Launch;
 
-/* Lanes that go the same way: where they are, and where they meet the others again. */
+/* Lanes that go the same way: where they are, and where the next others wait. */
 typedef struct {
     unsigned pc, join;
     uint64_t mask;
 } Path;
 
-typedef struct {
+typedef struct Warp {
     Path path;
     Launch *launch;
     Lanes *values;
     uint64_t alive; /* lanes that exist and have not returned */
     struct Block *block;
     unsigned number;                        /* in the block */
-    GArray *parked;                         /* Path; made when the warp first diverges */
+    GArray *parked;                         /* Path, the earliest last; made on first use */
     Lanes addresses;                        /* behind the last operation, where it listed them */
     AsyncOperands async;                    /* behind the last operation */
     uint64_t skipped_trips[MAX_LOOP_DEPTH]; /* to be added when the loop at that depth counts */
@@ -61,6 +60,13 @@ bool locate_access(Warp *warp, const Step *step, WarpOp *op);
 bool fail_out_of_bounds(const Warp *warp, const Step *step, uint64_t lane, const Array *array,
                         uint64_t element);
 
+/* Makes the access's lanes `index` x `scale` + `first`. */
+void set_addresses(Warp *warp, const Lanes *index, int64_t scale, int64_t first,
+                   WarpAccess *access);
+
+/* Counts a trip that may be one of an endless loop. False after executor_fail. */
+bool count_unbounded_trip(Warp *warp, const Step *step);
+
 bool execute_async(Warp *warp, const Step *step, WarpOp *op);
 
 /* Stops the launch with a message that names the line, block and thread. Returns false. */
@@ -76,6 +82,8 @@ static inline const Lanes *operand_of(const Warp *warp, const Step *step, unsign
 static inline void set_result(Warp *warp, const Step *step, unsigned index, Lanes value) {
     LanePool *pool = &warp->launch->pool;
     Lanes *result = &warp->values[step->results[index]];
+    if (step->wrap_bits)
+        lanes_wrap(pool, &value, step->wrap_bits);
     if (step->merges && warp->path.mask != warp->alive)
         lanes_merge(pool, &value, result, warp->path.mask);
     lanes_release(pool, result);

@@ -1,7 +1,7 @@
 #include "traces/simt/passes.h"
 
 static bool is_constant(const Program *program, Operand operand, double value) {
-    return operand < 0 && real_of(g_array_index(program->constants, int64_t, ~operand)) == value;
+    return operand < 0 && real_of(program_value(program, operand)) == value;
 }
 
 /* A sum is a x 1 + c, and a product a x b + 0. */

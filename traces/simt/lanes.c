@@ -52,6 +52,19 @@ bool lanes_range(const LanePool *pool, const Lanes *value, int64_t *least, int64
     return true;
 }
 
+void lanes_wrap_each(LanePool *pool, Lanes *value, unsigned bits) {
+    int64_t least = 0, most = 0;
+    if (lanes_are_uniform(value)) {
+        value->base = wrap_to(value->base, bits);
+    } else if (!lanes_range(pool, value, &least, &most) || wrap_to(least, bits) != least ||
+               wrap_to(most, bits) != most) {
+        Lanes wrapped = value->lanes ? *value : lanes_take(pool);
+        for (unsigned lane = 0; lane < pool->width; lane++)
+            wrapped.lanes[lane] = wrap_to(lanes_at(pool, value, lane), bits);
+        *value = wrapped;
+    }
+}
+
 uint64_t lanes_nonzero(const LanePool *pool, const Lanes *value) {
     if (lanes_are_uniform(value))
         return value->base ? UINT64_MAX : 0;
@@ -143,7 +156,7 @@ static Lanes evaluate_each_lane(LanePool *pool, Opcode code, const Lanes *a, con
     case CODE_LESS: each_lane(CODE_LESS, pool->width, x, y, z, result.lanes); break;
     default: each_lane(code, pool->width, x, y, z, result.lanes);
     }
-    if (code >= CODE_DIVIDE && code <= CODE_AND)
+    if (code >= CODE_DIVIDE && code <= CODE_OR)
         lanes_compact(pool, &result); /* such as a row and column taken from one index */
     return result;
 }

@@ -50,6 +50,17 @@ void lanes_compact(LanePool *pool, Lanes *value);
 /* The least and the most over all lanes of a formula. False where it has none, or may overflow. */
 bool lanes_range(const LanePool *pool, const Lanes *value, int64_t *least, int64_t *most);
 
+void lanes_wrap_each(LanePool *pool, Lanes *value, unsigned bits);
+
+/* Keeps the low bits, and extends them by their sign. */
+static inline void lanes_wrap(LanePool *pool, Lanes *value, unsigned bits) {
+    uint64_t room = UINT64_C(1) << (bits - 2), step_room = room / 2 / MAX_WARP_WIDTH;
+    if (value->lanes || (uint64_t)value->base + room >= 2 * room ||
+        (((uint64_t)value->lane_step + step_room) | ((uint64_t)value->row_step + step_room)) >=
+            2 * step_room)
+        lanes_wrap_each(pool, value, bits);
+}
+
 uint64_t lanes_nonzero(const LanePool *pool, const Lanes *value);
 
 /* Applies an opcode up to CODE_TANH. The result is the caller's. */

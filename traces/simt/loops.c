@@ -4,8 +4,7 @@
 #include "traces/simt/passes.h"
 
 static bool reads(const Step *step, Operand reg) {
-    unsigned count = step->computed ? step->operand_count : step_is_memory(step);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < step_value_count(step); i++)
         if (step->operands[i] == reg)
             return true;
     return false;

@@ -47,10 +47,11 @@ typedef enum {
     CODE_COS,
     CODE_TANH,
     /* These read more than their operands. */
+    CODE_CUSTOM,       /* a function of each lane's operands, which its action works out */
     CODE_THREAD_INDEX, /* along axis a; axis 3 is the lane */
     CODE_BLOCK_INDEX,
     CODE_TABLE,   /* item a of table b */
-    CODE_SHUFFLE, /* a of lane b */
+    CODE_SHUFFLE, /* a of lane b; with an action, anything that looks across the warp */
     CODE_LOAD,    /* element a; the other operands are its value where nothing was stored */
     CODE_STORE,   /* element a; the other operands are the data */
     CODE_ATOMIC,  /* element a, which is b where nothing was stored, combined with c */
@@ -80,6 +81,10 @@ static inline int64_t bits_of(double real) {
 /* Overflow wraps round, as on a GPU. */
 static inline int64_t multiply_add(int64_t a, int64_t b, int64_t c) {
     return (int64_t)((uint64_t)a * (uint64_t)b + (uint64_t)c);
+}
+
+static inline int64_t wrap_to(int64_t value, unsigned bits) {
+    return (int64_t)((uint64_t)value << (64 - bits)) >> (64 - bits);
 }
 
 /* The opcodes from CODE_RANDOM to CODE_TANH. */

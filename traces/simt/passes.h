@@ -3,7 +3,7 @@
 
 #include "traces/simt/program.h"
 
-/* Marks the steps whose values reach an address or a branch, and drops untimed ones that do not. */
+/* Marks the steps whose values reach an address or a branch. */
 void mark_needed_values(Program *program);
 
 /* Lets the step that produces a value write it straight to the variable that it is moved to. */

@@ -23,7 +23,7 @@ static unsigned results_for(const Step *step, Purpose purpose) {
 static unsigned operands_for(const Step *step, Purpose purpose) {
     if (purpose == FOR_SCOREBOARD)
         return step->timed ? step->operand_count : 0;
-    return step->computed ? step->operand_count : step_is_memory(step); /* then only the index */
+    return step_value_count(step);
 }
 
 static void mention(Lifetime *life, unsigned position) {
@@ -74,6 +74,11 @@ static Lifetime *find_lifetimes(const Program *program, Purpose purpose) {
     return lives;
 }
 
+/* Where branches go anywhere, lanes that wait elsewhere may still want the value. */
+static bool keeps_slot(const Program *program, Operand reg) {
+    return program->outlives_run && program->outlives_run[reg];
+}
+
 /* Returns the number of slots, and in `pressure` the most GPU registers live at once. */
 static unsigned assign_slots(const Program *program, Purpose purpose, Lifetime *lives,
                              unsigned *pressure) {
@@ -83,7 +88,7 @@ static unsigned assign_slots(const Program *program, Purpose purpose, Lifetime *
         const Step *step = program_step(program, i);
         for (unsigned k = 0; k < results_for(step, purpose); k++) {
             Operand reg = step->results[k];
-            if (lives[reg].first != i)
+            if (lives[reg].first != i || (purpose == FOR_VALUES && keeps_slot(program, reg)))
                 continue;
             unsigned slot = holders->len, live = program_width(program, reg);
             for (unsigned s = holders->len; s-- > 0;) {
@@ -109,13 +114,15 @@ static void fill_instruction(Step *step, const Lifetime *lives) {
         instruction->registers[count++] = (uint16_t)lives[step->results[k]].slot;
     instruction->result_count = (uint8_t)count;
     for (unsigned k = 0; k < operands_for(step, FOR_SCOREBOARD); k++)
-        if (step->operands[k] >= 0 && lives[step->operands[k]].used)
+        if (step->operands[k] >= 0 && lives[step->operands[k]].used &&
+            count < MAX_INSTRUCTION_REGISTERS)
             instruction->registers[count++] = (uint16_t)lives[step->operands[k]].slot;
     instruction->register_count = (uint8_t)count;
 }
 
 static void rename_values(Step *step, const Lifetime *lives) {
     step->operand_count = (uint8_t)operands_for(step, FOR_VALUES);
+    step->wait_count = 0;
     step->result_count = (uint8_t)results_for(step, FOR_VALUES);
     for (unsigned k = 0; k < step->operand_count; k++)
         if (step->operands[k] >= 0)
@@ -129,6 +136,9 @@ void allocate_registers(Program *program) {
     g_autofree Lifetime *scoreboard = find_lifetimes(program, FOR_SCOREBOARD);
     unsigned pressure = 0;
     program->value_slots = assign_slots(program, FOR_VALUES, values, &pressure);
+    for (Operand reg = 0; reg < (Operand)program->widths->len; reg++)
+        if (values[reg].used && keeps_slot(program, reg))
+            values[reg].slot = program->value_slots++;
     program->scoreboard_slots = assign_slots(program, FOR_SCOREBOARD, scoreboard, &pressure);
     program->estimated_registers = BASE_REGISTERS + pressure;
     RecentInstructions recent = {0};

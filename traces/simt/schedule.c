@@ -29,10 +29,14 @@ static bool overlap(const Operand *left, unsigned left_count, const Operand *rig
     return false;
 }
 
-/* Different arrays never overlap, as if every pointer were __restrict__. */
+static bool only_reads(const Step *step) {
+    return step->code == CODE_LOAD && !step->is_volatile;
+}
+
 static bool must_follow(const Step *earlier, const Step *later) {
-    if (step_is_memory(earlier) && step_is_memory(later) && earlier->array == later->array &&
-        (earlier->code != CODE_LOAD || later->code != CODE_LOAD))
+    if (step_is_memory(earlier) && step_is_memory(later) &&
+        (earlier->array == later->array || (earlier->may_alias && later->may_alias)) &&
+        !(only_reads(earlier) && only_reads(later)))
         return true;
     return overlap(earlier->results, earlier->result_count, later->operands,
                    later->operand_count) ||

@@ -54,12 +54,15 @@ static void close_block(KernelSource *source, BlockStream *stream) {
     launch->unbounded_trips = 0;
 }
 
-static SiteName name_site(const KernelSource *source, uint32_t line) {
-    return site_name_of_line(((const Launch *)source)->program->lines, line);
+static SiteName name_site(const KernelSource *source, uint32_t site) {
+    const Program *program = ((const Launch *)source)->program;
+    const OtherSite *other = program_other_site(program, site);
+    return other ? (SiteName){g_strdup(other->where), g_strdup(other->text)}
+                 : site_name_of_line(program->lines, site);
 }
 
 static void add_warnings(const KernelSource *source, Warnings *warnings) {
-    warnings_merge(warnings, &((const Launch *)source)->warnings);
+    warnings_merge(warnings, &((const Launch *)source)->program->warnings);
 }
 
 static void free_launch(KernelSource *source) {
@@ -70,7 +73,6 @@ static void free_launch(KernelSource *source) {
     g_ptr_array_unref(launch->blocks);
     g_ptr_array_unref(launch->spare_blocks);
     g_clear_pointer(&launch->stored, g_hash_table_unref);
-    warnings_destroy(&launch->warnings);
     arena_destroy(&launch->arena);
     program_free(launch->program);
     g_free(launch);
@@ -109,7 +111,7 @@ static void choose_registers(Launch *launch, const Gpu *gpu) {
     needs->registers = program->stated_registers ? program->stated_registers
                                                  : MIN(program->estimated_registers, limit);
     if (!program->stated_registers && program->estimated_registers > limit)
-        add_warning(&launch->warnings, 0,
+        add_warning(&launch->program->warnings, 0,
                     "%s needs about %u registers per thread and only %u fit; the spills that a "
                     "compiler would add are not charged",
                     program->name, program->estimated_registers, limit);
@@ -133,12 +135,14 @@ static void warn_of_stand_ins(const Program *program, const Gpu *gpu, Warnings *
     warn_of_substitutes(gpu, program->capabilities, warnings);
 }
 
-/* Work that is left out stores nothing, so a kernel that steers by what it stored is run whole. */
+/* Work that is left out stores nothing, so a kernel that steers by what it stored is run whole,
+ * unless its format knows better. */
 static void allow_skipping(Launch *launch) {
     const Program *program = launch->program;
     for (unsigned i = 0; i < program->arrays->len; i++)
-        if (program_array(program, i)->is_tracked)
-            return;
+        launch->source.shares_values |= program_array(program, i)->is_tracked;
+    if (launch->source.shares_values && !program->samples_its_stores)
+        return;
     launch->source.has_uneven_loops = program->has_uneven_loops;
     launch->source.skipping = &PROGRAM_SKIPPING;
     for (unsigned loop = 1; loop <= program->loop_count; loop++)
@@ -168,7 +172,8 @@ KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
                        .block = program->block,
                        .needs = {.threads = (unsigned)dim3_volume(program->block),
                                  .shared_bytes = program->space_bytes[SPACE_SHARED],
-                                 .max_resident = program->max_resident},
+                                 .max_resident = program->max_resident,
+                                 .scalar_registers = program->scalar_registers},
                        .is_sustained = program->is_sustained,
                        .cluster_blocks = program->cluster_blocks > 1 ? program->cluster_blocks : 0,
                        .capabilities = program->capabilities,
@@ -177,9 +182,8 @@ KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
                        .operator_name = program->operator_name,
                        .choices = program->choices,
                        .register_count = program->scoreboard_slots,
-                       .site_count = g_strv_length(program->lines) + 1};
-    launch->warnings = warnings_new();
-    warn_of_stand_ins(program, gpu, &launch->warnings);
+                       .site_count = g_strv_length(program->lines) + program->other_sites->len + 1};
+    warn_of_stand_ins(program, gpu, &program->warnings);
     choose_registers(launch, gpu);
     allow_skipping(launch);
     list_arrays(launch);

@@ -2,7 +2,10 @@
 #include "traces/simt/executor.h"
 
 static void seek_block(KernelSource *source, uint64_t index) {
-    ((Launch *)source)->next_block = index;
+    Launch *launch = (Launch *)source;
+    if (index < launch->next_block) /* no block may find what it stored when it was last run */
+        g_clear_pointer(&launch->stored, g_hash_table_unref);
+    launch->next_block = index;
 }
 
 static bool is_inside(const Warp *warp, const CountedLoop *loop) {

@@ -208,7 +208,8 @@ static void move_warps(Leap *leap, double cycles, Jump *jump) {
     Traffic each = jump->mean->traffic, before = warmer_traffic(warmer);
     bool is_dense = fill_ratio(warmer, each) >= SPARSE_FILLS || loop->warps < 64;
     double most_work = info_of(leap)->ends_early ? MOST_WORK_PER_TOUCH : MOST_WORK_PER_LINE;
-    bool can_touch = !info_of(leap)->holds_loop && tally_work(jump->mean) < most_work * each.lines;
+    bool can_touch = !info_of(leap)->holds_loop && !info_of(leap)->keeps_phases &&
+                     tally_work(jump->mean) < most_work * each.lines;
     leap->touches_left = (uint64_t)(cycles / jump->trip_cycles);
     if (!warmer->is_settled && can_touch && is_dense) {
         double lines = warmer_settle(warmer, touch_trip, leap);

@@ -1,6 +1,7 @@
 #include "sim/core/sampling/survey.h"
 
 #include "model/coalesce.h"
+#include "traces/block_walk.h"
 
 enum {
     FIRST_PROBES = 8,
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
     KernelSource *source;
-    unsigned warps, line_bytes;
+    unsigned warps, warp_width, line_bytes;
     bool counts_lines;
     bool takes_one_warp; /* of each block */
     bool multiplies;
@@ -122,41 +123,56 @@ static void end_trip(Prober *prober, void *warp, const WarpOp *op, LoopProbe *lo
     loop->at_last_trip = *totals;
 }
 
-static Totals probe_warp(Prober *prober, void *warp) {
-    KernelSource *source = prober->source;
+typedef struct {
+    Totals totals;
     LoopProbe loops[MAX_LOOP_DEPTH];
-    for (unsigned depth = 0; depth < MAX_LOOP_DEPTH; depth++)
-        loops[depth].is_running = false;
-    Totals totals = {0};
-    WarpOp op;
-    for (unsigned count = 0; source->methods->next(warp, &op); count++) {
-        count_op(prober, &op, &totals);
-        if (op.instruction->loop)
-            end_trip(prober, warp, &op, &loops[source->loops[op.instruction->loop].depth], &totals);
-        if (count == LONGEST_PROBE)
+    unsigned executed;
+} WarpProbe;
+
+/* False where the warp is given up. */
+static bool probe_op(Prober *prober, void *warp, const WarpOp *op, WarpProbe *probe) {
+    count_op(prober, op, &probe->totals);
+    if (op->instruction->loop)
+        end_trip(prober, warp, op,
+                 &probe->loops[prober->source->loops[op->instruction->loop].depth], &probe->totals);
+    return probe->executed++ < LONGEST_PROBE;
+}
+
+/* Warps that share values go together or not at all. */
+static void walk_block(Prober *prober, WarpProbe *warps) {
+    bool go_together = prober->source->shares_values;
+    BlockWalk walk;
+    block_walk_start(&walk, prober->source, prober->warp_width);
+    for (WarpOp op; block_walk_next(&walk, &op);) {
+        if (prober->takes_one_warp && walk.warp > 0)
             break;
+        if (probe_op(prober, walk.block->warps[walk.warp], &op, &warps[walk.warp]))
+            continue;
+        if (go_together)
+            break;
+        block_walk_drop_warp(&walk);
     }
-    return totals;
+    block_walk_end(&walk);
 }
 
 static Probe probe_block(Prober *prober, uint64_t index) {
-    KernelSource *source = prober->source;
-    source->skipping->seek_block(source, index);
-    BlockStream *block = source->methods->open_block(source);
+    prober->source->skipping->seek_block(prober->source, index);
     if (prober->counts_lines)
         memset(prober->seen, 0, sizeof prober->seen);
+    unsigned count = prober->takes_one_warp ? 1 : prober->warps;
+    g_autofree WarpProbe *warps = g_new0(WarpProbe, count);
+    walk_block(prober, warps);
     Probe probe = {.index = index};
-    for (unsigned i = 0; i < (prober->takes_one_warp ? 1 : prober->warps) && !source->error; i++) {
-        Totals warp = probe_warp(prober, block->warps[i]);
-        probe.work += warp.instructions + LINE_WORK * warp.lines;
-        probe.longest_warp = fmax(probe.longest_warp, warp.instructions + 100 * warp.accesses);
-        add_totals(&prober->all, 1, &warp);
-        if (warp.lines - warp.stored_lines > prober->most_read_lines) {
-            prober->most_read_lines = warp.lines - warp.stored_lines;
+    for (unsigned i = 0; i < count; i++) {
+        const Totals *warp = &warps[i].totals;
+        probe.work += warp->instructions + LINE_WORK * warp->lines;
+        probe.longest_warp = fmax(probe.longest_warp, warp->instructions + 100 * warp->accesses);
+        add_totals(&prober->all, 1, warp);
+        if (warp->lines - warp->stored_lines > prober->most_read_lines) {
+            prober->most_read_lines = warp->lines - warp->stored_lines;
             prober->loading_warp = i;
         }
     }
-    source->methods->close_block(source, block);
     return probe;
 }
 
@@ -189,7 +205,7 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     bool has_halos =
         blocks > 1 && survey->laps > 1.3 && survey->laps < LEAST_LAPS && !survey->makes_passes;
     bool are_alike = !prober->source->has_uneven_loops && unusual <= count / 32;
-    survey->is_tiled = are_alike && prober->multiplies;
+    survey->is_tiled = are_alike && prober->multiplies && !prober->source->shares_values;
     survey->loading_warp = prober->loading_warp;
     survey->is_regular =
         survey->is_tiled ||
@@ -247,6 +263,7 @@ static void find_stragglers(Survey *survey, Prober *prober, uint64_t blocks, uin
 static Prober prober_for(const Replay *replay) {
     return (Prober){.source = replay->source,
                     .warps = replay->occupancy.warps_per_block,
+                    .warp_width = replay->gpu->sm.warp_width,
                     .line_bytes = replay->l1_line_bytes,
                     .counts_lines = true,
                     .parts_of_a_loop = PARTS_OF_A_LOOP,
@@ -262,7 +279,11 @@ void survey_reads(const Survey *survey, const Replay *replay, uint64_t block, Re
     prober.context = context;
     source->skipping->seek_block(source, block);
     BlockStream *stream = source->methods->open_block(source);
-    probe_warp(&prober, stream->warps[survey->loading_warp]);
+    void *warp = stream->warps[survey->loading_warp];
+    WarpProbe probe = {0};
+    WarpOp op;
+    while (source->methods->next(warp, &op) && probe_op(&prober, warp, &op, &probe)) {
+    }
     source->methods->close_block(source, stream);
 }
 
@@ -280,7 +301,7 @@ double survey_launch(Survey *survey, const Replay *replay, double enough) {
                    MIN(blocks, CLAMP(budget / cost, LEAST_PROBES, MOST_PROBES)));
         /* Only a loop can make a block far longer than the rest. Where the probes met none such,
          * one warp of each block is still worth a look. */
-        prober.takes_one_warp = !has_outliers(survey->probes);
+        prober.takes_one_warp = !has_outliers(survey->probes) && !source->shares_values;
         uint64_t affordable = prober.takes_one_warp ? (uint64_t)CENSUS_BUDGET * prober.warps / cost
                                                     : STRAGGLER_BUDGET / cost;
         if (source->has_uneven_loops && blocks <= affordable)

@@ -2,6 +2,7 @@
 #include "sim/core/l1.h"
 #include "sim/core/sampling/survey.h"
 #include "sim/core/sampling/warming.h"
+#include "traces/block_walk.h"
 
 void warmer_flush(Warmer *warmer) {
     const struct Touch *end = warmer->waiting + warmer->waiting_count;
@@ -68,10 +69,9 @@ void warmer_touch_block(Warmer *warmer, uint64_t index, double most_lines) {
     warmer->partition = (unsigned)((is_dealt_in_turn ? index : scramble(index)) %
                                    MIN(gpu->l2.partitions, gpu->sm.count));
     source->skipping->seek_block(source, index);
-    BlockStream *block = source->methods->open_block(source);
-    WarpOp op;
-    for (unsigned i = 0; i < warmer->replay->occupancy.warps_per_block; i++)
-        while (warmer->touched_lines < most_lines && source->methods->next(block->warps[i], &op))
-            warmer_touch(warmer, &op);
-    source->methods->close_block(source, block);
+    BlockWalk walk;
+    block_walk_start(&walk, source, gpu->sm.warp_width);
+    for (WarpOp op; warmer->touched_lines < most_lines && block_walk_next(&walk, &op);)
+        warmer_touch(warmer, &op);
+    block_walk_end(&walk);
 }

@@ -1,6 +1,7 @@
 #include "sim/study/port/patterns.h"
 
 #include "model/banks.h"
+#include "traces/block_walk.h"
 #include "traces/rewrite/addresses.h"
 
 enum { SAMPLED_BLOCKS = 5, MOST_OPS_OF_A_BLOCK = 40 * 1000 };
@@ -82,23 +83,14 @@ static bool note_op(Reader *reader, const WarpOp *op) {
 }
 
 /* Warps take turns, an access at a time, as they roughly would on the GPU. */
-static void read_block(Reader *reader, BlockStream *block) {
-    KernelSource *source = reader->source;
-    unsigned warps = (unsigned)divide_up(source->needs.threads, reader->gpu->sm.warp_width);
-    g_autofree bool *has_ended = g_new0(bool, warps);
-    g_array_set_size(reader->found.idle_lanes, source->site_count);
+static void read_block(Reader *reader, BlockWalk *walk) {
+    g_array_set_size(reader->found.idle_lanes, reader->source->site_count);
     for (unsigned size = 0; size < TILE_SIZES; size++)
         tile_empty(&reader->tiles[size]);
-    unsigned running = warps, warp = 0;
-    for (unsigned ops = 0; running > 0 && ops < MOST_OPS_OF_A_BLOCK && !source->error; ops++) {
-        while (has_ended[warp])
-            warp = (warp + 1) % warps;
-        WarpOp op;
-        has_ended[warp] = !source->methods->next(block->warps[warp], &op);
-        running -= has_ended[warp];
-        if (!has_ended[warp] && note_op(reader, &op))
-            warp = (warp + 1) % warps;
-    }
+    WarpOp op;
+    for (unsigned ops = 0; ops < MOST_OPS_OF_A_BLOCK && block_walk_next(walk, &op); ops++)
+        if (note_op(reader, &op))
+            block_walk_pass_turn(walk);
 }
 
 Patterns patterns_of(KernelSource *source, const Gpu *gpu) {
@@ -112,11 +104,11 @@ Patterns patterns_of(KernelSource *source, const Gpu *gpu) {
         if (source->skipping) /* at random, so that no edge of the grid is always met */
             source->skipping->seek_block(source,
                                          scale_to(scramble(i + 1), dim3_volume(source->grid)));
-        BlockStream *block = source->methods->open_block(source);
-        if (!block)
+        BlockWalk walk;
+        if (!block_walk_start(&walk, source, gpu->sm.warp_width))
             break;
-        read_block(&reader, block);
-        source->methods->close_block(source, block);
+        read_block(&reader, &walk);
+        block_walk_end(&walk);
     }
     for (unsigned size = 0; size < TILE_SIZES; size++)
         g_free(reader.tiles[size].pieces);
