@@ -23,9 +23,9 @@ typedef struct {
     Program *program;
     GArray *atoms;
     GArray *constant_atoms; /* AtomId, for each constant of the program */
-    GPtrArray *regions; /* the open ones, outermost first */
-    unsigned line;      /* given to new steps */
-    bool untimed;       /* new pure steps cost nothing */
+    GPtrArray *regions;     /* the open ones, outermost first */
+    unsigned line;          /* given to new steps */
+    bool untimed;           /* new pure steps cost nothing */
     unsigned step_count;
 } Builder;
 

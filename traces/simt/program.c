@@ -57,7 +57,8 @@ Operand program_constant(Program *program, int64_t value) {
         return operand;
     operand = ~(Operand)program->constants->len;
     g_array_append_val(program->constants, value);
-    g_hash_table_insert(program->constant_operands, g_memdup2(&value, sizeof value), GINT_TO_POINTER(operand));
+    g_hash_table_insert(program->constant_operands, g_memdup2(&value, sizeof value),
+                        GINT_TO_POINTER(operand));
     return operand;
 }
 

@@ -96,8 +96,8 @@ typedef struct {
     bool samples_its_stores; /* it may be sampled although it steers by what it stores */
     Warnings warnings;
 
-    GArray *steps;      /* Step */
-    GArray *constants;  /* int64_t */
+    GArray *steps;     /* Step */
+    GArray *constants; /* int64_t */
     GHashTable *constant_operands;
     GArray *arrays;     /* Array */
     GPtrArray *tables;  /* GArray of int32_t */

@@ -195,7 +195,7 @@ static void call_outside(Lowering *lowering, const char *name) {
             "calls %s, which this file does not define; put its definition in the same file", name);
 }
 
-void lower_call(Lowering *lowering) {
+void lower_function_call(Lowering *lowering) {
     static const PtxOperand NOTHING = {.kind = OPERAND_LIST};
     unsigned at = operand_at(lowering, 0)->kind == OPERAND_LIST;
     const PtxOperand *target = operand_at(lowering, at);

@@ -52,7 +52,7 @@ static void lower_fence(Lowering *lowering) {
 
 const InstructionRule CONTROL_RULES[] = {{"bra", lower_branch, GUARD_BY_ITSELF},
                                          {"brx", lower_indexed_branch, GUARD_BY_BRANCH},
-                                         {"call", lower_call, GUARD_BY_BRANCH},
+                                         {"call", lower_function_call, GUARD_BY_BRANCH},
                                          {"ret", lower_return, GUARD_BY_ITSELF},
                                          {"exit", lower_exit, GUARD_BY_BRANCH},
                                          {"trap", lower_trap, GUARD_BY_BRANCH},

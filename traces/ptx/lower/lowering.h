@@ -135,7 +135,7 @@ Operand special_register(Lowering *lowering, const char *name);
 bool lower_passed_load(Lowering *lowering);
 bool lower_passed_store(Lowering *lowering);
 uint64_t address_of_passed(Lowering *lowering, const PtxVariable *variable);
-void lower_call(Lowering *lowering);
+void lower_function_call(Lowering *lowering);
 
 /* Shows `visit` each instruction of the kernel and of the functions that it calls (reach.c). */
 void visit_reached(const PtxModule *module, const PtxFunction *kernel,

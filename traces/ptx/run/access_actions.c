@@ -105,7 +105,7 @@ bool locate_pointer(Warp *warp, const Step *step, WarpOp *op) {
     return true;
 }
 
-static int64_t element_of(const AccessDetail *detail, const uint8_t *bytes, size_t index) {
+int64_t element_of(const AccessDetail *detail, const uint8_t *bytes, size_t index) {
     int64_t value = 0;
     memcpy(&value, bytes + index * detail->element_bytes, detail->element_bytes);
     return detail->is_signed ? wrap_to(value, 8 * detail->element_bytes) : value;

@@ -14,6 +14,9 @@ int64_t scalar_step_value(const Step *step, const int64_t operands[MAX_SCALAR_IN
 bool run_load(Warp *warp, const Step *step, WarpOp *op);
 bool run_store(Warp *warp, const Step *step, WarpOp *op);
 
+/* One element of the bytes that an access moves. */
+int64_t element_of(const AccessDetail *detail, const uint8_t *bytes, size_t index);
+
 /* Sets the operation's space and lanes from a step's pointer and guard, and checks their bounds.
  * As an action, it makes an access that moves no values. */
 bool locate_pointer(Warp *warp, const Step *step, WarpOp *op);
@@ -55,6 +58,11 @@ bool run_poll(Warp *warp, const Step *step, WarpOp *op);
 
 /* How many active lanes before each hold the same value. */
 bool run_rank_among_equals(Warp *warp, const Step *step, WarpOp *op);
+
+/* Starts a trip of a counted loop. The executor's skipping reads the first three operands. */
+enum { TRIP_NUMBER, TRIP_FIRST_END, TRIP_STRIDE, TRIP_LAST }; /* the last trip of each lane */
+enum { TRIPS_SKIPPED = 2 }; /* the result after the first two operands' new values */
+bool run_trip_count(Warp *warp, const Step *step, WarpOp *op);
 
 /* Fails the launch with the text that is its detail. */
 bool run_trap(Warp *warp, const Step *step, WarpOp *op);
