@@ -81,9 +81,8 @@ bool benchmark_accepts(const Measurement *row, const GpuConfig *config) {
     const Benchmark *benchmark = find_benchmark(row, params, &error);
     g_autoptr(Workload) workload = benchmark ? rebuild(benchmark, row, false, &error) : NULL;
     g_autoptr(KernelSource) source =
-        workload
-            ? workload_open_launch(workload, workload_command(workload, 0), &config->gpu, &error)
-            : NULL;
+        workload ? workload_open_launch(workload, workload_command(workload, 0), config, &error)
+                 : NULL;
     GpuConfig clocked = *config;
     return source && set_clock(row, &clocked, &error) && replay_check(&config->gpu, source, &error);
 }

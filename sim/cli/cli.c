@@ -2,6 +2,7 @@
 
 #include "model/support/suggest.h"
 #include "sim/cli/output_file.h"
+#include "traces/launch/options.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -56,7 +57,7 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
     g_option_context_set_help_enabled(context, false);
     g_option_context_add_main_entries(context, entries, NULL);
     g_option_context_add_main_entries(context, shared, NULL);
-    g_auto(GStrv) consumed = g_strdupv(arguments);
+    g_auto(GStrv) consumed = detach_option_values(arguments);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse_strv(context, &consumed, &cause))
         return refuse_options(command, arguments, entries, shared, cause, error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/config.h"
+#include "model/support/option.h"
 #include "model/support/warnings.h"
 #include "sim/report/document.h"
 
@@ -15,14 +16,6 @@ typedef struct {
 #define COMMAND(name) extern const CliCommand name##_COMMAND;
 #include "sim/cli/commands.def"
 #undef COMMAND
-
-/* Options are taken as bytes, so that no locale can refuse a path. */
-#define TEXT_OPTION(name, letter, target, placeholder, help)                                       \
-    { name, letter, 0, G_OPTION_ARG_FILENAME, target, help, placeholder }
-#define TEXTS_OPTION(name, letter, target, placeholder, help)                                      \
-    { name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, placeholder }
-#define FLAG_OPTION(name, target, help)                                                            \
-    { name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL }
 
 typedef struct {
     GStrv operands; /* what is not an option */

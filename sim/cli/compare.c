@@ -51,12 +51,13 @@ static int run(char **arguments) {
     g_auto(Mix) mix = {0};
     g_autoptr(GError) error = NULL;
     if (!cli_parse(&COMPARE_COMMAND, arguments, entries, MAX_MIXED_WORKLOADS, &common, &error) ||
-        !cli_open_mix(common.operands, given.parameters, weights, &mix, &error))
+        !cli_open_mix(common.operands, &given, weights, &mix, &error))
         return cli_refuse(error);
     g_autoptr(GArray) configs = cli_load_gpus(gpus, given.overrides, &error);
     g_autofree double *prices =
         configs ? cli_figures_per_gpu("--price", price_lists, configs, &error) : NULL;
-    if (!prices || !set_powers(power_lists, configs, &error))
+    if (!prices || !set_powers(power_lists, configs, &error) ||
+        !cli_check_mix(&mix, configs, &error))
         return cli_refuse(error);
     Candidates candidates = {&g_array_index(configs, GpuConfig, 0), prices, configs->len,
                              trial_expected_error};

@@ -1,6 +1,7 @@
 #include "sim/cli/describe/follow.h"
 #include "model/support/quantity.h"
 #include "sim/cli/workload_options.h"
+#include "traces/launch/plan.h"
 
 #include <inttypes.h>
 
@@ -20,7 +21,7 @@ static void given_clear(Given *given) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_clear)
 
-static bool read_number(const char *option, const char *text, unsigned least, uint64_t *number,
+static bool read_index(const char *option, const char *text, unsigned least, uint64_t *number,
                         GError **error) {
     Quantity read = {0};
     if (text && !(quantity_parse(text, &read) && is_whole(read.value) && !read.is_bytes &&
@@ -36,7 +37,11 @@ static bool read_where(const Given *given, AccessName *access, GError **error) {
     guint64 pc = 0;
     if (given->line && given->pc)
         return fail(error, "give --line or --pc, not both");
-    if (!read_number("--line", given->line, 1, &line, error))
+    if (given->line && strchr(given->line, ':')) { /* of an included file */
+        g_strlcpy(access->where, given->line, sizeof access->where);
+        return true;
+    }
+    if (!read_index("--line", given->line, 1, &line, error))
         return false;
     if (given->line)
         g_snprintf(access->where, sizeof access->where, "line %" PRIu64, line);
@@ -50,14 +55,22 @@ static bool read_where(const Given *given, AccessName *access, GError **error) {
     return true;
 }
 
+/* Only a source file needs --block for the size of its blocks. */
+static bool read_block(const Given *given, const char *workload, LaunchOptions *launch,
+                       AccessName *access, GError **error) {
+    if (given->block || !workload || is_source_file(workload))
+        return read_index("--in-block", given->block, 0, &access->block, error);
+    g_autofree char *block = g_steal_pointer(&launch->block);
+    return read_index("--block", block, 0, &access->block, error);
+}
+
 static bool read_choice(const Given *given, FollowChoice *choice, GError **error) {
     if (!given->gpus)
         return fail(error, "give the GPUs, as in 'warpsim follow stride --gpu h100-sxm5,mi300x'");
     return read_where(given, &choice->access, error) &&
-           read_number("--launch", given->launch, 1, &choice->launch, error) &&
-           read_number("--block", given->block, 0, &choice->access.block, error) &&
-           read_number("--thread", given->thread, 0, &choice->access.thread, error) &&
-           read_number("--access", given->access, 1, &choice->access.number, error);
+           read_index("--launch", given->launch, 1, &choice->launch, error) &&
+           read_index("--thread", given->thread, 0, &choice->access.thread, error) &&
+           read_index("--access", given->access, 1, &choice->access.number, error);
 }
 
 static int follow_and_answer(const Workload *workload, const GArray *configs,
@@ -83,28 +96,31 @@ static int run(char **arguments) {
     g_auto(WorkloadOptions) shared = {0};
     const GOptionEntry entries[] = {
         TEXTS_OPTION("gpu", 'g', &given.gpus, "A,B", "Names from 'warpsim gpus', or configs"),
-        TEXT_OPTION("line", 0, &given.line, "N", "Source line (default: the costliest)"),
+        TEXT_OPTION("line", 0, &given.line, "N", "Source line, or FILE:N (default: the costliest)"),
         TEXT_OPTION("pc", 0, &given.pc, "HEX", "For a trace, an instruction instead of a line"),
-        TEXT_OPTION("block", 0, &given.block, "B", "Block, from 0, with x counting fastest"),
+        TEXT_OPTION("in-block", 0, &given.block, "B",
+                    "Block, from 0, x fastest; also --block, except for a source file"),
         TEXT_OPTION("thread", 0, &given.thread, "T",
                     "Thread of the block, from 0, whose warp is shown"),
         TEXT_OPTION("access", 0, &given.access, "K",
                     "That thread's Kth access on the line, from 1"),
         TEXT_OPTION("launch", 0, &given.launch, "L",
-                    "Launch of a trace, from 1 (default: the slowest)"),
+                    "Launch of a trace or launch file, from 1 (default: the slowest)"),
         WORKLOAD_OPTIONS(&shared, "Override a config key of every GPU"),
         {0}};
     g_auto(CommonOptions) common = {0};
     g_autoptr(GError) error = NULL;
     FollowChoice choice = {0};
     if (!cli_parse(&FOLLOW_COMMAND, arguments, entries, 1, &common, &error) ||
-        !read_choice(&given, &choice, &error))
+        !read_choice(&given, &choice, &error) ||
+        !read_block(&given, *common.operands, &shared.launch, &choice.access, &error))
         return cli_refuse(error);
     g_autoptr(Workload) workload = cli_open_workload(*common.operands, &shared, &error);
     g_autoptr(GArray) configs =
         workload ? cli_load_gpus(given.gpus, shared.overrides, &error) : NULL;
-    return configs ? follow_and_answer(workload, configs, &choice, &shared, &common)
-                   : cli_refuse(error);
+    return configs && cli_check_workload(workload, config_at(configs, 0), configs->len, &error)
+               ? follow_and_answer(workload, configs, &choice, &shared, &common)
+               : cli_refuse(error);
 }
 
 const CliCommand FOLLOW_COMMAND = {

@@ -1,6 +1,7 @@
 #include "sim/cli/mix_options.h"
 
 #include "model/support/quantity.h"
+#include "traces/launch/plan.h"
 
 #include <string.h>
 
@@ -74,19 +75,42 @@ static bool give_parameter(Mix *mix, GStrv names, const char *assignment, GError
     return is_taken || fail(error, "-p %s: none of the workloads has this parameter", assignment);
 }
 
-bool cli_open_mix(GStrv names, GStrv parameters, const char *weights, Mix *mix, GError **error) {
+/* The options of a launch belong to the only source file. Without one, the first refuses them. */
+static bool find_launched(GStrv names, unsigned *index, GError **error) {
+    unsigned count = 0;
+    for (unsigned i = 0; names[i]; i++)
+        if (is_source_file(names[i]) && ++count)
+            *index = i;
+    return count <= 1 || fail(error, "a mix can have one source file, as --grid and --arg describe "
+                                     "one launch; write a .workload file for each other");
+}
+
+bool cli_open_mix(GStrv names, const WorkloadOptions *given, const char *weights, Mix *mix,
+                  GError **error) {
     unsigned count = MAX(g_strv_length(names), 1); /* so that a missing one is reported */
     *mix = (Mix){g_new0(Workload *, count), g_new(double, count), count, false};
+    unsigned launched = 0;
+    if (!find_launched(names, &launched, error))
+        return false;
     for (unsigned i = 0; i < count; i++) {
         mix->weights[i] = 1;
-        mix->workloads[i] = cli_open_workload(names[i], &(WorkloadOptions){0}, error);
+        WorkloadOptions own = {.launch = i == launched ? given->launch : (LaunchOptions){0}};
+        mix->workloads[i] = cli_open_workload(names[i], &own, error);
         if (!mix->workloads[i])
             return false;
     }
-    for (; parameters && *parameters; parameters++)
+    for (GStrv parameters = given->parameters; parameters && *parameters; parameters++)
         if (!give_parameter(mix, names, *parameters, error))
             return false;
     return !weights || read_weights(weights, mix, error);
+}
+
+bool cli_check_mix(const Mix *mix, const GArray *configs, GError **error) {
+    for (unsigned i = 0; i < mix->count; i++)
+        if (!cli_check_workload(mix->workloads[i], &g_array_index(configs, GpuConfig, 0),
+                                configs->len, error))
+            return false;
+    return true;
 }
 
 static bool is_compared(const GArray *configs, const char *name) {

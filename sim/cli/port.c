@@ -47,8 +47,9 @@ static int run(char **arguments) {
         return cli_refuse(error);
     cli_tell_namesakes_apart(gpus, (const char *[]){from_name, to_name}, 2);
     g_autoptr(Workload) workload = cli_open_workload(*common.operands, &given, &error);
-    return workload ? port_and_answer(workload, &gpus[0], &gpus[1], &given, &common)
-                    : cli_refuse(error);
+    return workload && cli_check_workload(workload, gpus, 1, &error)
+               ? port_and_answer(workload, &gpus[0], &gpus[1], &given, &common)
+               : cli_refuse(error);
 }
 
 const CliCommand PORT_COMMAND = {
@@ -56,5 +57,7 @@ const CliCommand PORT_COMMAND = {
     "Estimate the slowdown on another GPU, with its causes and remedies",
     "Examples:\n"
     "  warpsim port stride --from a100 --to mi250x\n"
-    "  warpsim port spmv-csr -p matrix=my.mtx --from v100 --to mi300x --html port.html\n",
+    "  warpsim port spmv-csr -p matrix=my.mtx --from v100 --to mi300x --html port.html\n"
+    "  warpsim port saxpy.cu --grid 4096 --block 256 --arg 2^20 --arg 2.0 \\\n"
+    "      --arg 'f32[2^20]' --arg 'f32[2^20]' --from h100 --to mi300x\n",
     run};

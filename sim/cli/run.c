@@ -48,11 +48,13 @@ static int run(char **arguments) {
     return workload ? predict_and_answer(workload, &config, options, &common) : cli_refuse(error);
 }
 
-const CliCommand RUN_COMMAND = {"run", "WORKLOAD --gpu GPU",
-                                "Predict how long a kernel or trace takes, and say why",
-                                "WORKLOAD is a name from 'warpsim kernels', a kernel file, or an "
-                                "Accel-Sim folder, list or trace.\n\n"
-                                "Examples:\n"
-                                "  warpsim run triad --gpu h100-sxm5 -p n=2^20 --cache warm\n"
-                                "  warpsim run stride --gpu mi300x --set l1.sector_bytes=32\n",
-                                run};
+const CliCommand RUN_COMMAND = {
+    "run", "WORKLOAD --gpu GPU", "Predict how long a kernel or trace takes, and say why",
+    "WORKLOAD is a name from 'warpsim kernels', a kernel file, a CUDA, HIP or PTX file, a\n"
+    "launch file (.workload), or an Accel-Sim folder, list or trace.\n\n"
+    "Examples:\n"
+    "  warpsim run triad --gpu h100-sxm5 -p n=2^20 --cache warm\n"
+    "  warpsim run stride --gpu mi300x --set l1.sector_bytes=32\n"
+    "  warpsim run saxpy.cu --gpu h100 --grid 4096 --block 256 \\\n"
+    "      --arg 2^20 --arg 2.0 --arg 'f32[2^20]' --arg 'f32[2^20]'\n",
+    run};

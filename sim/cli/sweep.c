@@ -5,6 +5,7 @@
 #include "sim/cli/output_file.h"
 #include "sim/cli/sweep_file.h"
 #include "sim/cli/workload_options.h"
+#include "traces/launch/plan.h"
 
 enum { MOST_POINTS_ON_SCREEN = 500, MOST_WARNINGS = 5 };
 
@@ -15,12 +16,28 @@ void sweep_request_clear(SweepRequest *request) {
     g_clear_pointer(&request->sweep, sweep_free);
 }
 
+/* A source file declares no parameters, so each that is varied starts at its first value. */
+static GStrv with_varied(GStrv assignments, GStrv parameters) {
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    for (; assignments && *assignments; assignments++) {
+        g_auto(GStrv) parts = g_regex_split_simple(",|\\.\\.", *assignments, G_REGEX_RAW, 0);
+        if (g_regex_match_simple("^ *\\w+ *=", *assignments, G_REGEX_RAW, 0))
+            g_strv_builder_add(all, *parts);
+    }
+    if (parameters)
+        g_strv_builder_addv(all, (const char **)parameters);
+    return g_strv_builder_end(all);
+}
+
 static Sweep *open_sweep(const char *name, GStrv gpus, GStrv assignments,
                          const WorkloadOptions *given, GError **error) {
     PredictOptions options;
     if (!cli_predict_options(given, &options, error))
         return NULL;
-    g_autoptr(Workload) workload = cli_open_workload(name, given, error);
+    g_auto(GStrv) parameters =
+        with_varied(name && is_source_file(name) ? assignments : NULL, given->parameters);
+    WorkloadOptions own = {.parameters = parameters, .launch = given->launch};
+    g_autoptr(Workload) workload = cli_open_workload(name, &own, error);
     GArray *configs = workload ? cli_load_gpus(gpus, given->overrides, error) : NULL;
     return configs ? sweep_new(g_steal_pointer(&workload), configs, assignments, &options,
                                grade_name_of, error)

@@ -4,6 +4,7 @@ void workload_options_clear(WorkloadOptions *given) {
     g_strfreev(given->parameters);
     g_strfreev(given->overrides);
     g_free(given->cache);
+    launch_options_clear(&given->launch);
 }
 
 bool cli_predict_options(const WorkloadOptions *given, PredictOptions *options, GError **error) {
@@ -23,9 +24,19 @@ bool cli_study_options(const WorkloadOptions *given, const CommonOptions *common
 
 Workload *cli_open_workload(const char *name, const WorkloadOptions *given, GError **error) {
     if (name)
-        return workload_open(name, (const char *const *)given->parameters, error);
-    fail(error, "give a workload: a name from 'warpsim kernels', a kernel file or a trace");
+        return workload_open_with(name, &given->launch, (const char *const *)given->parameters,
+                                  error);
+    fail(error, "give a workload: a name from 'warpsim kernels', a kernel file, a .cu, .hip, .ptx "
+                "or .workload file, or a trace");
     return NULL;
+}
+
+bool cli_check_workload(const Workload *workload, const GpuConfig *configs, unsigned count,
+                        GError **error) {
+    for (unsigned i = 0; workload->plan && i < count; i++)
+        if (workload_check(workload, &configs[i], NULL))
+            return true;
+    return !workload->plan || workload_check(workload, configs, error);
 }
 
 void cli_warn_of_trials(const GArray *trials, unsigned count) {

@@ -32,8 +32,35 @@ static void find_repeats(const Workload *workload, const GArray *alike, LaunchIn
     }
 }
 
-LaunchInfo *list_launches(const Workload *workload, const Gpu *gpu, bool finds_repeats,
+static KernelSource *open_checked(const Workload *workload, unsigned index, const GpuConfig *config,
+                                  GError **error) {
+    g_autoptr(KernelSource) source =
+        workload_open_launch(workload, workload_command(workload, index), config, error);
+    return source && replay_check(&config->gpu, source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+/* A plan has numbered its launches in the order of their first runs, so each is opened once. */
+static LaunchInfo *list_planned(const Workload *workload, const GpuConfig *config, GError **error) {
+    unsigned count = workload->commands->len, known = 0;
+    g_autofree LaunchInfo *launches = g_new0(LaunchInfo, count);
+    g_autofree unsigned *firsts = g_new0(unsigned, count);
+    for (unsigned i = 0; count > 1 && i < count; i++) {
+        unsigned planned = workload_command(workload, i)->planned;
+        if (planned == known) {
+            g_autoptr(KernelSource) source = open_checked(workload, i, config, error);
+            if (!source)
+                return NULL;
+            firsts[known++] = i;
+        }
+        launches[i].identity = firsts[planned];
+    }
+    return g_steal_pointer(&launches);
+}
+
+LaunchInfo *list_launches(const Workload *workload, const GpuConfig *config, bool finds_repeats,
                           GError **error) {
+    if (workload->plan)
+        return list_planned(workload, config, error);
     unsigned count = workload->commands->len;
     g_autofree LaunchInfo *launches = g_new0(LaunchInfo, count);
     g_autoptr(GHashTable) groups =
@@ -42,9 +69,8 @@ LaunchInfo *list_launches(const Workload *workload, const Gpu *gpu, bool finds_r
         launches[i].identity = i;
         if (workload_command(workload, i)->kind != COMMAND_LAUNCH)
             continue;
-        g_autoptr(KernelSource) source =
-            workload_open_launch(workload, workload_command(workload, i), gpu, error);
-        if (!source || !replay_check(gpu, source, error))
+        g_autoptr(KernelSource) source = open_checked(workload, i, config, error);
+        if (!source)
             return NULL;
         launches[i].stream = source->stream;
         g_autofree char *outline = outline_of(source);

@@ -10,5 +10,5 @@ typedef struct {
 
 /* One for each command; the caller frees them. Fails where a launch cannot run on this GPU, so that
  * the last kernel of a long list is not found wanting after all the others have run. */
-LaunchInfo *list_launches(const Workload *workload, const Gpu *gpu, bool finds_repeats,
+LaunchInfo *list_launches(const Workload *workload, const GpuConfig *config, bool finds_repeats,
                           GError **error);

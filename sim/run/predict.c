@@ -88,8 +88,9 @@ static void stand_for_operator(TimedKernel *kernel, const GpuConfig *config) {
 }
 
 static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **error) {
-    g_autoptr(KernelSource) source = workload_open_launch(
-        run->workload, workload_command(run->workload, (unsigned)index), &run->config->gpu, error);
+    const Command *command = workload_command(run->workload, (unsigned)index);
+    g_autoptr(KernelSource) source =
+        workload_open_launch(run->workload, command, run->config, error);
     ReplayOptions options = run->options->replay;
     options.on_progress = report_progress;
     options.context = run;
@@ -99,6 +100,7 @@ static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **e
     if (!source || !replay_launch(run->device, source, &options, &outcome->kernel.result, error))
         return NULL;
     outcome->kernel.choices = source->choices ? g_array_ref(source->choices) : NULL;
+    outcome->kernel.compiled = workload_compiled(run->workload, command, run->config);
     stand_for_operator(&outcome->kernel, run->config);
     warn_of_other_target(run, source, &outcome->warnings);
     source->methods->add_warnings(source, &outcome->warnings);
@@ -187,7 +189,7 @@ static bool place_on_timeline(const Run *run, Prediction *prediction, GError **e
 /* Runs the workload `rounds` times on the device, and returns the last. */
 static Prediction *run_rounds(Run run, unsigned rounds, GError **error) {
     g_autofree LaunchInfo *launches =
-        list_launches(run.workload, &run.config->gpu, !run.options->replay.exact, error);
+        list_launches(run.workload, run.config, !run.options->replay.exact, error);
     g_autoptr(GHashTable) outcomes =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)outcome_free);
     g_autofree bool *has_run = g_new0(bool, run.workload->commands->len);
@@ -204,26 +206,27 @@ static Prediction *run_rounds(Run run, unsigned rounds, GError **error) {
     return prediction;
 }
 
-static bool rehearse(const Workload *workload, const PredictOptions *options, Device *device) {
-    if (options->replay.exact || workload->commands->len > 1 || !workload->kernel)
+static bool rehearse(const Workload *workload, const Run *run) {
+    if (run->options->replay.exact || workload->commands->len > 1 ||
+        workload_is_recording(workload))
         return false;
     g_autoptr(KernelSource) source =
-        workload_open_launch(workload, workload_command(workload, 0), &device->gpu, NULL);
-    return source && replay_rehearse(device, source);
+        workload_open_launch(workload, workload_command(workload, 0), run->config, NULL);
+    return source && replay_rehearse(run->device, source);
 }
 
 Prediction *predict(const Workload *workload, const GpuConfig *config,
                     const PredictOptions *options, GError **error) {
     g_autoptr(Device) device = device_new(&config->gpu);
     Run run = {options->earlier, config, options, .device = device};
-    if (options->earlier && !rehearse(options->earlier, options, device)) {
+    if (options->earlier && !rehearse(options->earlier, &run)) {
         g_autoptr(Prediction) earlier = run_rounds(run, 1, error);
         if (!earlier)
             return NULL;
     }
     run.workload = workload;
     run.is_wanted = true;
-    unsigned rounds = options->warm && !rehearse(workload, options, device) ? 2 : 1;
+    unsigned rounds = options->warm && !rehearse(workload, &run) ? 2 : 1;
     g_autoptr(Prediction) prediction = run_rounds(run, rounds, error);
     if (!prediction || !place_on_timeline(&run, prediction, error))
         return NULL;

@@ -18,6 +18,7 @@ typedef struct {
     bool is_repeat;         /* taken over from an identical earlier launch */
     GArray *choices;        /* Choice; null for a recording */
     OperatorFigure library; /* its operator's factor, which the result's time and cycles include */
+    Compiled compiled;      /* zeroed unless it is of a user's source */
 } TimedKernel;
 
 typedef struct {

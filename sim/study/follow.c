@@ -12,8 +12,8 @@ typedef struct {
 } Batch;
 
 /* Without a watch, the launch is only run for what it leaves in the caches. */
-static bool run_command(const Batch *batch, Device *device, unsigned index, Watch *watch,
-                        GError **error) {
+static bool run_command(const Batch *batch, const GpuConfig *config, Device *device, unsigned index,
+                        Watch *watch, GError **error) {
     const Command *command = workload_command(batch->workload, index);
     if (command->kind != COMMAND_LAUNCH)
         return true;
@@ -21,14 +21,13 @@ static bool run_command(const Batch *batch, Device *device, unsigned index, Watc
                              .on_progress = batch->options->on_progress,
                              .context = batch->options->context,
                              .watch = watch};
-    if (!watch && !options.exact && batch->workload->kernel) {
+    if (!watch && !options.exact && !workload_is_recording(batch->workload)) {
         g_autoptr(KernelSource) source =
-            workload_open_launch(batch->workload, command, &device->gpu, NULL);
+            workload_open_launch(batch->workload, command, config, NULL);
         if (source && replay_rehearse(device, source))
             return true;
     }
-    g_autoptr(KernelSource) source =
-        workload_open_launch(batch->workload, command, &device->gpu, error);
+    g_autoptr(KernelSource) source = workload_open_launch(batch->workload, command, config, error);
     KernelResult result;
     if (!source || !replay_launch(device, source, &options, &result, error))
         return false;
@@ -36,23 +35,36 @@ static bool run_command(const Batch *batch, Device *device, unsigned index, Watc
     return true;
 }
 
+/* What a launch leaves in the caches is left again by a repeat of it before the turn `end`. */
+static bool is_repeated_before(const Workload *workload, unsigned turn, unsigned end) {
+    unsigned commands = workload->commands->len;
+    for (unsigned later = turn + 1; workload->plan && later < end; later++)
+        if (workload_repeats(workload, turn % commands, later % commands))
+            return true;
+    return false;
+}
+
 static void watch_on_gpu(void *context, size_t gpu) {
     Batch *batch = context;
     const Pick *pick = &batch->followed->pick;
     GError **error = &batch->errors[gpu];
-    g_autoptr(Device) device = device_new(&config_at(batch->followed->configs, gpu)->gpu);
+    const GpuConfig *config = config_at(batch->followed->configs, gpu);
+    g_autoptr(Device) device = device_new(&config->gpu);
     unsigned commands = batch->workload->commands->len;
     unsigned earlier = pick->command + (batch->options->predict.warm ? commands : 0);
     for (unsigned i = 0; i < earlier; i++)
-        if (!run_command(batch, device, i % commands, NULL, error))
+        if ((batch->options->predict.replay.exact ||
+             !is_repeated_before(batch->workload, i, earlier)) &&
+            !run_command(batch, config, device, i % commands, NULL, error))
             return;
     Watch *watch = &batch->followed->watches[gpu];
     watch->name = pick->choice.access;
-    if (run_command(batch, device, pick->command, watch, error) && !watch_has_caught(watch))
+    if (run_command(batch, config, device, pick->command, watch, error) && !watch_has_caught(watch))
         fail(error,
              "thread %" PRIu64 " of block %" PRIu64 " does not make access %" PRIu64
-             " at %s, as its path depends on timing; try --block 0 --access 1",
-             watch->name.thread, watch->name.block, watch->name.number, watch->name.where);
+             " at %s, as its path depends on timing; try %s 0 --access 1",
+             watch->name.thread, watch->name.block, watch->name.number, watch->name.where,
+             block_option_of(batch->workload));
 }
 
 Followed *follow(const Workload *workload, const GArray *configs, const FollowChoice *choice,

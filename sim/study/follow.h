@@ -79,3 +79,8 @@ typedef struct {
 
 /* `bank` may be ANY. */
 Pass follow_pass(const WatchedAccess *access, unsigned pass, uint64_t bank);
+
+/* How the user chooses a block. For a source file, --block is its size. */
+static inline const char *block_option_of(const Workload *workload) {
+    return workload->plan ? "--in-block" : "--block";
+}

@@ -16,7 +16,7 @@ typedef struct {
 static KernelSource *open_on(const Picking *picking, unsigned gpu, GError **error) {
     return workload_open_launch(picking->workload,
                                 workload_command(picking->workload, picking->pick->command),
-                                &config_at(picking->configs, gpu)->gpu, error);
+                                config_at(picking->configs, gpu), error);
 }
 
 static bool scout_on(const Picking *picking, unsigned gpu, const AccessName *wanted, Scout *scout,
@@ -75,8 +75,9 @@ static bool check_launch(Picking *picking, unsigned index, GError **error) {
         (uint64_t)occupancy_of(&config->gpu, &source->needs).blocks_per_sm * config->gpu.sm.count;
     picking->resident_blocks = MAX(picking->resident_blocks, MIN(slots, blocks));
     if (wanted->block != ANY && wanted->block >= blocks)
-        return fail(error, "--block cannot be %" PRIu64 "; on %s, %s has blocks 0 to %" PRIu64,
-                    wanted->block, config->name, source->name, blocks - 1);
+        return fail(error, "%s cannot be %" PRIu64 "; on %s, %s has blocks 0 to %" PRIu64,
+                    block_option_of(picking->workload), wanted->block, config->name, source->name,
+                    blocks - 1);
     return wanted->thread == ANY || wanted->thread < source->needs.threads ||
            fail(error, "--thread cannot be %" PRIu64 "; on %s, a block of %s has threads 0 to %u",
                 wanted->thread, config->name, source->name, source->needs.threads - 1);
@@ -158,7 +159,8 @@ static bool pick_site(const Picking *picking, const KernelResult *result, GError
 /* A kernel's grid and loops can depend on the GPU; a recording's cannot. */
 static bool others_make_it(const Picking *picking, unsigned first, const AccessName *access,
                            GError **error) {
-    for (unsigned i = 0; picking->workload->kernel && i < picking->configs->len; i++) {
+    for (unsigned i = 0; !workload_is_recording(picking->workload) && i < picking->configs->len;
+         i++) {
         g_auto(Scout) scout = {0};
         if (i != first && !scout_on(picking, i, access, &scout, error))
             return false;

@@ -3,6 +3,7 @@
 #include "model/support/quantity.h"
 #include "model/support/suggest.h"
 #include "traces/language/syntax.h"
+#include "traces/launch/plan.h"
 
 #include <math.h>
 #include <string.h>
@@ -41,6 +42,22 @@ static bool find_parameter(const KernelFile *file, Suggestion *suggestion, GStri
     return false;
 }
 
+static bool find_planned(const LaunchPlan *plan, Suggestion *suggestion, GString *known,
+                         VariedKey *key) {
+    const GPtrArray *names = plan_parameter_names(plan);
+    for (unsigned i = 0; i < names->len; i++) {
+        suggestion_offer(suggestion, names->pdata[i]);
+        g_string_append_printf(known, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
+    }
+    const Meaning *meaning = plan_parameter(plan, suggestion->typed);
+    if (!meaning)
+        return false;
+    ValueKind numbers = meaning->number.is_real ? VALUES_REAL : VALUES_WHOLE;
+    *key = (VariedKey){g_intern_string(suggestion->typed), NULL,
+                       meaning->text ? VALUES_TEXT : numbers};
+    return true;
+}
+
 bool varied_key_find(const char *name, const Workload *workload, VariedKey *key, GError **error) {
     if (strchr(name, '.')) {
         static const ValueKind KINDS[] = {[PARAM_INT] = VALUES_WHOLE,
@@ -57,6 +74,10 @@ bool varied_key_find(const char *name, const Workload *workload, VariedKey *key,
     g_autoptr(GString) known = g_string_new(NULL);
     if (workload->kernel && find_parameter(workload->kernel, &suggestion, known, key))
         return true;
+    if (workload->plan && find_planned(workload->plan, &suggestion, known, key))
+        return true;
+    if (workload->plan && plan_error(workload->plan)) /* it was not read to its end */
+        return fail(error, "%s", plan_error(workload->plan)->message);
     for (const Param *param = PARAMS; param < PARAMS + PARAM_COUNT; param++)
         suggestion_offer(&suggestion, param->key);
     return fail(error, "%s has no parameter '%s'%s (it has %s; a config key has a dot)",

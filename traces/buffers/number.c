@@ -133,8 +133,11 @@ static bool refuse_name(Phrase *phrase, const char *name) {
     g_hash_table_iter_init(&each, phrase->names->meanings);
     for (gpointer known = NULL; g_hash_table_iter_next(&each, &known, NULL);)
         suggestion_offer(&suggestion, known);
-    return fail(phrase->error, "'%s' is no parameter or buffer%s", name,
-                *suggestion.text ? suggestion.text : "; give a number, or define it first");
+    if (*suggestion.text || phrase->folder)
+        return fail(phrase->error, "'%s' is no parameter or buffer%s", name,
+                    *suggestion.text ? suggestion.text : "; define it on an earlier line");
+    return fail(phrase->error, "'%s' is no parameter; give a number, or add -p %s=VALUE", name,
+                name);
 }
 
 static bool read_name(Phrase *phrase, const char *name, Number *number) {

@@ -1,5 +1,6 @@
 #include "sim/cli/describe/prediction.h"
 
+#include "sim/cli/describe/compiled.h"
 #include "sim/study/roofline.h"
 
 enum { SHOWN_STALLS = 3, SHOWN_SITES = 3, LISTED_SITES = 5, STATEMENT_COLUMNS = 44 };
@@ -208,7 +209,8 @@ static const char *advice_for(const Gpu *gpu, const KernelResult *kernel) {
     return kernel->bottleneck.advice;
 }
 
-void describe_kernel(Item *group, const Gpu *gpu, const KernelResult *kernel) {
+void describe_kernel(Item *group, const Gpu *gpu, const TimedKernel *timed) {
+    const KernelResult *kernel = &timed->result;
     add_number(group, "cycles", NULL, (double)kernel->cycles, UNIT_COUNT);
     add_flag(group, "sampled", NULL, kernel->is_sampled);
     add_number(group, "sampling_error", NULL, kernel->sampling_error, UNIT_ERROR);
@@ -219,6 +221,7 @@ void describe_kernel(Item *group, const Gpu *gpu, const KernelResult *kernel) {
     add_text(group, "advice", "", "%s", advice_for(gpu, kernel));
     Item *fields = add_group(group, NULL, "", ITEM_FIELDS);
     describe_occupancy(fields, gpu, kernel);
+    describe_compiled(fields, &timed->compiled);
     if (kernel->is_sampled)
         add_text(
             fields, NULL, "sampled", "%.2g%% of the instructions replayed; about %s from --exact",

@@ -88,5 +88,7 @@ void describe_pictures(Item *parent, const Workload *workload, const GpuConfig *
     describe_hierarchy(parent, config, kernel);
     describe_roofline(parent, config, kernel);
     describe_stall_bars(parent, config, kernel);
-    describe_source(parent, workload, &(Annotator){config->name, kernel}, 1);
+    describe_source(
+        parent, workload,
+        &(Annotator){config->name, prediction_kernel(prediction, main_launch_of(prediction))}, 1);
 }

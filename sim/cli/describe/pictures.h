@@ -16,7 +16,7 @@ void describe_stall_bars(Item *parent, const GpuConfig *config, const KernelResu
 
 typedef struct {
     const char *gpu;
-    const KernelResult *kernel;
+    const TimedKernel *launch;
 } Annotator;
 
 /* The source, or a recording's costliest instructions, with the cost of each line on each GPU. */

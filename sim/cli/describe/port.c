@@ -186,8 +186,8 @@ void describe_port_pictures(Item *document, const Port *port) {
     const Trial *trials[] = {port->from, port->to};
     Annotator gpus[2];
     for (unsigned i = 0; i < 2; i++)
-        gpus[i] = (Annotator){trials[i]->config.name,
-                              &prediction_kernel(trials[i]->prediction, launch)->result};
+        gpus[i] =
+            (Annotator){trials[i]->config.name, prediction_kernel(trials[i]->prediction, launch)};
     void (*const pictures[])(Item *, const GpuConfig *, const KernelResult *) = {
         describe_hierarchy, describe_roofline, describe_stall_bars};
     g_autofree char *which = main_launch_in_words(port->to->prediction);
@@ -196,7 +196,7 @@ void describe_port_pictures(Item *document, const Port *port) {
     for (size_t kind = 0; kind < G_N_ELEMENTS(pictures); kind++) {
         Item *pair = add_group(section, NULL, "", ITEM_LINES);
         for (unsigned i = 0; i < 2; i++)
-            pictures[kind](pair, &trials[i]->config, gpus[i].kernel);
+            pictures[kind](pair, &trials[i]->config, &gpus[i].launch->result);
     }
     describe_source(document, port->to->workload, gpus, 2);
 }

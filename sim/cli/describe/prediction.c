@@ -65,7 +65,7 @@ static void describe_launches(Item *parent, const Gpu *gpu, const Prediction *pr
         add_text(group, "stream", NULL, "%" G_GUINT64_FORMAT, kernel->stream);
         add_flag(group, "repeated", NULL, timed->is_repeat);
         describe_choices(group, timed);
-        describe_kernel(group, gpu, kernel);
+        describe_kernel(group, gpu, timed);
     }
 }
 

@@ -8,7 +8,7 @@ void describe_prediction(Item *parent, const Workload *workload, const GpuConfig
                          const Prediction *prediction);
 
 /* Fills a group of lines with one kernel's bottleneck, levels, stalls and costliest lines. */
-void describe_kernel(Item *group, const Gpu *gpu, const KernelResult *kernel);
+void describe_kernel(Item *group, const Gpu *gpu, const TimedKernel *timed);
 
 /* Every counter and hit rate, for JSON only. */
 void describe_counters(Item *parent, const Counters *counters);

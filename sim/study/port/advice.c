@@ -32,13 +32,14 @@ GArray *find_advice(const Trial *from, const Trial *to) {
     g_array_set_clear_func(advice, clear_advice);
     size_t launch = main_launch_of(to->prediction);
     g_autoptr(KernelSource) source = workload_open_launch(
-        to->workload, command_of_launch(to->workload, launch), &to->config.gpu, NULL);
+        to->workload, command_of_launch(to->workload, launch), &to->config, NULL);
     if (!source)
         return advice;
     g_auto(Patterns) patterns = patterns_of(source, &to->config.gpu);
     Subject subject = {.workload = to->workload,
                        .from = &from->config.gpu,
                        .to = &to->config.gpu,
+                       .target = &to->config,
                        .before = &prediction_kernel(from->prediction, launch)->result,
                        .after = &prediction_kernel(to->prediction, launch)->result,
                        .source = source,

@@ -16,7 +16,7 @@ static Workload *regrouped(const Subject *subject, const char *assignment, unsig
     g_autoptr(Workload) changed =
         workload_with_parameters(subject->workload, (const char *[]){assignment, NULL});
     g_autoptr(KernelSource) source =
-        workload_open_launch(changed, workload_command(changed, 0), subject->to, NULL);
+        workload_open_launch(changed, workload_command(changed, 0), subject->target, NULL);
     bool is_alike = source && source->needs.threads == threads &&
                     fabs(threads_in_all(source) / threads_in_all(subject->source) - 1) < 0.1;
     return is_alike ? g_steal_pointer(&changed) : NULL;
@@ -86,6 +86,8 @@ void advise_on_occupancy(const Subject *subject) {
     if (rewrite.more_shared_bytes)
         g_string_append_printf(remedy, "%" PRIu64 " B of shared memory", less.shared_bytes);
     g_string_append_printf(remedy, ", for %u.", occupancy_of(subject->to, &less).blocks_per_sm);
+    if (by_registers && subject->workload->plan)
+        g_string_append(remedy, " The second argument of __launch_bounds__ asks the compiler to.");
     Advice advice = {
         .kind = by_registers ? "registers" : "shared_size",
         .site = declaration_of(subject->workload, kernel->name,

@@ -10,9 +10,13 @@ bool gpus_differ_in(const Param *param, const Gpu *one, const Gpu *other) {
     return differ;
 }
 
-static bool differ_in_group(ParamGroup group, const Gpu *one, const Gpu *other) {
+/* A compiler's target goes with the registers that it has to fit the code into. */
+static bool differ_in_group(ParamGroup group, const Trial *one, const Trial *other) {
+    if (group == GROUP_OCCUPANCY && one->workload->plan &&
+        one->config.target != other->config.target)
+        return true;
     for (const Param *param = PARAMS; param < PARAMS + PARAM_COUNT; param++)
-        if (param->group == group && gpus_differ_in(param, one, other))
+        if (param->group == group && gpus_differ_in(param, &one->config.gpu, &other->config.gpu))
             return true;
     return false;
 }
@@ -44,8 +48,9 @@ static void add_mix(GArray *trials, const CausePlan *plan, unsigned changed_grou
         if (changed_groups >> param->group & 1U)
             param_set(param, &mix.gpu, &value, NULL);
     }
-    keep_dispatch_rates(&mix.gpu,
-                        &(changed_groups >> GROUP_OCCUPANCY & 1U ? to : from)->config.gpu);
+    const GpuConfig *owner = &(changed_groups >> GROUP_OCCUPANCY & 1U ? to : from)->config;
+    keep_dispatch_rates(&mix.gpu, &owner->gpu);
+    mix.target = owner->target;
     PredictOptions alike = from->options; /* adding a trial may move the others */
     trials_add(trials, from->workload, &mix, options)->options = alike;
 }
@@ -55,8 +60,7 @@ static void add_mix(GArray *trials, const CausePlan *plan, unsigned changed_grou
 CausePlan plan_causes(GArray *trials, unsigned from, unsigned to, const StudyOptions *options) {
     CausePlan plan = {.from = from, .to = to, .first_mix = trials->len};
     for (ParamGroup group = 0; group < GROUP_HOST_LINK; group++)
-        if (differ_in_group(group, &trial_at(trials, from)->config.gpu,
-                            &trial_at(trials, to)->config.gpu))
+        if (differ_in_group(group, trial_at(trials, from), trial_at(trials, to)))
             plan.groups[plan.count++] = group;
     for (unsigned cut = 1; cut < plan.count; cut++) {
         add_mix(trials, &plan, groups_between(&plan, 0, cut), options);

@@ -6,6 +6,7 @@
 typedef struct {
     const Workload *workload;
     const Gpu *from, *to;
+    const GpuConfig *target; /* of the second */
     GArray *obstacles;
 } Crossing;
 
@@ -46,15 +47,20 @@ static void check_launch(const Crossing *crossing, const KernelSource *source,
                      refusal->message, true);
 }
 
+/* Null for a copy, and for a plan's launch that has come before. `planned` counts those seen. */
+static KernelSource *open_if_new(const Crossing *crossing, unsigned index, unsigned *planned) {
+    const Command *command = workload_command(crossing->workload, index);
+    if (command->kind != COMMAND_LAUNCH ||
+        (crossing->workload->plan && command->planned < *planned))
+        return NULL;
+    ++*planned;
+    return workload_open_launch(crossing->workload, command, crossing->target, NULL);
+}
+
 static void check_launches(const Crossing *crossing) {
-    const Workload *workload = crossing->workload;
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned i = 0; i < workload->commands->len; i++) {
-        const Command *command = workload_command(workload, i);
-        g_autoptr(KernelSource) source =
-            command->kind == COMMAND_LAUNCH
-                ? workload_open_launch(workload, command, crossing->to, NULL)
-                : NULL;
+    for (unsigned i = 0, planned = 0; i < crossing->workload->commands->len; i++) {
+        g_autoptr(KernelSource) source = open_if_new(crossing, i, &planned);
         g_autoptr(GError) refusal = NULL;
         if (source && !replay_check(crossing->to, source, &refusal) &&
             g_hash_table_add(reported, g_strdup(source->name)))
@@ -73,20 +79,50 @@ static void check_features(const Crossing *crossing, const Counters *totals) {
                      "there is no FP64 unit, so results have only the precision of FP32", false);
 }
 
-/* Only a kernel says beforehand what it needs. A recording's substitutes are warned of. */
-static void check_capabilities(const Crossing *crossing) {
-    const Workload *workload = crossing->workload;
-    g_autoptr(KernelSource) source =
-        workload->kernel
-            ? workload_open_launch(workload, workload_command(workload, 0), crossing->to, NULL)
-            : NULL;
-    FOR_EACH_BIT (lacking, source ? source->capabilities & ~capabilities_of(crossing->to) : 0) {
+static void check_capabilities(const Crossing *crossing, const KernelSource *source) {
+    FOR_EACH_BIT (lacking, source->capabilities & ~capabilities_of(crossing->to)) {
         Obstacle obstacle = {source->methods->name_site(source, source->capability_sites[lacking]),
                              g_strdup_printf("the GPU lacks %s; in its place ran %s",
                                              capability_name((Capability)lacking),
                                              capability_substitute((Capability)lacking)),
                              false};
         g_array_append_val(crossing->obstacles, obstacle);
+    }
+}
+
+static void check_compiled(const Crossing *crossing, const char *kernel, const Compiled *compiled) {
+    g_autofree char *spills = g_strdup_printf(
+        "%s spills registers (%u words stored and %u loaded); give the block's size in "
+        "__launch_bounds__, so that each thread may have more, or keep fewer values live",
+        compiled->compiler ? compiled->compiler : "the compiler", compiled->spill_stores,
+        compiled->spill_loads);
+    g_autofree char *loops = g_strdup_printf(
+        "atomics become loops of compare-and-swap (%s); combine values in a warp or block first, "
+        "or allow the compiler's unsafe floating-point atomics where it has them",
+        compiled->swap_loops ? compiled->swap_loops : "");
+    g_autofree char *lanes = g_strdup_printf(
+        "the code assumes 32 lanes, and a warp has %u; use warpSize for 32, and 64-bit masks",
+        crossing->to->sm.warp_width);
+    if (compiler_costs_of(compiled) >> COST_SPILLS & 1U)
+        add_obstacle(crossing, kernel, DECLARES_NOTHING, spills, false);
+    if (compiled->swap_loops)
+        add_obstacle(crossing, kernel, DECLARES_NOTHING, loops, false);
+    if (compiled->assumes_32_lanes)
+        add_obstacle(crossing, kernel, DECLARES_NOTHING, lanes, false);
+}
+
+/* Only code says beforehand what it needs. A recording's substitutes are warned of. */
+static void check_code(const Crossing *crossing) {
+    const Workload *workload = crossing->workload;
+    g_autoptr(GHashTable) checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0, planned = 0; i < workload->commands->len; i++) {
+        g_autoptr(KernelSource) source = open_if_new(crossing, i, &planned);
+        if (!source || !g_hash_table_add(checked, g_strdup(source->name)))
+            continue;
+        check_capabilities(crossing, source);
+        Compiled compiled =
+            workload_compiled(workload, workload_command(workload, i), crossing->target);
+        check_compiled(crossing, source->name, &compiled);
     }
 }
 
@@ -103,7 +139,7 @@ static void check_format(const Crossing *crossing, const Prediction *after) {
 }
 
 GArray *find_obstacles(const Trial *from, const Trial *to) {
-    Crossing crossing = {to->workload, &from->config.gpu, &to->config.gpu,
+    Crossing crossing = {to->workload, &from->config.gpu, &to->config.gpu, &to->config,
                          g_array_new(false, false, sizeof(Obstacle))};
     g_array_set_clear_func(crossing.obstacles, clear_obstacle);
     if (to->error && is_misfit(to->error))
@@ -111,7 +147,8 @@ GArray *find_obstacles(const Trial *from, const Trial *to) {
     else if (to->error) /* such as a `require` on the warp's width */
         add_obstacle(&crossing, to->workload->name, DECLARES_NOTHING, to->error->message, true);
     check_features(&crossing, &from->prediction->totals);
-    check_capabilities(&crossing);
+    if (!workload_is_recording(to->workload))
+        check_code(&crossing);
     check_format(&crossing, to->prediction);
     return crossing.obstacles;
 }

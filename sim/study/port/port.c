@@ -2,7 +2,7 @@
 
 #include "sim/run/families.h"
 
-enum { FROM, TO, ROUGH_FROM, ROUGH_TO };
+enum { FROM, TO };
 
 /* Instructions and lines replayed on the two GPUs, from which the machines between take too long.
  */
@@ -16,6 +16,7 @@ void port_free(Port *port) {
     g_clear_pointer(&port->causes, g_array_unref);
     g_clear_pointer(&port->advice, g_array_unref);
     g_clear_pointer(&port->obstacles, g_array_unref);
+    compiler_causes_clear(&port->compilers);
     g_free(port);
 }
 
@@ -23,8 +24,9 @@ static double replayed_work(const Trial *trial) {
     double work = 0;
     for (unsigned i = 0; i < trial->prediction->kernels->len; i++) {
         const KernelResult *kernel = &prediction_kernel(trial->prediction, i)->result;
-        work += kernel->replayed_share *
-                (double)(kernel->counters.warp_instructions + kernel->counters.l1_lines);
+        if (!prediction_kernel(trial->prediction, i)->is_repeat)
+            work += kernel->replayed_share *
+                    (double)(kernel->counters.warp_instructions + kernel->counters.l1_lines);
     }
     return work;
 }
@@ -33,20 +35,23 @@ static bool agree(const Trial *rough, const Trial *thorough) {
     return fabs(trial_time_us(rough) / trial_time_us(thorough) - 1) <= ROUGH_TOLERANCE;
 }
 
-static bool rough_runs_will_do(GArray *trials, const StudyOptions *options) {
-    const Trial *from = trial_at(trials, FROM);
-    if (!from->workload->kernel || from->options.replay.exact || /* neither is sampled */
-        replayed_work(from) + replayed_work(trial_at(trials, TO)) < DEAR_WORK)
+/* Tries them for the trial `first` and the next, as the last two trials. */
+static bool rough_runs_will_do(GArray *trials, unsigned first, const StudyOptions *options) {
+    const Trial *from = trial_at(trials, first);
+    if (workload_is_recording(from->workload) || from->options.replay.exact || /* not sampled */
+        replayed_work(from) + replayed_work(from + 1) < DEAR_WORK)
         return false;
+    unsigned first_rough = trials->len;
     for (unsigned i = FROM; i <= TO; i++) {
-        Trial thorough = *trial_at(trials, i);
+        Trial thorough = *trial_at(trials, first + i);
         trials_add(trials, thorough.workload, &thorough.config, options)->options.replay.is_rough =
             true;
     }
     trials_run(trials, options);
     bool saves = false;
     for (unsigned i = FROM; i <= TO; i++) {
-        const Trial *rough = trial_at(trials, ROUGH_FROM + i), *thorough = trial_at(trials, i);
+        const Trial *rough = trial_at(trials, first_rough + i),
+                    *thorough = trial_at(trials, first + i);
         if (!agree(rough, thorough))
             return false;
         saves |= replayed_work(rough) < replayed_work(thorough);
@@ -56,14 +61,17 @@ static bool rough_runs_will_do(GArray *trials, const StudyOptions *options) {
 
 static void explain(Port *port, const StudyOptions *options) {
     GArray *trials = port->trials;
-    port->is_rough = rough_runs_will_do(trials, options);
+    port->compilers = find_compiler_causes(trials, FROM, options);
+    unsigned bare = port->compilers.bare;
+    port->is_rough = rough_runs_will_do(trials, bare, options);
+    unsigned start = port->is_rough ? trials->len - 2 : bare;
     port->advice = find_advice(trial_at(trials, FROM), trial_at(trials, TO));
     unsigned first_advice = trials->len;
     plan_advice(port->advice, trials, TO, options);
-    CausePlan plan = port->is_rough ? plan_causes(trials, ROUGH_FROM, ROUGH_TO, options)
-                                    : plan_causes(trials, FROM, TO, options);
+    CausePlan plan = plan_causes(trials, start, start + 1, options);
     trials_run(trials, options);
-    port->causes = find_causes(trials, &plan, port->slowdown);
+    port->causes = find_causes(trials, &plan, slowdown_from(trials, bare));
+    append_compiler_causes(port->causes, &port->compilers);
     settle_advice(port->advice, trials, TO, first_advice);
 }
 
@@ -81,7 +89,7 @@ Port *port_study(const Workload *workload, const GpuConfig *from, const GpuConfi
         return NULL;
     }
     if (after) {
-        port->slowdown = after->kernel_time_us / before->kernel_time_us;
+        port->slowdown = slowdown_from(port->trials, FROM);
         explain(port, options);
     } else {
         port->causes = g_array_new(false, false, sizeof(Cause));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/study/port/advice.h"
-#include "sim/study/port/causes.h"
+#include "sim/study/port/compiler_costs.h"
 #include "sim/study/port/obstacles.h"
 #include "sim/study/roofline.h"
 
@@ -13,6 +13,7 @@ typedef struct {
     double by_bandwidth, by_flops; /* the same as the two datasheets would have it */
     Precision precision;           /* of those FLOPS */
     bool is_rough;                 /* the causes come from runs on a few SMs */
+    CompilerCauses compilers;
     GArray *causes, *advice, *obstacles;
 } Port;
 

@@ -1,6 +1,7 @@
 #include "sim/study/sweep/fingerprint.h"
 
 #include "traces/language/syntax.h"
+#include "traces/launch/plan.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,6 +55,19 @@ static void mix_kernel(GChecksum *digest, const Workload *workload) {
     }
 }
 
+static void mix_plan(GChecksum *digest, const Workload *workload) {
+    g_auto(GStrv) texts = plan_texts(workload->plan);
+    for (GStrv text = texts; *text; text++)
+        mix_text(digest, *text);
+    for (GStrv parameter = workload->parameters; parameter && *parameter; parameter++)
+        mix_text(digest, *parameter);
+    const GPtrArray *files = plan_data_files(workload->plan);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < files->len; i++)
+        if (g_hash_table_add(seen, files->pdata[i]))
+            mix_file(digest, files->pdata[i]);
+}
+
 static void mix_recording(GChecksum *digest, const Workload *workload) {
     g_autoptr(GHashTable) first_uses = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < workload->commands->len; i++) {
@@ -100,7 +114,10 @@ Fingerprints *fingerprints_new(const Sweep *sweep, const char *header) {
     mix_text(digest, header);
     mix_number(digest, sweep->options.warm);
     mix_number(digest, sweep->options.replay.exact);
-    (sweep->workload->kernel ? mix_kernel : mix_recording)(digest, sweep->workload);
+    if (workload_is_recording(sweep->workload))
+        mix_recording(digest, sweep->workload);
+    else
+        (sweep->workload->plan ? mix_plan : mix_kernel)(digest, sweep->workload);
     Fingerprints *fingerprints = g_new(Fingerprints, 1);
     *fingerprints = (Fingerprints){.sweep = sweep, .common = digest_text(digest)};
     for (unsigned dimension = 0; dimension < sweep->dimensions; dimension++) {

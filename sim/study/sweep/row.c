@@ -138,7 +138,7 @@ char *row_simulate(const Fingerprints *fingerprints, unsigned point, GError **er
     g_autoptr(Prediction) prediction =
         is_set_up ? predict(setup.workload, &setup.config, &sweep->options, &cause) : NULL;
     /* A damaged trace or a failed timeline says nothing of the point, and must not be kept. */
-    if (is_set_up && !prediction && !sweep->workload->kernel && !is_misfit(cause)) {
+    if (is_set_up && !prediction && workload_is_recording(sweep->workload) && !is_misfit(cause)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }

@@ -75,23 +75,22 @@ static bool count_points(Sweep *sweep, GError **error) {
     return true;
 }
 
-static GError *compile_error(const Workload *workload, const Gpu *gpu) {
+static GError *compile_error(const Workload *workload, const GpuConfig *config) {
     GError *error = NULL;
-    g_autoptr(KernelSource) source G_GNUC_UNUSED =
-        workload_open_launch(workload, workload_command(workload, 0), gpu, &error);
+    workload_check(workload, config, &error);
     return error;
 }
 
 /* An error that no point changes, such as a misspelt -p, lies in the command or in the kernel. */
 static bool check_kernel(const Sweep *sweep, GError **error) {
-    g_autoptr(GError) plain = compile_error(sweep->workload, &sweep_gpu(sweep, 0)->gpu);
+    g_autoptr(GError) plain = compile_error(sweep->workload, sweep_gpu(sweep, 0));
     if (!plain || is_misfit(plain))
         return true;
     for (unsigned point = 0; point < sweep->point_count; point++) {
         g_auto(Setup) setup = {0};
         if (!sweep_set_up(sweep, point, &setup, NULL))
             continue;
-        g_autoptr(GError) varied = compile_error(setup.workload, &setup.config.gpu);
+        g_autoptr(GError) varied = compile_error(setup.workload, &setup.config);
         if (!varied || !g_str_equal(varied->message, plain->message))
             return true;
     }
@@ -110,7 +109,7 @@ Sweep *sweep_new(Workload *workload, GArray *configs, GStrv assignments,
             return NULL;
         }
     }
-    if (!count_points(sweep, error) || (workload->kernel && !check_kernel(sweep, error)))
+    if (!count_points(sweep, error) || !check_kernel(sweep, error))
         return NULL;
     return g_steal_pointer(&sweep);
 }
