@@ -31,7 +31,7 @@ HEADERS := $(sort $(shell find model traces sim validate tests -name '*.h'))
 DATA := $(sort $(wildcard arch_configs/*.cfg arch_configs/*/*.cfg traces/kernels/*.kernel \
     sim/report/page/*.* sim/study/lessons/*.* \
     validate/kernels/*.kernel validate/data/*.csv validate/fitted/*.cfg validate/grades.csv \
-    validate/operators/*.cfg) $(shell find traces/cuda -path '*/include/*' -type f))
+    validate/operators/*.cfg validate/programs/*.*) $(shell find traces/cuda -path '*/include/*' -type f))
 # All that decides a sweep's rows, apart from its inputs.
 MODEL := $(sort $(shell find model traces sim/core sim/run sim/timeline sim/study/sweep \
     -name '*.[ch]' -o -name '*.def') $(wildcard sim/study/metric.c sim/study/variation*.c \

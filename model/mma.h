@@ -36,7 +36,18 @@ typedef struct {
     bool is_sparse;   /* two of every four values of A are zero; `k` counts them all */
     bool sums_halves; /* in FP16, where FP32 is usual */
     bool a_is_shared;
+    bool is_for_each_32_lanes; /* so a wider wave does two */
 } Mma;
+
+/* The k of an asynchronous product, whose rows of A are 32 bytes. */
+static inline unsigned mma_row_depth(const Mma *mma) {
+    return 256 / format_padded_bits(mma->format) * (mma->is_sparse ? 2 : 1);
+}
+
+/* Of tensor memory, in each block. A pair folds 128 rows into all of its lanes. */
+static inline unsigned mma_sum_columns(const Mma *mma) {
+    return mma->issuer == MMA_BY_PAIR && mma->m == TMEM_LANES ? mma->n / 2U : mma->n;
+}
 
 /* In cycles of each scheduler that takes part. */
 typedef struct {

@@ -4,6 +4,11 @@
 
 #include "traces/source.h"
 
+/* An mbarrier. Copies end at once here, so it awaits no bytes. */
+typedef struct {
+    uint32_t address, expected, arrived, phases;
+} WalkedBarrier;
+
 typedef struct {
     KernelSource *source;
     BlockStream *block;
@@ -12,6 +17,8 @@ typedef struct {
     unsigned turn_left; /* of its operations, before another gets a turn */
     uint8_t *waits_at;  /* for each warp: its barrier, or that it is free or has ended */
     unsigned arrivals[MAX_BARRIERS];
+    WalkedBarrier mbarriers[MAX_ASYNC_BARRIERS];
+    uint64_t *awaited; /* for each warp, a bit for each mbarrier whose phase it has arrived in */
 } BlockWalk;
 
 /* Opens the source's next block. False after the last. */

@@ -1,5 +1,6 @@
 #include "validate/benchmark.h"
 
+#include "validate/ladders.h"
 #include "validate/operators.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 static const Benchmark *find_benchmark(const Measurement *row, GStrv params, GError **error) {
     const Benchmark *benchmark = benchmark_named(row->benchmark);
     benchmark = benchmark ? benchmark : operator_benchmark_named(row->benchmark);
+    benchmark = benchmark ? benchmark : ladder_named(row->benchmark, row->unit);
     if (!benchmark) {
         fail(error, "no kernel rebuilds the benchmark '%s'", row->benchmark);
         return NULL;
@@ -27,11 +29,16 @@ static const Benchmark *find_benchmark(const Measurement *row, GStrv params, GEr
     return *error ? NULL : benchmark;
 }
 
+/* Where the kernel is source, `folder` is made for it, and must outlive the workload. */
 static Workload *rebuild(const Benchmark *benchmark, const Measurement *row, bool is_backwards,
-                         GError **error) {
+                         Workspace **folder, GError **error) {
     const EmbeddedFile *kernel = benchmark_kernel(benchmark);
     g_autofree char *text = g_strconcat(row->params, is_backwards ? ";backwards=1" : "", NULL);
     g_auto(GStrv) params = measurement_params(text);
+    if (is_ladder(benchmark)) {
+        *folder = workspace_new(error);
+        return *folder ? ladder_workload(benchmark, params, *folder, error) : NULL;
+    }
     if (!kernel)
         return operator_workload(benchmark, params, error);
     return workload_from_kernel(kernel->name, kernel->text, (const char *const *)params, error);
@@ -51,9 +58,10 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
     GpuConfig clocked = *config;
     if (!set_clock(row, &clocked, error))
         return false;
-    g_autoptr(Workload) workload = rebuild(benchmark, row, false, error);
+    g_autoptr(Workspace) folder = NULL;
+    g_autoptr(Workload) workload = rebuild(benchmark, row, false, &folder, error);
     g_autoptr(Workload) earlier = workload && benchmark->start == START_AFTER_BACKWARDS
-                                      ? rebuild(benchmark, row, true, error)
+                                      ? rebuild(benchmark, row, true, &folder, error)
                                       : NULL;
     PredictOptions run = {benchmark->start == START_WARM, earlier, *options};
     g_autoptr(Prediction) prediction = workload ? predict(workload, &clocked, &run, error) : NULL;
@@ -61,9 +69,9 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
         return false;
     const TimedKernel *timed = prediction_kernel(prediction, 0);
     const KernelResult *kernel = &timed->result;
-    double figure =
-        benchmark->figure(&(Outcome){params, &clocked.gpu, kernel, &clocked, benchmark->name});
-    bool is_rate = g_str_has_suffix(benchmark->unit, "/s");
+    double figure = benchmark->figure(
+        &(Outcome){params, &clocked.gpu, kernel, &clocked, benchmark->name, options});
+    bool is_rate = g_str_has_suffix(benchmark->unit, "/s") || g_str_equal(benchmark->unit, "ratio");
     double ticks = g_str_equal(benchmark->unit, "cycles") ? clocked.gpu.sm.clock_mhz : 1;
     *predicted = (RowPrediction){figure,
                                  is_rate,
@@ -79,7 +87,9 @@ bool benchmark_accepts(const Measurement *row, const GpuConfig *config) {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) params = measurement_params(row->params);
     const Benchmark *benchmark = find_benchmark(row, params, &error);
-    g_autoptr(Workload) workload = benchmark ? rebuild(benchmark, row, false, &error) : NULL;
+    g_autoptr(Workspace) folder = NULL;
+    g_autoptr(Workload) workload =
+        benchmark ? rebuild(benchmark, row, false, &folder, &error) : NULL;
     g_autoptr(KernelSource) source =
         workload ? workload_open_launch(workload, workload_command(workload, 0), config, &error)
                  : NULL;

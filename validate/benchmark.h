@@ -1,5 +1,5 @@
-/* Rebuilds a measurement: its kernel from validate/kernels/, run like any other workload. The
- * measured value itself is never read here. */
+/* Rebuilds a measurement: its kernel from validate/kernels/ or validate/programs/, run like any
+ * other workload. The measured value itself is never read here. */
 #pragma once
 
 #include "sim/run/predict.h"

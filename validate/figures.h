@@ -3,7 +3,7 @@
 
 #include "model/config.h"
 #include "model/support/embedded.h"
-#include "sim/core/result.h"
+#include "sim/core/replay.h"
 
 /* A row's parameters, and what running its kernel gave. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     const KernelResult *kernel;
     const GpuConfig *config; /* of that GPU */
     const char *benchmark;
+    const ReplayOptions *replay; /* with which it ran */
 } Outcome;
 
 typedef enum {

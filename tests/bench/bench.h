@@ -15,6 +15,7 @@ enum { MOST_PEAK_MB = 150 };
 bool bench_exact(const Bench *bench, Item *report, GError **error);
 bool bench_full(const Bench *bench, Item *report, GError **error);
 bool bench_operators(const Bench *bench, Item *report, GError **error);
+bool bench_source(const Bench *bench, Item *report, GError **error);
 bool bench_sampling(const Bench *bench, Item *report, GError **error);
 bool bench_memory(const Bench *bench, Item *report, GError **error);
 bool bench_rows(const Bench *bench, Item *report, GError **error);

@@ -10,6 +10,7 @@ static const Section SECTIONS[] = {
     {"exact", "exact replay of recorded traces, against Accel-Sim", bench_exact},
     {"full", "full-size kernels", bench_full},
     {"operators", "library operators, with their choice of tiles", bench_operators},
+    {"source", "full-size kernels from CUDA and HIP source", bench_source},
     {"studies", "compare and port on full-size kernels", bench_studies},
     {"memory", "peak memory as a trace grows tenfold", bench_memory},
     {"startup", "a one-block kernel", bench_startup},

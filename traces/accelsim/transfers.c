@@ -36,7 +36,7 @@ bool take_transfers(const char **cursor, Box *box) {
         if (!take_next_address(cursor, mode, &address))
             return false;
         if (!box->pitch && address != box->base + i * each)
-            *box = (Box){box->base, address - box->base, (uint32_t)(i * each), 0};
+            *box = (Box){box->base, address - box->base, .row_bytes = (uint32_t)(i * each)};
     }
     box->rows = count && bytes ? (uint32_t)divide_up(bytes, box->row_bytes) : 0;
     return true;

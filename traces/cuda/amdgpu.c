@@ -6,7 +6,7 @@ typedef struct {
     unsigned spill_stores, spill_loads;
     GPtrArray *mentions;      /* symbols whose address it takes, its callees among them */
     GHashTable *lost_atomics; /* those that expansion removed, as in "fadd 3 double" */
-    bool has_swap;
+    bool has_swap, has_ptx;
 } Function;
 
 static void function_free(void *data) {
@@ -41,13 +41,23 @@ static void read_instruction(Function *function, const char *line) {
         g_ptr_array_add(function->mentions, symbol);
 }
 
+/* Clang copies inline assembly unread. PTX's opcodes have dots, and AMD's do not. */
+static bool is_ptx(const char *line) {
+    return g_regex_match_simple("(^|[{;])\\s*(@\\S+\\s+)?[a-z]\\w*\\.[a-z]", line, G_REGEX_RAW, 0);
+}
+
 static void read_code(GHashTable *functions, GStrv lines) {
     static const char BEGIN[] = "; -- Begin function ";
     Function *function = NULL;
+    bool is_inline = false;
     for (; *lines; lines++) {
+        if (strstr(*lines, ";;#ASM"))
+            is_inline = strstr(*lines, "START");
         const char *begin = strstr(*lines, BEGIN);
         if (begin)
             function = function_named(functions, begin + strlen(BEGIN));
+        else if (function && is_inline)
+            function->has_ptx |= is_ptx(*lines);
         else if (function)
             read_instruction(function, *lines);
     }
@@ -125,6 +135,8 @@ static void add_with_callees(TargetFacts *facts, GHashTable *functions, const ch
     Function *function = g_hash_table_lookup(functions, name);
     if (!function || !g_hash_table_add(seen, function))
         return;
+    if (function->has_ptx)
+        facts->compiler = NULL;
     facts->spill_stores += function->spill_stores;
     facts->spill_loads += function->spill_loads;
     if (function->has_swap)
@@ -160,6 +172,9 @@ static KernelFacts *read_kernels(const char *assembly, GHashTable *functions,
         facts->shared_bytes = metadata_number(*entry, "group_segment_fixed_size");
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         add_with_callees(facts, functions, name, seen);
+        if (!facts->compiler)
+            *facts =
+                facts_unknown("the kernel has inline PTX or WMMA, which AMD's GPUs do not run");
     }
     return kernels;
 }

@@ -36,7 +36,7 @@ TargetFacts kernel_facts_find(const KernelFacts *kernels, const char *ptx_name,
     TargetFacts facts = g_array_index(kernels->facts, TargetFacts, index);
     /* A variant, such as sm_90a, is the target itself. */
     g_autofree char *own = g_strdup_printf(" for %sa?$", target);
-    if (!g_regex_match_simple(own, facts.compiler, G_REGEX_RAW, 0)) {
+    if (facts.compiler && !g_regex_match_simple(own, facts.compiler, G_REGEX_RAW, 0)) {
         g_autofree char *note =
             g_strdup_printf("registers and spills are those of %s, the nearest to %s that compiles",
                             facts.compiler, target);

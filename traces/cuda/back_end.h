@@ -25,7 +25,7 @@ TargetFacts facts_unknown(const char *reason);
 /* Unless it is listed already. */
 void add_swap_loop(TargetFacts *facts, bool is_shared, const char *operation, const char *type);
 
-/* Those of the toolchain's list that the kernel, or a function beside it, has. */
+/* Those of the toolchain's list that the kernel, or a function that it calls, has. */
 void add_listed_swap_loops(TargetFacts *facts, const Toolchain *toolchain, const PtxModule *module,
                            const char *ptx_name);
 

@@ -117,7 +117,15 @@ const PtxModule *compilation_module(Compilation *compilation, const char *target
 
 char *compilation_digest(Compilation *compilation, GError **error) {
     const PtxModule *module = compilation_module(compilation, NULL, USUAL_WIDTH, error);
-    return module ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, module->text, -1) : NULL;
+    const Source *source = &compilation->source;
+    g_autofree char *text = NULL;
+    if (!module || !g_file_get_contents(source->path, &text, NULL, error))
+        return NULL;
+    /* These may matter to other targets alone. */
+    g_autofree char *definitions = g_strjoinv("\n", source->definitions),
+                    *flags = g_strjoinv("\n", source->flags);
+    g_autofree char *all = g_strjoin("\n", module->text, text, definitions, flags, NULL);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
 
 typedef struct {

@@ -33,5 +33,6 @@ const PtxModule *compilation_module(Compilation *compilation, const char *target
  * only a note. */
 TargetFacts compilation_facts(Compilation *compilation, const char *target, const char *kernel);
 
-/* Changes with the usual PTX, and so with included files. Null where the file does not compile. */
+/* Changes with the file, the options and the usual PTX, and so with included files. Null where the
+ * file does not compile. */
 char *compilation_digest(Compilation *compilation, GError **error);

@@ -1,13 +1,9 @@
 #include "traces/cuda/compiler.h"
 
-#include "model/support/embedded.h"
-#include "traces/cuda/tool.h"
-
-#define HEADERS "traces/cuda/include/"
+#include "traces/cuda/headers.h"
 
 typedef struct {
     bool is_nvcc;
-    const char *headers;             /* those of ours that it may see */
     const char *architecture_option; /* which the architecture is joined to */
     const char *flags;               /* with spaces between them */
 } Mode;
@@ -18,19 +14,19 @@ typedef struct {
     "-fno-crash-diagnostics "
 
 /* Like nvcc, it lets pointers of any types alias, and keeps addresses of shared memory in 32 bits.
- * The path hides any toolkit. */
+ * It unrolls as far as nvcc and ptxas do together. The path hides any toolkit. */
 static const Mode CLANG_TO_PTX = {
-    false, HEADERS, "--cuda-gpu-arch=",
+    false, "--cuda-gpu-arch=",
     CLANG_FLAGS "-x cuda --cuda-path=/nonexistent --cuda-feature=+ptx85 -gline-tables-only "
-                "-fno-strict-aliasing -fcuda-short-ptr -mllvm -nvptx-short-ptr"};
+                "-fno-strict-aliasing -fcuda-short-ptr -mllvm -nvptx-short-ptr "
+                "-mllvm -unroll-threshold=2000"};
 
 static const Mode CLANG_TO_AMDGPU = {
-    false, HEADERS, "--offload-arch=",
+    false, "--offload-arch=",
     CLANG_FLAGS "-x hip -mllvm -print-before=atomic-expand -mllvm -print-after=atomic-expand"};
 
 static const Mode NVCC_TO_PTX = {
-    true, HEADERS "hip/",
-    "-arch=", "-x cu -ptx -lineinfo -w --expt-relaxed-constexpr --extended-lambda"};
+    true, "-arch=", "-x cu -ptx -lineinfo -w --expt-relaxed-constexpr --extended-lambda"};
 
 /* A compiler reads "-x.cu" as an option, and "@x.cu" as a file of options. */
 static char *as_path(const char *path) {
@@ -85,13 +81,9 @@ static char *definitions_header(const Source *source) {
 
 static bool write_inputs(const CompileJob *job, const Mode *mode, const Workspace *workspace,
                          GError **error) {
-    for (const EmbeddedFile *file = NULL; (file = embedded_next(mode->headers, file));) {
-        g_autofree char *name = g_build_filename("include", file->path + strlen(HEADERS), NULL);
-        if (!workspace_write(workspace, name, file->text, error))
-            return false;
-    }
     g_autofree char *text = wrapper(job), *definitions = definitions_header(job->source);
-    return workspace_write(workspace, "wrapper.cu", text, error) &&
+    return write_headers(workspace, mode->is_nvcc ? "hip/" : "", error) &&
+           workspace_write(workspace, "wrapper.cu", text, error) &&
            workspace_write(workspace, "definitions.h", definitions, error);
 }
 
@@ -107,7 +99,10 @@ static void add_users_options(GStrvBuilder *command, const Source *source, const
     for (GStrv folder = source->include_folders; *folder; folder++) {
         g_autofree char *path = as_path(*folder);
         /* Unquoted, a comma makes a list for nvcc. */
-        add(command, mode->is_nvcc ? "-I\"%s\"" : "-I%s", path);
+        if (mode->is_nvcc)
+            add(command, "-I\"%s\"", path);
+        else
+            add(command, has_vendors_headers(path) ? "-idirafter%s" : "-I%s", path);
     }
     for (GStrv definition = source->definitions; *definition; definition++)
         if (!mode->is_nvcc || suits_nvcc(*definition))
@@ -123,12 +118,12 @@ static GStrv command_for(const char *program, const CompileJob *job, const Mode 
     g_strv_builder_add(command, program);
     g_strv_builder_addv(command, (const char **)flags);
     add(command, "%s%s", mode->architecture_option, job->architecture);
-    g_strv_builder_add(command, "-isystem");
-    add(command, "%s/include", workspace);
     g_strv_builder_add(command, "-include");
     add(command, "%s/%s", workspace, mode->is_nvcc ? "definitions.h" : "include/warpsim.h");
     add(command, "-DWARPSIM_WARP_SIZE=%u", job->warp_width);
     add_users_options(command, job->source, mode);
+    /* With -isystem, a toolkit in CPATH would come first. */
+    add(command, "-I%s/include", workspace);
     g_autofree char *input = needs_wrapper(job) ? g_build_filename(workspace, "wrapper.cu", NULL)
                                                 : as_path(job->source->path);
     g_strv_builder_add(command, input);
@@ -139,8 +134,14 @@ static GStrv command_for(const char *program, const CompileJob *job, const Mode 
 
 static const char *advice_on(const char *messages) {
     if (strstr(messages, "' file not found"))
-        return "\nGive the folder of a header of yours with -I. The toolkit's libraries, such as "
-               "Thrust and CUB, need --compiler nvcc.";
+        return "\nGive the folder of a header of yours with -I. The toolkit's libraries for device "
+               "code, such as CUB and cuRAND's, need --compiler nvcc.";
+    if (strstr(messages, "'__builtin_amdgcn_"))
+        return "\nSource is simulated as PTX for every GPU, so few of AMD's own built-in functions "
+               "work. Write that part in portable HIP.";
+    if (strstr(messages, "needs target feature"))
+        return "\nThis GPU lacks an instruction that the file uses. Guard that code with #if "
+               "__CUDA_ARCH__, or pick a newer GPU.";
     return "";
 }
 

@@ -37,9 +37,11 @@ char *kernel_plain_name(const char *ptx_name) {
     g_autofree char *name = demangled(ptx_name);
     cut_parameters(name);
     const char *after_return_type = last_outside_brackets(name, ' ');
-    GString *plain = g_string_new(after_return_type ? after_return_type + 1 : name);
-    g_string_replace(plain, "(anonymous namespace)::", "", 0);
-    return g_string_free(plain, false);
+    /* The second is the namespace that nvcc puts static functions in. */
+    g_autoptr(GRegex) unnamed =
+        g_regex_new("(\\(anonymous namespace\\)|\\b_INTERNAL_\\w+)::", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(unnamed, after_return_type ? after_return_type + 1 : name, -1, 0,
+                                   "", 0, NULL);
 }
 
 static char *ptx_type_text(const PtxVariable *parameter) {

@@ -28,25 +28,34 @@ static void add_if_listed(TargetFacts *facts, const char *listed, const PtxInstr
     }
 }
 
-static void add_those_of(TargetFacts *facts, const char *listed, const PtxFunction *function) {
-    for (unsigned i = 0; i < function->instructions->len; i++) {
-        const PtxInstruction *instruction =
-            &g_array_index(function->instructions, PtxInstruction, i);
-        if (!lists_word("atom red", instruction->name))
-            continue;
-        /* A generic address may be of either space. */
-        if (!strstr(instruction->text, ".global"))
-            add_if_listed(facts, listed, instruction, true);
-        if (!strstr(instruction->text, ".shared"))
-            add_if_listed(facts, listed, instruction, false);
+static void add_callees(GPtrArray *reached, const PtxModule *module,
+                        const PtxInstruction *instruction) {
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        const PtxOperand *operand = &instruction->operands[i];
+        const PtxFunction *callee =
+            operand->kind == OPERAND_FUNCTION ? ptx_function_named(module, operand->name) : NULL;
+        if (callee && callee->has_body && !g_ptr_array_find(reached, callee, NULL))
+            g_ptr_array_add(reached, (void *)callee);
     }
 }
 
 void add_listed_swap_loops(TargetFacts *facts, const Toolchain *toolchain, const PtxModule *module,
                            const char *ptx_name) {
-    for (unsigned i = 0; i < module->functions->len; i++) {
-        const PtxFunction *function = module->functions->pdata[i];
-        if (function->has_body && (!function->is_kernel || g_str_equal(function->name, ptx_name)))
-            add_those_of(facts, toolchain->swap_loops, function);
+    g_autoptr(GPtrArray) reached = g_ptr_array_new();
+    const PtxFunction *kernel = ptx_function_named(module, ptx_name);
+    if (kernel && kernel->has_body)
+        g_ptr_array_add(reached, (void *)kernel);
+    for (unsigned i = 0; i < reached->len; i++) {
+        const GArray *code = ((const PtxFunction *)reached->pdata[i])->instructions;
+        for (unsigned k = 0; k < code->len; k++) {
+            const PtxInstruction *instruction = &g_array_index(code, PtxInstruction, k);
+            add_callees(reached, module, instruction);
+            /* A generic address may be of either space. */
+            bool is_atomic = lists_word("atom red", instruction->name);
+            if (is_atomic && !strstr(instruction->text, ".global"))
+                add_if_listed(facts, toolchain->swap_loops, instruction, true);
+            if (is_atomic && !strstr(instruction->text, ".shared"))
+                add_if_listed(facts, toolchain->swap_loops, instruction, false);
+        }
     }
 }

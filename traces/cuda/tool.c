@@ -2,13 +2,24 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+
+static void mask_interrupt(int how) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(how, &signals, NULL);
+}
 
 Workspace *workspace_new(GError **error) {
     g_autoptr(GError) cause = NULL;
     Workspace *workspace = g_dir_make_tmp("warpsim-XXXXXX", &cause);
-    if (!workspace)
+    /* Ctrl-C ends the tool at once, and this thread when the folder is gone. */
+    if (workspace)
+        mask_interrupt(SIG_BLOCK);
+    else
         fail(error,
              "the compiler needs a temporary folder; set TMPDIR to one that can be written: %s",
              cause->message);
@@ -23,6 +34,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 void workspace_free(Workspace *workspace) {
     nftw(workspace, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     g_free(workspace);
+    mask_interrupt(SIG_UNBLOCK);
 }
 
 bool workspace_write(const Workspace *workspace, const char *name, const char *text,
@@ -33,15 +45,16 @@ bool workspace_write(const Workspace *workspace, const char *name, const char *t
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-/* Unlike an alarm, this also binds the programs that the tool starts. */
-static void limit_time(void *unused G_GNUC_UNUSED) {
+static void prepare_child(void *unused G_GNUC_UNUSED) {
+    mask_interrupt(SIG_UNBLOCK);
+    /* Unlike an alarm, this also binds the programs that the tool starts. */
     setrlimit(RLIMIT_CPU, &(struct rlimit){TOOL_LIMIT_SECONDS, TOOL_LIMIT_SECONDS});
 }
 
 char *tool_run(GStrv arguments, GError **error) {
     g_autofree char *output = NULL, *complaints = NULL;
     int status = 0;
-    if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_DEFAULT, limit_time, NULL, &output,
+    if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_DEFAULT, prepare_child, NULL, &output,
                       &complaints, &status, error))
         return NULL;
     g_autofree char *messages = g_strchomp(g_strconcat(complaints, output, NULL));

@@ -125,7 +125,7 @@ enum { FACT_BITS, FACT_SPARSE, FACT_DEPTH, FACT_RATE };
 static Value lower_format_fact(const Call *call) {
     Mma mma = {0};
     read_format(call->compiler, argument_node(call, 0), &mma);
-    const int64_t facts[] = {format_bits(mma.format), mma.is_sparse, depth_of(&mma),
+    const int64_t facts[] = {format_bits(mma.format), mma.is_sparse, mma_row_depth(&mma),
                              (int64_t)best_matrix_rate(call->compiler->gpu, mma)};
     return value_integer(facts[call->function->variant]);
 }

@@ -135,7 +135,6 @@ void tune_parameters(Compiler *compiler);
 /* Fills in the format, and the words that may go with it. */
 void read_format(Compiler *compiler, const Node *node, Mma *mma);
 /* The k of the asynchronous instructions. */
-unsigned depth_of(const Mma *mma);
 
 /* lower_matrix.c */
 void lower_sparse(Compiler *compiler, const Node *node);

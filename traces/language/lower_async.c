@@ -52,7 +52,8 @@ static Value lower_bulk(const Call *call) {
         compiler_fail(call->compiler, call->node,
                       "a row and the distance between rows must be multiples of %d bytes",
                       BULK_UNIT_BYTES);
-    draft.async->operands.box = (Box){0, (uint64_t)pitch, (uint32_t)row_bytes, (uint32_t)rows};
+    draft.async->operands.box =
+        (Box){0, (uint64_t)pitch, (uint32_t)row_bytes, .rows = (uint32_t)rows};
     draft.async->operands.amount = draft.async->shared_bytes = (uint32_t)(row_bytes * rows);
     draft.async->is_for_one_thread = true;
     need_capability(call->compiler, CAN_BULK);

@@ -4,7 +4,7 @@
 #include "model/support/suggest.h"
 #include "traces/language/format_names.h"
 
-enum { ROW_BITS = 256, MOST_COLUMNS = 256, LEAST_TMEM_COLUMNS = 32, MOST_TMEM_COLUMNS = 512 };
+enum { MOST_COLUMNS = 256, LEAST_TMEM_COLUMNS = 32, MOST_TMEM_COLUMNS = 512 };
 
 static bool read_word(const char *word, Mma *mma, Suggestion *suggestion) {
     bool is_sparse = g_str_equal(word, "sparse"), sums_halves = g_str_equal(word, "acc16");
@@ -45,11 +45,6 @@ void read_format(Compiler *compiler, const Node *node, Mma *mma) {
                       format_name(mma->format));
 }
 
-/* A row of A is 32 bytes. */
-unsigned depth_of(const Mma *mma) {
-    return ROW_BITS / format_padded_bits(mma->format) * (mma->is_sparse ? 2 : 1);
-}
-
 static bool is_power_of_two(unsigned number, unsigned least, unsigned most) {
     return count_bits(number) == 1 && number >= least && number <= most;
 }
@@ -66,7 +61,7 @@ static void check_shape(const Call *call, const Mma *mma) {
                           "power of two up to 128",
                           mma->m, mma->n, mma->k);
     } else if (!is_power_of_two(mma->m, least_rows, most_rows) || mma->n % (8 * blocks) ||
-               mma->n > MOST_COLUMNS || mma->k != depth_of(mma)) {
+               mma->n > MOST_COLUMNS || mma->k != mma_row_depth(mma)) {
         g_autofree char *rows = least_rows == most_rows
                                     ? g_strdup("64")
                                     : g_strdup_printf("%u or %u", least_rows, most_rows);
@@ -74,7 +69,7 @@ static void check_shape(const Call *call, const Mma *mma) {
                       "'%s' has no %ux%ux%u product; m is %s, n a multiple of %u up to %d, and k "
                       "is %u for this format",
                       call->node->name, mma->m, mma->n, mma->k, rows, 8 * blocks, MOST_COLUMNS,
-                      depth_of(mma));
+                      mma_row_depth(mma));
     }
 }
 
@@ -163,8 +158,7 @@ static Value lower_on_tmem(const Call *call) {
     draft_number(&draft, 0, NUMBER_COLUMN);
     draft.slots[SLOT_MAIN] = operand_of(call, 1, mma.a_is_shared);
     draft.slots[SLOT_SHARED] = operand_of(call, 2, true);
-    draft.async->operands.amount =
-        by_pair && mma.m == TMEM_LANES ? mma.n / 2 : mma.n; /* folded into all lanes */
+    draft.async->operands.amount = mma_sum_columns(&mma);
     draft.async->is_for_one_thread = true;
     return draft_finish(&draft, 0, KIND_INTEGER);
 }

@@ -2,6 +2,7 @@
 
 #include "model/support/bits.h"
 #include "traces/buffers/notation.h"
+#include "traces/launch/tensor_map.h"
 
 enum { MAX_STRUCT_BYTES = 1 << 20 };
 
@@ -98,10 +99,11 @@ static bool read_plain(Phrase *phrase, Argument *argument) {
            give_type(phrase, argument, element_type_named("ptr"));
 }
 
-/* Takes the "&" of "&{". */
+/* Takes the "&" of "&{" or "&tensor_map(". */
 static bool starts_pointer_to_struct(Phrase *phrase) {
     Phrase ahead = *phrase;
-    return take(&ahead, "&") && take(&ahead, "{") && take(phrase, "&");
+    return take(&ahead, "&") && (take(&ahead, "{") || take_call(&ahead, "tensor_map")) &&
+           take(phrase, "&");
 }
 
 bool read_argument(Phrase *phrase, const char *name, Argument *argument) {
@@ -112,6 +114,8 @@ bool read_argument(Phrase *phrase, const char *name, Argument *argument) {
     bool is_read = false;
     if (type)
         is_read = read_typed(phrase, type, argument);
+    else if (take_call(phrase, "tensor_map"))
+        is_read = read_tensor_map(phrase, name, argument);
     else if (take(phrase, "{"))
         is_read = read_struct(phrase, name, argument);
     else if (starts_buffer(*phrase) || starts_pointer_to_struct(phrase))

@@ -20,8 +20,16 @@ static void warn_of_lanes(const Lowering *lowering) {
             launch->name, width);
 }
 
+/* Warps that trade registers start with all that the launch bounds allow, in eights. */
+static unsigned registers_to_trade(const PtxLaunch *launch, const Gpu *gpu) {
+    const PtxFunction *kernel = launch->kernel;
+    unsigned threads = (unsigned)dim3_volume(launch->block) * MAX(kernel->least_blocks_per_sm, 1);
+    return kernel->most_registers ? kernel->most_registers
+                                  : occupancy_register_limit(gpu, threads) / 8 * 8;
+}
+
 /* The compiler's own figures win over those of the layout and the estimate. */
-static void take_resources(Program *program, const PtxLaunch *launch) {
+static void take_resources(Program *program, const PtxLaunch *launch, const Gpu *gpu) {
     const TargetFacts *facts = &launch->facts;
     program->stated_registers = launch->registers ? launch->registers : facts->registers;
     program->scalar_registers = facts->scalar_registers;
@@ -29,6 +37,8 @@ static void take_resources(Program *program, const PtxLaunch *launch) {
         program->space_bytes[SPACE_SHARED] = facts->shared_bytes + launch->dynamic_shared_bytes;
     if (facts->note && (facts->compiler || !launch->registers))
         add_warning(&program->warnings, 0, "%s", facts->note);
+    if (!program->stated_registers && program->capabilities >> CAN_REGISTER_TRADE & 1U)
+        program->stated_registers = registers_to_trade(launch, gpu);
     if (program->stated_registers)
         return;
     if (launch->kernel->most_registers)
@@ -77,6 +87,6 @@ Program *ptx_lower(const PtxLaunch *launch, const Gpu *gpu, GError **error) {
     if (!ptx_optimise(program, launch, error))
         return NULL;
     warn_of_lanes(&lowering);
-    take_resources(program, launch);
+    take_resources(program, launch, gpu);
     return g_steal_pointer(&program);
 }

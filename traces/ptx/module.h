@@ -76,6 +76,7 @@ typedef struct {
     unsigned operand_count;
     unsigned line;               /* in the PTX */
     const PtxPosition *position; /* may be null */
+    bool keeps_loop_rolled;      /* it follows .pragma "nounroll" */
 } PtxInstruction;
 
 typedef struct {

@@ -18,6 +18,12 @@ Step ptx_pure_step(Opcode code, uint32_t site, Operand result, Operand a, Operan
     return step;
 }
 
+Step ptx_assignment(uint32_t site, Operand reg, Operand value) {
+    Step move = ptx_pure_step(CODE_MOVE, site, reg, value, NEVER_HOLDS, NEVER_HOLDS);
+    move.is_assignment = true;
+    return timed_as(move, OP_INTEGER);
+}
+
 Step ptx_branch(Opcode code, uint32_t site, Operand condition, unsigned label) {
     Step step = timed_as(ptx_step(code, site), OP_BRANCH);
     add_value(&step, condition);

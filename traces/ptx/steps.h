@@ -9,7 +9,9 @@
 enum {
     LOCAL_WINDOW = 0x2B000000,
     CONSTANT_WINDOW = 0x2C000000,
-    SHARED_WINDOW = 0x40000000,
+    PAIR_LEADER_WINDOW = 0x40000000, /* kernels get there by clearing bit 24 of a shared address */
+    SHARED_WINDOW = 0x41000000,
+    CLUSTER_WINDOWS = 0x50000000, /* one for each block */
     WINDOW_BYTES = 1 << 24
 };
 
@@ -24,10 +26,14 @@ enum { POINTER, GUARD, FIRST_DATUM };
 /* What a step is to the optimiser. */
 typedef enum {
     ROLE_NONE,
-    ROLE_GONE, /* to be removed */
+    ROLE_GONE,              /* to be removed */
+    ROLE_NO_UNROLL,         /* only marks its loop */
+    ROLE_MAPPING,           /* makes a pointer into another block */
+    ROLE_DESCRIBED_PRODUCT, /* whose first operand gives its shape */
     ROLE_WIDENING,
-    ROLE_PRODUCT,      /* also a shift by a constant */
-    ROLE_WIDE_PRODUCT, /* of two 32-bit numbers */
+    ROLE_PRODUCT,         /* also a shift by a constant */
+    ROLE_WIDE_PRODUCT,    /* of two 32-bit numbers */
+    ROLE_TRANSPOSED_LOAD, /* transposes a tile that was loaded for it */
     ROLE_SUM,
     ROLE_LOGIC,
     ROLE_COMPARISON,
@@ -57,6 +63,9 @@ Step ptx_step(Opcode code, uint32_t site);
 
 /* An untimed function of a, b and c. */
 Step ptx_pure_step(Opcode code, uint32_t site, Operand result, Operand a, Operand b, Operand c);
+
+/* A timed copy, which the optimiser tries to do without. */
+Step ptx_assignment(uint32_t site, Operand reg, Operand value);
 
 /* A timed branch: taken where the condition holds, or with CODE_BRANCH_UNLESS where it does not. */
 Step ptx_branch(Opcode code, uint32_t site, Operand condition, unsigned label);

@@ -24,7 +24,7 @@ static void visit(Needs *needs, Step *step) {
     if (step_is_memory(step)) {
         if (step->computed)
             need(needs, &needs->arrays[step->array]);
-        step->computed |= step->code != CODE_LOAD && needs->arrays[step->array];
+        step->computed |= step->code != CODE_LOAD && !step->is_unkept && needs->arrays[step->array];
     }
     step->computed |= step_ends_run(step);
     need_operands(needs, step,

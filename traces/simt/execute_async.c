@@ -39,7 +39,7 @@ static bool find_box(const Warp *warp, const Step *step, Box *box) {
     uint64_t room = array->base + array->length * array->element_bytes - box->base - box->row_bytes;
     box->rows = (uint32_t)MIN(box->rows, room / box->pitch + 1);
     if (box->pitch == box->row_bytes)
-        *box = (Box){box->base, box->pitch, box->row_bytes * box->rows, 1};
+        *box = (Box){box->base, box->pitch, box->row_bytes * box->rows, .rows = 1};
     return box->base % BULK_UNIT_BYTES == 0 ||
            executor_fail(warp, step, first_lane(warp),
                          "starts a bulk copy off a multiple of %d bytes; align it",

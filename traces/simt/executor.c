@@ -118,6 +118,15 @@ static void diverge(Warp *warp, const Step *step, uint64_t taken) {
     *path = (Path){first.pc, MIN(path->join, second.pc), first.mask};
 }
 
+void serve_lanes(Warp *warp, uint64_t lanes, WarpOp *op) {
+    Path *path = &warp->path;
+    op->access.mask = lanes;
+    if (lanes == path->mask)
+        return;
+    park(warp, (Path){.pc = path->pc, .mask = lanes});
+    *path = (Path){path->pc - 1, MIN(path->join, path->pc), path->mask & ~lanes};
+}
+
 bool count_unbounded_trip(Warp *warp, const Step *step) {
     return ++warp->launch->unbounded_trips <= ENDLESS_LOOP_TRIPS ||
            executor_fail(warp, step, lowest_bit(warp->path.mask),

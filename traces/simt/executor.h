@@ -64,6 +64,9 @@ bool fail_out_of_bounds(const Warp *warp, const Step *step, uint64_t lane, const
 void set_addresses(Warp *warp, const Lanes *index, int64_t scale, int64_t first,
                    WarpAccess *access);
 
+/* Lets only these lanes do the current step now. The others come back to it. */
+void serve_lanes(Warp *warp, uint64_t lanes, WarpOp *op);
+
 /* Counts a trip that may be one of an endless loop. False after executor_fail. */
 bool count_unbounded_trip(Warp *warp, const Step *step);
 

@@ -49,6 +49,7 @@ typedef struct Step {
     uint8_t pointer_bytes; /* of each lane; 0 for an access by index */
     bool may_alias;        /* with accesses to other arrays that may too */
     bool is_volatile;
+    bool is_unkept; /* a store of values that are never computed */
 } Step;
 
 typedef struct {
@@ -66,6 +67,7 @@ typedef struct {
     const uint8_t *initial; /* or what it starts with, or neither */
     bool stands_for_others; /* that the same pointers may lead to */
     bool was_read_blank;    /* for a value, before anyone gave it contents */
+    bool has_unkept_writes; /* as far as the launch has come */
 } Array;
 
 /* A site that is not one of a program's own lines. Strings are interned. */

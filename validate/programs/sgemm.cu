@@ -99,8 +99,9 @@ __device__ __forceinline__ void add_outer_product(float (&sums)[OWN][OWN], const
             sums[row][column] += a_column[row * a_step] * b_row[column];
 }
 
-// A thread owns a square: 64 multiplications for 16 elements read.
-__global__ void __launch_bounds__(THREADS, 1)
+// A thread owns a square: 64 multiplications for 16 elements read. Two blocks fit on an SM with
+// nvcc's registers; clang takes more unless it is told so.
+__global__ void __launch_bounds__(THREADS, 2)
     step5_squares(int m, int n, int k, float alpha, const float *a, const float *b, float beta,
                   float *c) {
     __shared__ float a_tile[WIDE][DEPTH], b_tile[DEPTH][WIDE];

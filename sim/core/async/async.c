@@ -79,11 +79,15 @@ static Cycle try_to_pass(Sm *sm, Warp *warp, Cycle now) {
     Cycle issued = warp->earliest - gpu->sm.warp_issue_cycles;
     switch (instruction->async) {
     case ASYNC_WAIT_GROUPS: return groups_ready(warp, instruction->queue, warp->op.async->amount);
-    case ASYNC_WAIT_PHASE: {
-        const AsyncBarrier *barrier = barrier_at(block, warp->op.async->barrier);
-        return pass_phase(barrier,
-                          &async_of_warp(warp)->phases_seen[barrier - block->async->barriers],
-                          barrier_latency(gpu), issued);
+    case ASYNC_WAIT_PHASE:
+        return pass_phase(barrier_of(warp), phase_seen(warp), barrier_latency(gpu), issued);
+    case ASYNC_WAIT_OWN_PHASE:
+        return pass_phase(barrier_of(warp), &(uint32_t){*phase_seen(warp)}, barrier_latency(gpu),
+                          issued);
+    case ASYNC_WAIT_PARITY: {
+        const AsyncBarrier *barrier = barrier_of(warp);
+        uint32_t awaited = (barrier->phases & ~1U) | warp->op.async->amount;
+        return pass_phase(barrier, &awaited, barrier_latency(gpu), issued);
     }
     case ASYNC_CLUSTER_SYNC:
         return pass_phase(&block->cluster->barrier, &async_of_warp(warp)->cluster_phases_seen,
@@ -142,6 +146,9 @@ void async_execute(Sm *sm, Warp *warp, Cycle now) {
         break;
     }
     case ASYNC_ARRIVE_LATER: barrier_report(warp, operands, 1, 0, products_end(warp, now)); break;
+    case ASYNC_INIT_BARRIER: barrier_initialise(warp); break;
+    case ASYNC_REPORT: barrier_take_report(warp, now); break;
+    case ASYNC_REPORT_COPIES: group_hold_phase(warp, now); break;
     case ASYNC_SLEEP:
         warp_resume(sm, warp, stamp_of(now + operands->amount, STALL_ASYNC, instruction->site));
         return;
@@ -169,12 +176,15 @@ void async_access_done(Sm *sm, const Access *access) {
 char *async_wait_in_words(Warp *warp) {
     const AsyncOperands *operands = warp->op.async;
     switch (warp->op.instruction->async) {
-    case ASYNC_WAIT_PHASE: {
-        const AsyncBarrier *barrier = barrier_at(warp->block, operands->barrier);
-        return g_strdup_printf("phase %u of an mbarrier, which has %u of %u arrivals and %" PRId64
-                               " bytes %s",
-                               barrier->phases + 1, barrier->arrived, operands->arrivals,
-                               ABS(barrier->bytes), barrier->bytes < 0 ? "too many" : "to come");
+    case ASYNC_WAIT_PHASE:
+    case ASYNC_WAIT_PARITY:
+    case ASYNC_WAIT_OWN_PHASE: {
+        const AsyncBarrier *barrier = barrier_of(warp);
+        return g_strdup_printf(
+            "phase %u of an mbarrier, which has %u of %u arrivals and %" PRId64 " bytes %s",
+            barrier->phases + 1, barrier->arrived,
+            operands->arrivals == AS_INITIALISED ? barrier->expected : operands->arrivals,
+            ABS(barrier->bytes), barrier->bytes < 0 ? "too many" : "to come");
     }
     case ASYNC_CLUSTER_SYNC: return g_strdup("the other warps of the cluster");
     case ASYNC_SET_REGISTERS:

@@ -9,6 +9,7 @@ enum { GROUP_RING = MOST_OPEN_GROUPS + 2 };
 
 typedef struct {
     uint32_t pending; /* operations whose end is not known yet */
+    uint32_t barrier; /* that awaits it: its place in the block, from 1; else 0 */
     Cycle ready;
 } Group;
 
@@ -67,7 +68,15 @@ void group_report(Warp *warp, Queue queue, uint32_t group, Cycle time);
 void group_commit(Warp *warp, Queue queue);
 /* When all but the newest `left` closed groups have ended; NEVER while that is not known. */
 Cycle groups_ready(Warp *warp, Queue queue, unsigned left);
-AsyncBarrier *barrier_at(Block *block, uint32_t address);
+/* Closes the open group of copies, and lets the current phase of the warp's barrier await it. */
+void group_hold_phase(Warp *warp, Cycle now);
+/* The one that the warp's operation names in its own block. */
+AsyncBarrier *barrier_of(const Warp *warp);
+void barrier_initialise(Warp *warp);
+/* For the warp's operation. It notes the phase, which the warp may then wait for. */
+void barrier_take_report(Warp *warp, Cycle now);
+/* Where the warp keeps the last phase of that barrier that it knows of. */
+uint32_t *phase_seen(Warp *warp);
 /* Reports arrivals and bytes to the barrier of each block that the operands name. Bytes that land
  * are negative. */
 void barrier_report(Warp *warp, const AsyncOperands *to, unsigned arrivals, int64_t bytes,

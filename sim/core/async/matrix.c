@@ -81,10 +81,19 @@ static bool is_in_whole_group(const Replay *replay, const Warp *warp) {
                       WARP_GROUP_THREADS);
 }
 
+/* Two products side by side are one of twice the width, which needs less padding. */
+static Mma product_of_wave(const Warp *warp) {
+    Mma mma = warp->op.instruction->mma;
+    uint64_t lanes = warp->op.access.mask;
+    if (mma.is_for_each_32_lanes && (uint32_t)lanes && lanes >> 32U)
+        *(mma.n <= mma.m ? &mma.n : &mma.m) *= 2;
+    return mma;
+}
+
 Cycle matrix_execute(Sm *sm, Warp *warp, Cycle now) {
     Replay *replay = sm->replay;
     const Instruction *instruction = warp->op.instruction;
-    const Mma *mma = &instruction->mma;
+    const Mma whole = product_of_wave(warp), *mma = &whole;
     if ((instruction->async == ASYNC_TMEM_ACCESS && !tmem_check(warp)) ||
         (mma->issuer == MMA_BY_GROUP && !is_in_whole_group(replay, warp)))
         return now;

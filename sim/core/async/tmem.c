@@ -22,8 +22,10 @@ void tmem_release(Sm *sm, Warp *warp, Cycle now) {
     AsyncBlock *block = async_of_block(warp->block);
     if (block->tmem_columns == 0)
         warp_fault(warp, "frees tensor memory that its block does not hold; free it only once");
-    sm->tmem_columns -= block->tmem_columns;
-    block->tmem_columns = 0;
+    unsigned named = warp->op.async->amount;
+    unsigned freed = named ? MIN(named, block->tmem_columns) : block->tmem_columns;
+    sm->tmem_columns -= freed;
+    block->tmem_columns -= freed;
     for (unsigned i = 0; i < sm->replay->occupancy.blocks_per_sm; i++)
         async_retry(&sm->blocks[i], now);
 }

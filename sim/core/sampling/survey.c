@@ -19,6 +19,7 @@ enum {
 /* What one warp, or all of a block's, has done so far. */
 typedef struct {
     double instructions, accesses, lines, new_lines, atomic_lines, stored_lines, scattered_lines;
+    double real_instructions;
     double barriers, reread_lines; /* lines that were used before an earlier barrier */
 } Totals;
 
@@ -40,6 +41,8 @@ typedef struct {
 
 static void add_totals(Totals *sum, double factor, const Totals *addend) {
     sum->instructions += factor * addend->instructions;
+    sum->real_instructions += factor * addend->real_instructions;
+    sum->barriers += factor * addend->barriers;
     sum->accesses += factor * addend->accesses;
     sum->lines += factor * addend->lines;
     sum->new_lines += factor * addend->new_lines;
@@ -77,6 +80,7 @@ static void count_op(Prober *prober, const WarpOp *op, Totals *totals) {
     totals->instructions++;
     prober->executed++;
     prober->multiplies |= op->instruction->op_class == OP_MATRIX;
+    totals->real_instructions += op->instruction->op_class <= OP_FP16;
     totals->barriers += op->instruction->op_class == OP_BARRIER;
     if (is_bulk(op->instruction))
         count_bulk(prober, op, totals);
@@ -176,6 +180,15 @@ static Probe probe_block(Prober *prober, uint64_t index) {
     return probe;
 }
 
+/* Without matrix units: blocks share their data, and compute much on it between many barriers. */
+static bool computes_on_tiles(const Survey *survey, const Prober *prober, uint64_t blocks) {
+    enum { LEAST_BARRIERS = 32, LEAST_REALS_PER_LINE = 8 };
+    const Totals *all = &prober->all;
+    return survey->laps >= LEAST_LAPS &&
+           all->barriers >= LEAST_BARRIERS * (double)(prober->warps * blocks) &&
+           all->real_instructions >= LEAST_REALS_PER_LINE * all->lines;
+}
+
 /* One block from each equal stretch of the grid, at a random place in it, so that no pattern in the
  * grid is always hit or always missed. */
 static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t count) {
@@ -205,7 +218,8 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     bool has_halos =
         blocks > 1 && survey->laps > 1.3 && survey->laps < LEAST_LAPS && !survey->makes_passes;
     bool are_alike = !prober->source->has_uneven_loops && unusual <= count / 32;
-    survey->is_tiled = are_alike && prober->multiplies && !prober->source->shares_values;
+    survey->is_tiled = are_alike && !prober->source->shares_values &&
+                       (prober->multiplies || computes_on_tiles(survey, prober, count));
     survey->loading_warp = prober->loading_warp;
     survey->is_regular =
         survey->is_tiled ||

@@ -29,7 +29,7 @@ typedef struct {
     double laps;           /* how many times over the blocks together cover the arrays */
     double store_share;    /* of the lines */
     bool is_regular;       /* all blocks do the same work, on addresses that follow a formula */
-    bool is_tiled;         /* they are regular, and multiply matrices */
+    bool is_tiled;         /* they are regular, and multiply matrices or compute on tiles */
     unsigned loading_warp; /* the one that reads most */
     bool makes_passes;     /* a block reads its own data again after a barrier */
 } Survey;

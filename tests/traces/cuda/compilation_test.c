@@ -60,8 +60,8 @@ Test(compilation, errors_are_the_compilers_own_and_warnings_are_left_out) {
     const char *message = compile_error(write_file("k.cu", "#warning noise\nint x = y;\n"), USUAL);
     EXPECT_SAYS(message, "k.cu:2:9: error: use of undeclared identifier 'y'\n*int x = y;\n*^");
     cr_expect(!strstr(message, "noise"));
-    EXPECT_SAYS(compile_error(write_file("t.cu", "#include <thrust/sort.h>\n"), USUAL),
-                "'thrust/sort.h' file not found*--compiler nvcc");
+    EXPECT_SAYS(compile_error(write_file("t.cu", "#include <cub/cub.cuh>\n"), USUAL),
+                "'cub/cub.cuh' file not found*--compiler nvcc");
 }
 
 Test(compilation, what_cannot_be_compiled_is_refused_with_a_remedy) {

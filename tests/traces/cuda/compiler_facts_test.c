@@ -67,8 +67,8 @@ Test(compiler_facts, float_atomics_loop_in_global_memory_on_cdna2_and_in_shared_
     EXPECT_TEXT(loops_of(compilation, "gfx90a", "both"), "global.add.f32 ");
     EXPECT_TEXT(loops_of(compilation, "gfx90a", "called"), "global.add.f64 ");
     EXPECT_TEXT(loops_of(compilation, "gfx90a", "counts"), "");
-    EXPECT_SAYS(loops_of(compilation, "sm_80", "both"), "shared.add.f32 ");
-    cr_expect(!strstr(loops_of(compilation, "sm_80", "both"), "global"));
+    EXPECT_TEXT(loops_of(compilation, "sm_80", "both"), "shared.add.f32 ");
+    EXPECT_TEXT(loops_of(compilation, "sm_80", "called"), "shared.add.f64 ");
 }
 
 Test(compiler_facts, unsafe_float_atomics_are_single_instructions) {
@@ -82,11 +82,19 @@ Test(compiler_facts, a_note_tells_of_a_stand_in_or_a_refusal) {
     g_autoptr(Compilation) plain = compilation_of("k.cu", "__global__ void k() {}", USUAL);
     EXPECT_SAYS(facts_for(plain, "gfx950", "k").note, "clang-19 for gfx942, the nearest to gfx950");
     EXPECT_SAYS(compilation_facts(plain, "imaginary", "_Z1kv").note, "estimated*no compiler");
-    g_autoptr(Compilation) inline_ptx = compilation_of(
-        "asm.cu", "__global__ void k(long *p) { asm(\"mov.u64 %0, 1;\" : \"=l\"(*p)); }", USUAL);
+    g_autoptr(Compilation) inline_ptx =
+        compilation_of("asm.cu",
+                       "__global__ void k(int *p) { asm(\"mov.u32 %0, 1;\" : \"=r\"(*p)); }\n"
+                       "__global__ void other() {\n#ifdef __AMDGCN__\nasm volatile(\"s_nop 0\");\n#endif\n}",
+                       USUAL);
     TargetFacts facts = facts_for(inline_ptx, "gfx942", "k");
-    EXPECT_SAYS(facts.note, "estimated*does not compile the file (invalid output constraint");
+    EXPECT_SAYS(facts.note, "estimated*has inline PTX");
     cr_expect(!facts.compiler && !facts.registers);
+    cr_expect(!facts_for(inline_ptx, "gfx942", "other").note);
+    g_autoptr(Compilation) refused = compilation_of(
+        "asm.cu", "__global__ void k(long *p) { asm(\"mov.u64 %0, 1;\" : \"=l\"(*p)); }", USUAL);
+    EXPECT_SAYS(facts_for(refused, "gfx942", "k").note,
+                "does not compile the file (invalid output");
 }
 
 static Compilation *ptx_of(const char *version, const char *target, const char *body) {

@@ -108,20 +108,22 @@ static void lower_atomic(Lowering *lowering) {
 
 static void lower_cache_control(Lowering *lowering) {
     add_warning(&lowering->program->warnings, 0, "%s is issued, but changes no cache here",
-                lowering->instruction->name);
+                lowering->instruction->text);
     emit(lowering, timed_step(lowering, CODE_BARRIER, OP_CONTROL));
 }
 
-const InstructionRule ACCESS_RULES[] = {{"ld", lower_load, GUARD_BY_ITSELF},
-                                        {"ldu", lower_load, GUARD_BY_ITSELF},
-                                        {"st", lower_store, GUARD_BY_ITSELF},
-                                        {"atom", lower_atomic, GUARD_BY_ITSELF},
-                                        {"red", lower_atomic, GUARD_BY_ITSELF},
-                                        {"st.async", refuse_instruction, GUARD_BY_ITSELF},
-                                        {"st.bulk", refuse_instruction, GUARD_BY_ITSELF},
-                                        {"red.async", refuse_instruction, GUARD_BY_ITSELF},
-                                        {"prefetch", lower_cache_control, GUARD_BY_ITSELF},
-                                        {"prefetchu", lower_cache_control, GUARD_BY_ITSELF},
-                                        {"applypriority", lower_cache_control, GUARD_BY_ITSELF},
-                                        {"discard", lower_cache_control, GUARD_BY_ITSELF},
-                                        {0}};
+const InstructionRule ACCESS_RULES[] = {
+    {"ld", lower_load, GUARD_BY_ITSELF},
+    {"ldu", lower_load, GUARD_BY_ITSELF},
+    {"st", lower_store, GUARD_BY_ITSELF},
+    {"atom", lower_atomic, GUARD_BY_ITSELF},
+    {"red", lower_atomic, GUARD_BY_ITSELF},
+    {"st.bulk", refuse_instruction, GUARD_BY_ITSELF},
+    {"red.async", refuse_instruction, GUARD_BY_ITSELF},
+    {"prefetch", lower_cache_control, GUARD_BY_ITSELF},
+    {"prefetch.tensormap", lower_no_operation, GUARD_BY_ITSELF},
+    {"cp.async.bulk.prefetch", lower_cache_control, GUARD_BY_ITSELF},
+    {"prefetchu", lower_cache_control, GUARD_BY_ITSELF},
+    {"applypriority", lower_cache_control, GUARD_BY_ITSELF},
+    {"discard", lower_cache_control, GUARD_BY_ITSELF},
+    {0}};

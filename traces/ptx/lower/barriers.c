@@ -76,9 +76,7 @@ static void lower_reducing_barrier(Lowering *lowering) {
 }
 
 static void lower_barrier(Lowering *lowering) {
-    if (has_part(lowering, "cluster"))
-        refuse_instruction(lowering);
-    else if (has_part(lowering, "red"))
+    if (has_part(lowering, "red"))
         lower_reducing_barrier(lowering);
     else
         emit_barrier(lowering, has_part(lowering, "arrive") ? OP_ARRIVE : OP_BARRIER,

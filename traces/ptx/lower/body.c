@@ -1,8 +1,9 @@
 /* Goes through a function's instructions, and hands each to its rule. */
 #include "traces/ptx/lower/lowering.h"
 
-static const InstructionRule *const TABLES[] = {ACCESS_RULES, BARRIER_RULES, CONTROL_RULES,
-                                                LANE_RULES, MOVE_RULES};
+static const InstructionRule *const TABLES[] = {
+    ACCESS_RULES, BARRIER_RULES, CONTROL_RULES, LANE_RULES, MOVE_RULES,  MMA_RULES,
+    WMMA_RULES,   WGMMA_RULES,   TCGEN05_RULES, COPY_RULES, SIGNAL_RULES};
 
 static const InstructionRule *rule_for(const char *opcode) {
     static const InstructionRule ARITHMETIC = {"", lower_arithmetic, GUARD_BY_SELECT};
@@ -50,6 +51,11 @@ static void lower_with_selects(Lowering *lowering, const InstructionRule *rule) 
 static void lower_instruction(Lowering *lowering, const PtxInstruction *instruction) {
     lowering->instruction = instruction;
     lowering->site = site_of(lowering, instruction);
+    if (instruction->keeps_loop_rolled) {
+        Step mark = ptx_step(CODE_CUSTOM, lowering->site);
+        mark.role = ROLE_NO_UNROLL;
+        emit(lowering, mark);
+    }
     const InstructionRule *rule = rule_for(instruction->text);
     lowering->guard =
         instruction->guard ? source_of(lowering, instruction->guard, PTX_PRED) : ALWAYS_HOLDS;

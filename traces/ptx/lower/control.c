@@ -40,7 +40,7 @@ static void lower_trap(Lowering *lowering) {
     emit_trap(lowering, "reaches a trap; check the arguments and the buffers' contents");
 }
 
-static void lower_no_operation(Lowering *lowering) {
+void lower_no_operation(Lowering *lowering) {
     emit(lowering, timed_step(lowering, CODE_BARRIER, OP_CONTROL));
 }
 

@@ -58,25 +58,14 @@ void emit_costed(Lowering *lowering, Step step, const char *cost) {
     emit(lowering, *cost ? timed_as(step, class_of_letter(cost[strlen(cost) - 1])) : step);
 }
 
-static void emit_assignment(Lowering *lowering, Step step, Operand value) {
-    add_value(&step, value);
-    add_value(&step, NEVER_HOLDS);
-    add_value(&step, NEVER_HOLDS);
-    step.is_assignment = true;
-    step.wrap_bits = 0;
-    emit(lowering, step);
-}
-
 void emit_copy(Lowering *lowering, const PtxOperand *destination, Operand value) {
-    Step step = timed_step(lowering, CODE_MOVE, OP_INTEGER);
-    add_destination(lowering, &step, destination);
-    emit_assignment(lowering, step, value);
+    Step named = ptx_step(CODE_MOVE, lowering->site);
+    add_destination(lowering, &named, destination);
+    emit_copy_to(lowering, named.results[0], value);
 }
 
 void emit_copy_to(Lowering *lowering, Operand reg, Operand value) {
-    Step step = timed_step(lowering, CODE_MOVE, OP_INTEGER);
-    add_result(&step, reg);
-    emit_assignment(lowering, step, value);
+    emit(lowering, ptx_assignment(lowering->site, reg, value));
 }
 
 /* The machine has predicates for this, so the branch takes no time. */

@@ -56,7 +56,11 @@ typedef struct {
 } InstructionRule;
 
 extern const InstructionRule ACCESS_RULES[], BARRIER_RULES[], CONTROL_RULES[], LANE_RULES[],
-    MOVE_RULES[];
+    MOVE_RULES[], MMA_RULES[], WMMA_RULES[], WGMMA_RULES[], TCGEN05_RULES[], COPY_RULES[],
+    SIGNAL_RULES[];
+
+/* Takes an issue slot, and keeps the steps round it in order. */
+void lower_no_operation(Lowering *lowering);
 
 /* For what no rule names. */
 void lower_arithmetic(Lowering *lowering);
@@ -120,6 +124,12 @@ void emit_trap(Lowering *lowering, const char *cause);
 /* An access of `elements` of this type, without data or results yet (accesses.c). */
 Step access_step(Lowering *lowering, Opcode code, Operand pointer, int64_t offset, PtxType type,
                  unsigned elements);
+
+/* Results that are not worked out (uncomputed.c). The step is untimed, and has none yet. */
+Step uncomputed_step(const Lowering *lowering);
+void add_waits_for(Lowering *lowering, Step *step, const PtxOperand *operand);
+/* Writes any number of registers, which are ready when `after` is. */
+void emit_uncomputed(Lowering *lowering, const PtxOperand *results, bool reads_them, Operand after);
 
 /* Variables (variables.c). */
 void place_arrays(Lowering *lowering);

@@ -61,6 +61,8 @@ static void lower_space_test(Lowering *lowering) {
                                     CONSTANT_WINDOW, CONSTANT_WINDOW};
     int space = 1 + part_among(lowering, SPACES);
     int64_t end = space == 1 ? INT64_MAX : FIRST[space] + WINDOW_BYTES;
+    if (has_part(lowering, "shared::cluster"))
+        end = CLUSTER_WINDOWS + MAX_CLUSTER_BLOCKS * WINDOW_BYTES;
     Operand address = source_at(lowering, 1, PTX_U64);
     Operand is_past = emit_free(lowering, CODE_LESS_EQUAL, constant(lowering, FIRST[space]),
                                 address, NEVER_HOLDS);

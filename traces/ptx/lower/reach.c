@@ -23,8 +23,9 @@ void visit_reached(const PtxModule *module, const PtxFunction *kernel,
 }
 
 static void look_for_32_lanes(void *found, const PtxInstruction *instruction) {
-    static const char *const NAMES[] = {"shfl", "vote", "activemask", "match",    "redux", "elect",
-                                        "mma",  "wmma", "ldmatrix",   "stmatrix", NULL};
+    static const char *const NAMES[] = {"shfl",      "vote",  "activemask", "match",    "redux",
+                                        "elect",     "mma",   "wmma",       "ldmatrix", "stmatrix",
+                                        "movmatrix", "wgmma", "tcgen05",    NULL};
     const PtxOperand *source = instruction->operand_count > 1 ? &instruction->operands[1] : NULL;
     bool reads_lane =
         source && source->kind == OPERAND_SPECIAL &&

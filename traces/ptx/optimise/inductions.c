@@ -66,7 +66,7 @@ static void classify_registers(const Sums *sums, Loop *loop) {
     g_autofree bool *is_done = g_new0(bool, flow->register_count);
     for (unsigned i = loop->end; i-- > loop->first;) {
         const Step *step = program_step(flow->program, i);
-        for (unsigned k = 0; step->computed && k < step->result_count; k++)
+        for (unsigned k = 0; k < step->result_count; k++)
             if (!is_done[step->results[k]] && is_live_into(flow, (int)loop->head, step->results[k]))
                 classify(sums, loop, step, step->results[k]);
         mark_results(step, is_done);
@@ -120,7 +120,7 @@ Loop *loop_new(const Flow *flow, const LowBits *low_bits, unsigned head) {
     loop->exit = exit == NO_BLOCK ? 0 : flow->blocks[exit].end - 1;
     bool goes_on = false, has_difference = false;
     const Step *test = exit == NO_BLOCK ? NULL : find_test(flow, loop, &goes_on);
-    g_autoptr(Sums) sums = sums_new(flow, low_bits);
+    g_autoptr(Sums) sums = sums_new(flow, low_bits, loop->first);
     Sum difference = {0};
     for (unsigned i = loop->first; i + 1 < loop->end; i++) {
         const Step *step = program_step(flow->program, i);

@@ -15,7 +15,7 @@ typedef struct {
     unsigned first, end;  /* steps */
     bool *is_written;     /* for each register */
     GArray *inductions;
-    GArray *carried; /* Operand: the other computed registers that pass from trip to trip */
+    GArray *carried; /* Operand: the other registers that pass from trip to trip */
 
     /* A counted loop has one way out, which it takes once `distance` is 0 or less. */
     bool is_counted;

@@ -1,30 +1,42 @@
+#include "traces/ptx/matrix/products.h"
 #include "traces/ptx/optimise/passes.h"
 #include "traces/simt/passes.h"
 
 /* Each round may decide branches that leave a register with one writer. */
 enum { MOST_ROUNDS = 8 };
 
-static void simplify(Program *program) {
-    lay_out_blocks(program);
-    for (unsigned round = 0; round < MOST_ROUNDS && propagate_values(program); round++)
+static void simplify(Program *program, bool reads_constants) {
+    for (unsigned round = 0; round < MOST_ROUNDS && propagate_values(program, reads_constants);
+         round++)
         lay_out_blocks(program);
     lay_out_blocks(program);
     remove_dead_steps(program);
 }
 
-static bool settle_barriers(Program *program, GError **error) {
+static bool settle_barrier(const Program *program, Step *step) {
+    int64_t threads = step->operands[0] < 0 ? program_value(program, step->operands[0]) : -1;
+    step->instruction.barrier_threads = (uint16_t)threads;
+    step->operand_count = 0;
+    return threads >= 0 && (uint64_t)threads <= round_up(dim3_volume(program->block), PTX_WARP);
+}
+
+/* The core takes these operands as part of the instruction. */
+static bool settle_constants(Program *program, GError **error) {
     FOR_EACH_STEP (step, program) {
-        if (step->code != CODE_BARRIER || step->operand_count == step->wait_count)
+        const char *problem = NULL;
+        if (step->code == CODE_BARRIER && step->operand_count > step->wait_count &&
+            !settle_barrier(program, step))
+            problem = "a barrier's number of threads has to follow from the launch, and be at most "
+                      "the block's";
+        if (step->role == ROLE_DESCRIBED_PRODUCT && !describe_product(program, step))
+            problem =
+                "the instruction descriptor of tcgen05.mma has to follow from the launch, and "
+                "give a shape";
+        if (!problem)
             continue;
         const OtherSite *other = program_other_site(program, step->instruction.site);
-        int64_t threads = step->operands[0] < 0 ? program_value(program, step->operands[0]) : -1;
-        if (threads < 0 || (uint64_t)threads > round_up(dim3_volume(program->block), PTX_WARP))
-            return fail_at(error, other ? other->path : program->path,
-                           other ? other->line : step->instruction.site,
-                           "a barrier's number of threads has to follow from the launch, and be at "
-                           "most the block's");
-        step->instruction.barrier_threads = (uint16_t)threads;
-        step->operand_count = 0;
+        return fail_at(error, other ? other->path : program->path,
+                       other ? other->line : step->instruction.site, "%s", problem);
     }
     return true;
 }
@@ -73,6 +85,8 @@ static void note_lasting_registers(Program *program) {
 }
 
 static void prepare_to_execute(Program *program, bool computes_everything) {
+    if (!computes_everything)
+        forget_uncomputed_stores(program);
     FOR_EACH_STEP (step, program)
         step->computed =
             computes_everything && (step->code == CODE_STORE || step->code == CODE_ATOMIC);
@@ -91,10 +105,16 @@ static void prepare_to_execute(Program *program, bool computes_everything) {
 }
 
 bool ptx_optimise(Program *program, const PtxLaunch *launch, GError **error) {
-    simplify(program);
-    if (!settle_barriers(program, error))
+    lay_out_blocks(program);
+    simplify(program, false);
+    unroll_short_loops(program);
+    simplify(program, false);
+    simplify(program, true);
+    if (!settle_constants(program, error))
         return false;
     trace_pointers(program);
+    find_remote_accesses(program);
+    transpose_in_shared_loads(program);
     widen_shared_accesses(program);
     fuse_steps(program);
     remove_dead_steps(program);

@@ -11,14 +11,22 @@ bool ptx_optimise(Program *program, const PtxLaunch *launch, GError **error);
  * Lanes enter a loop at a label of its own, just before the one that it returns to. */
 void lay_out_blocks(Program *program);
 
-/* Replaces copies and constants, the launch's parameters among them, by what they stand for.
- * Returns whether a branch was decided. */
-bool propagate_values(Program *program);
+/* Replaces copies and constants by what they stand for: first as a compiler can, and then with what
+ * constant memory holds, the launch's parameters too. Returns whether a branch was decided. */
+bool propagate_values(Program *program, bool reads_constants);
+
+void unroll_short_loops(Program *program);
 
 void remove_dead_steps(Program *program);
 
 /* Gives each access the array that its pointer comes from. */
 void trace_pointers(Program *program);
+
+/* Lets accesses by a pointer that mapa made go to that block. */
+void find_remote_accesses(Program *program);
+
+/* From shared memory, one instruction loads a tile and transposes it. */
+void transpose_in_shared_loads(Program *program);
 
 /* Joins accesses to neighbouring words of shared memory. */
 void widen_shared_accesses(Program *program);
@@ -35,6 +43,9 @@ void add_spills(Program *program, const TargetFacts *facts);
 
 /* Moves integer work that is the same in all lanes to the uniform unit. */
 void use_uniform_unit(Program *program);
+
+/* Tiles may share an array with what steers the kernel. Storing them must not need their values. */
+void forget_uncomputed_stores(Program *program);
 
 /* Gives counted loops the steps that let sampling leave out trips. It needs `computed` set. */
 void count_loops(Program *program);

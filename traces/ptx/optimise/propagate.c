@@ -9,25 +9,18 @@ typedef struct {
     const Flow *flow;
     Operand *meaning; /* of each register: itself, or what replaces it */
     Edits *edits;
-    bool decided_branch;
+    bool reads_constants, decided_branch;
 } Propagation;
-
-static Step assignment(const Step *step, Operand reg, Operand value) {
-    Step move =
-        ptx_pure_step(CODE_MOVE, step->instruction.site, reg, value, NEVER_HOLDS, NEVER_HOLDS);
-    move.is_assignment = true;
-    return timed_as(move, OP_INTEGER);
-}
 
 /* The step that made the register is to be removed. */
 static void assign(Propagation *pass, unsigned index, Operand reg, Operand value) {
     const RegisterUse *registers = pass->flow->registers;
+    Step *step = program_step(pass->program, index);
     if (registers[reg].is_fixed && (value < 0 || registers[value].is_fixed))
         pass->meaning[reg] = value;
     else
-        insert_before(pass->edits, index,
-                      assignment(program_step(pass->program, index), reg, value));
-    program_step(pass->program, index)->role = ROLE_GONE;
+        insert_before(pass->edits, index, ptx_assignment(step->instruction.site, reg, value));
+    step->role = ROLE_GONE;
 }
 
 static Operand wrapped_constant(Program *program, const Step *step, int64_t value) {
@@ -77,6 +70,20 @@ static void fold_constant_load(Propagation *pass, unsigned index, Step *step) {
     }
 }
 
+/* An access has 24 bits of its own for a constant that is added to its pointer. */
+static void fold_offset(const Propagation *pass, Step *step) {
+    const Step *sum = NULL;
+    while ((sum = fixed_definition(pass->flow, step->operands[POINTER])) && sum->role == ROLE_SUM &&
+           sum->operands[0] < 0 && fixed_definition(pass->flow, sum->operands[2])) {
+        int64_t offset = multiply_add(program_value(pass->program, sum->operands[0]),
+                                      program_value(pass->program, sum->operands[1]), step->offset);
+        if (offset != wrap_to(offset, 24))
+            return;
+        step->offset = offset;
+        step->operands[POINTER] = sum->operands[2];
+    }
+}
+
 static void simplify(Propagation *pass, unsigned index, Step *step) {
     const Operand *operands = step->operands;
     if (step->is_assignment)
@@ -88,18 +95,20 @@ static void simplify(Propagation *pass, unsigned index, Step *step) {
         fold_integer(pass, index, step);
     else if (step->pointer_bytes && step_is_memory(step) && operands[GUARD] == NEVER_HOLDS)
         step->role = ROLE_GONE;
+    else if (step->pointer_bytes && !pass->reads_constants)
+        fold_offset(pass, step);
     else if (step->action == run_load && step->code == CODE_LOAD && operands[POINTER] < 0 &&
              !is_guarded(step))
         fold_constant_load(pass, index, step);
 }
 
-bool propagate_values(Program *program) {
+bool propagate_values(Program *program, bool reads_constants) {
     g_autoptr(Flow) flow = flow_new(program);
     g_autoptr(Edits) edits = edits_new();
     g_autofree Operand *meaning = g_new(Operand, flow->register_count);
     for (unsigned reg = 0; reg < flow->register_count; reg++)
         meaning[reg] = (Operand)reg;
-    Propagation pass = {program, flow, meaning, edits, false};
+    Propagation pass = {program, flow, meaning, edits, reads_constants, false};
     /* In this layout, a fixed register is written before it is read. */
     for (unsigned i = 0; i < program->steps->len; i++) {
         Step *step = program_step(program, i);

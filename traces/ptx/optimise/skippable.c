@@ -2,6 +2,7 @@
  * of a ring in shared memory or to a sum that picks a branch. */
 #include "traces/ptx/optimise/skippable.h"
 
+#include "traces/ptx/async/async_actions.h"
 #include "traces/ptx/optimise/reach.h"
 
 static Space space_of(const Program *program, const Step *step) {
@@ -19,12 +20,20 @@ static bool ends_loop(const Flow *flow, unsigned index) {
            (block->taken < block->fall || flow->blocks[block->taken].depth < block->depth);
 }
 
+static void mark_place_in_global(const Step *bulk, bool *marked) {
+    for (unsigned k = BULK_GLOBAL; k < bulk->operand_count; k++)
+        if (bulk->operands[k] >= 0)
+            marked[bulk->operands[k]] = true;
+}
+
 Influences influences_new(const Flow *flow) {
     const Program *program = flow->program;
     Influences influences = {g_new0(bool, flow->register_count), g_new0(bool, flow->register_count),
                              g_new0(bool, flow->register_count)};
     for (unsigned i = 0; i < program->steps->len; i++) {
         const Step *step = program_step(program, i);
+        if (is_bulk(&step->instruction))
+            mark_place_in_global(step, influences.is_critical);
         if (is_kept_store(step) || ends_loop(flow, i))
             mark_operands(step, influences.is_critical);
         if (step->pointer_bytes && step->operands[POINTER] >= 0 &&
@@ -61,8 +70,24 @@ static bool *find_varying(const Flow *flow, const Loop *loop, bool with_carried)
     return varies;
 }
 
+/* A stage and phase that pass from trip to trip stay right after any skip, and the period only has
+ * to cover a pipeline's depth. Where they are worked out from a counter, the ring's length is not
+ * known, so a skip has to be two whole rounds of any that is likely. */
+static void describe_phases(const Flow *flow, const Loop *loop, LoopInfo *info) {
+    enum { DEEPEST_PIPELINE = 8, ROUNDS_OF_ANY_RING = 2 * 16 * 9 * 5 * 7 };
+    g_autofree bool *counts = find_varying(flow, loop, false);
+    for (unsigned i = loop->first; i < loop->end; i++) {
+        const Step *step = program_step(flow->program, i);
+        if (is_on_phases(step->instruction.async))
+            info->period = MAX(info->period,
+                               reads_marked(step, counts) ? ROUNDS_OF_ANY_RING : DEEPEST_PIPELINE);
+    }
+    info->keeps_phases = info->holds_barrier = info->period > 0;
+}
+
 static void describe(const Flow *flow, const Loop *loop, LoopInfo *info) {
     g_autofree bool *varies = find_varying(flow, loop, true);
+    describe_phases(flow, loop, info);
     for (unsigned b = loop->head + 1; b <= loop->latch; b++)
         info->holds_loop |= flow->blocks[b].latch != NO_BLOCK;
     for (unsigned i = loop->first; i < loop->end; i++) {
@@ -79,6 +104,8 @@ static bool can_end_early(const Flow *flow, const Loop *loop) {
     for (unsigned i = loop->first; i < loop->end; i++) {
         const Step *step = program_step(flow->program, i);
         Operand steering = step->operands[0];
+        if (is_bulk(&step->instruction) && reads_marked(step, counts))
+            return false;
         if (step->code >= CODE_LOAD && i != loop->exit && step->operand_count && steering >= 0 &&
             counts[steering])
             return false;

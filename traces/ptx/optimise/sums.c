@@ -5,10 +5,14 @@ typedef struct {
     unsigned block; /* that last wrote it */
 } Value;
 
-Sums *sums_new(const Flow *flow, const LowBits *low_bits) {
+Sums *sums_new(const Flow *flow, const LowBits *low_bits, unsigned start) {
     Sums *sums = g_new(Sums, 1);
-    *sums = (Sums){flow, low_bits, g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                   g_ptr_array_new(), flow->register_count};
+    *sums = (Sums){flow,
+                   low_bits,
+                   g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                   g_ptr_array_new(),
+                   flow->register_count,
+                   start};
     return sums;
 }
 
@@ -99,6 +103,6 @@ void sums_pass(Sums *sums, unsigned index) {
     bool is_known = result_as_sum(sums, step, &result);
     for (unsigned k = 0; k < step->result_count; k++)
         set_value(sums, step->results[k], is_known ? &result : NULL, block);
-    if (index + 1 == flow->blocks[block].end && block + 1 < flow->block_count)
-        enter_block(sums, block + 1);
+    if (step->code == CODE_LABEL && index > sums->start)
+        enter_block(sums, block);
 }

@@ -24,9 +24,10 @@ typedef struct {
     GHashTable *values;  /* of the registers that were written */
     GPtrArray *changing; /* those of them that are not fixed */
     unsigned unknown_count;
+    unsigned start; /* the first step */
 } Sums;
 
-Sums *sums_new(const Flow *flow, const LowBits *low_bits);
+Sums *sums_new(const Flow *flow, const LowBits *low_bits, unsigned start);
 void sums_free(Sums *sums);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sums, sums_free)
 

@@ -38,7 +38,8 @@ static const Candidate *find_piece(const GArray *candidates, const Candidate *fi
             other->address.constant == first->address.constant + at &&
             ((const AccessDetail *)other->step->detail)->element_bytes == detail->element_bytes &&
             other->step->wrap_bits == first->step->wrap_bits &&
-            sum_add(&distance, -1, &first->address) && distance.count == 0)
+            other->step->array == first->step->array && sum_add(&distance, -1, &first->address) &&
+            distance.count == 0)
             return other;
     }
     return NULL;
@@ -112,7 +113,7 @@ static bool can_pass(const GArray *candidates, const Candidate *next) {
 void widen_shared_accesses(Program *program) {
     g_autoptr(Flow) flow = flow_new(program);
     g_autofree LowBits *low_bits = find_low_bits(program);
-    g_autoptr(Sums) sums = sums_new(flow, low_bits);
+    g_autoptr(Sums) sums = sums_new(flow, low_bits, 0);
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     for (unsigned i = 0; i < program->steps->len; i++) {
         Step *step = program_step(program, i);

@@ -46,6 +46,7 @@ typedef struct {
     GHashTable *opcodes; /* an opcode's text -> its name and parts */
     struct PtxPositions *positions;
     const PtxPosition *position;
+    bool has_met_nounroll; /* since the last instruction */
 } PtxParser;
 
 /* The extents of an array, and last the length of its vectors. The first is 0 for []. */

@@ -36,7 +36,9 @@ static void parse_instruction(PtxParser *parser, const char *word, const PtxOper
                                   .parts = pieces + 1,
                                   .guard = guard,
                                   .line = line,
-                                  .position = parser->position};
+                                  .position = parser->position,
+                                  .keeps_loop_rolled = parser->has_met_nounroll};
+    parser->has_met_nounroll = false;
     instruction.operands = parse_ptx_operands(parser, pieces[0], ";", &instruction.operand_count);
     g_array_append_val(parser->function->instructions, instruction);
 }
@@ -60,11 +62,13 @@ static void parse_label(PtxParser *parser, const char *name, unsigned line) {
 
 static void parse_directive(PtxParser *parser) {
     PtxTokens *tokens = parser->tokens;
-    if (tokens_accept(tokens, ".pragma"))
+    if (tokens_accept(tokens, ".pragma")) {
+        parser->has_met_nounroll |= strstr(tokens_text(tokens), "nounroll") != NULL;
         tokens_skip_past(tokens, ";");
-    else if (!parse_debug_directive(parser) &&
-             !parse_ptx_declaration(parser, tokens_accept(tokens, ".extern")))
+    } else if (!parse_debug_directive(parser) &&
+               !parse_ptx_declaration(parser, tokens_accept(tokens, ".extern"))) {
         tokens_fail_expecting(tokens, "an instruction, a declaration or '}'");
+    }
 }
 
 static void parse_statement(PtxParser *parser) {

@@ -45,8 +45,7 @@ Array *array_reached(const Warp *warp, const Step *step, uint64_t lane, uint64_t
     Array *expected = program_array(program, step->array);
     if (holds(expected, address, bytes))
         return expected;
-    bool may_be_other = expected->stands_for_others || !step->pointer_bytes ||
-                        (step->code == CODE_ASYNC && address < FIRST_BUFFER_ADDRESS);
+    bool may_be_other = expected->stands_for_others || !step->pointer_bytes;
     int found = may_be_other ? array_holding(program, address) : -1;
     if (found >= 0 && holds(program_array(program, (unsigned)found), address, bytes))
         return program_array(program, (unsigned)found);
@@ -56,12 +55,12 @@ Array *array_reached(const Warp *warp, const Step *step, uint64_t lane, uint64_t
     return NULL;
 }
 
-static uint64_t address_in(const Warp *warp, const Step *step, uint64_t lane) {
+uint64_t address_in(const Warp *warp, const Step *step, uint64_t lane) {
     return (uint64_t)lanes_at(&warp->launch->pool, operand_of(warp, step, POINTER), lane) +
            (uint64_t)step->offset;
 }
 
-static uint64_t guarded_lanes(const Warp *warp, const Step *step) {
+uint64_t guarded_lanes(const Warp *warp, const Step *step) {
     return warp->path.mask & lanes_nonzero(&warp->launch->pool, operand_of(warp, step, GUARD));
 }
 
@@ -97,6 +96,7 @@ bool locate_pointer(Warp *warp, const Step *step, WarpOp *op) {
                         : program_array(warp->launch->program, step->array);
     if (!array || (mask && !check_lanes(warp, step, array, &mask)))
         return false;
+    array->has_unkept_writes |= step->is_unkept;
     op->space = array->space;
     op->access.mask = mask;
     op->access.bytes = step->pointer_bytes;

@@ -21,6 +21,9 @@ int64_t element_of(const AccessDetail *detail, const uint8_t *bytes, size_t inde
  * As an action, it makes an access that moves no values. */
 bool locate_pointer(Warp *warp, const Step *step, WarpOp *op);
 
+uint64_t address_in(const Warp *warp, const Step *step, uint64_t lane);
+uint64_t guarded_lanes(const Warp *warp, const Step *step);
+
 /* The array that holds all of these bytes. Where there is none, the launch fails and it is null. */
 Array *array_reached(const Warp *warp, const Step *step, uint64_t lane, uint64_t address,
                      uint64_t bytes);
@@ -69,3 +72,7 @@ bool run_trap(Warp *warp, const Step *step, WarpOp *op);
 
 /* Its detail is the int64_t that it last gave. */
 bool run_clock(Warp *warp, const Step *step, WarpOp *op);
+
+/* Fails the launch, which needs values that the opcode in its detail does not give. */
+bool run_uncomputed(Warp *warp, const Step *step, WarpOp *op);
+bool fail_uncomputed(const Warp *warp, const Step *step, const char *opcode);

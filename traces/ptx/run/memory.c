@@ -51,19 +51,26 @@ static bool is_blank(const Array *array) {
 
 static void warn_of_blank(Program *program, Array *array) {
     array->was_read_blank = true;
-    add_warning(&program->warnings, 0,
-                "addresses or branches of %s depend on %s, whose contents were not given and are "
-                "zero; %s",
-                program->name, array->name,
-                array->buffer ? "add them, as in =random or =file(PATH), or =0 to confirm"
-                              : "fill the symbol in a .workload file");
+    if (array->has_unkept_writes)
+        add_warning(&program->warnings, 0,
+                    "addresses or branches of %s depend on %s, but bulk copies, other blocks and "
+                    "asynchronous products bring it no values, so it reads zeros",
+                    program->name, array->name);
+    else
+        add_warning(
+            &program->warnings, 0,
+            "addresses or branches of %s depend on %s, whose contents were not given and are "
+            "zero; %s",
+            program->name, array->name,
+            array->buffer ? "add them, as in =random or =file(PATH), or =0 to confirm"
+                          : "fill the symbol in a .workload file");
 }
 
 void memory_read(Warp *warp, uint64_t lane, Array *array, uint64_t address, size_t bytes,
                  void *out) {
     GHashTable *pages = array->space == SPACE_CONSTANT ? NULL : *pages_of(warp, array);
     if (!read_pages(pages, owner_of(warp, lane, array), array, address, bytes, out) &&
-        !array->was_read_blank && is_blank(array))
+        !array->was_read_blank && (array->has_unkept_writes || is_blank(array)))
         warn_of_blank(warp->launch->program, array);
 }
 

@@ -67,3 +67,15 @@ bool run_clock(Warp *warp, const Step *step, WarpOp *op) {
     set_result(warp, step, 0, lanes_uniform(*last));
     return true;
 }
+
+bool fail_uncomputed(const Warp *warp, const Step *step, const char *opcode) {
+    return executor_fail(warp, step, lowest_bit(warp->path.mask),
+                         "needs the values of '%s', which is timed but not computed; no address or "
+                         "branch can depend on them",
+                         opcode);
+}
+
+bool run_uncomputed(Warp *warp, const Step *step, WarpOp *op) {
+    (void)op;
+    return fail_uncomputed(warp, step, step->detail);
+}

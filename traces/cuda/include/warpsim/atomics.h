@@ -49,3 +49,17 @@ WARPSIM_ATOMIC(unsafeAtomicMax, fetch_max, __HIP_MEMORY_SCOPE_AGENT)
 template <class T> WARPSIM_DEVICE T unsafeAtomicAdd(T *address, __warpsim::Same<T> value) {
     return __warpsim::add_in_hardware(address, value);
 }
+
+namespace __warpsim {
+
+/* For two 16-bit floats, on a machine that has no instruction for them. */
+template <class Pair> WARPSIM_DEVICE Pair add_pair_by_swaps(Pair *address, Pair value) {
+    unsigned *word = (unsigned *)address, found = *word, expected;
+    do {
+        expected = found;
+        found = atomicCAS(word, expected, bits_as<unsigned>(bits_as<Pair>(expected) + value));
+    } while (found != expected);
+    return bits_as<Pair>(found);
+}
+
+} // namespace __warpsim

@@ -14,14 +14,28 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
-#define __cluster_dims__(...) _Pragma("GCC warning \"__cluster_dims__ is ignored: use --cluster\"")
-#define __maxnreg__(count) _Pragma("GCC warning \"__maxnreg__ is ignored: use --regs\"")
+
+/* Clang has neither attribute, and to drop one would change the prediction. */
+#define WARPSIM_REFUSED(message) _Pragma(WARPSIM_TEXT(GCC error message))
+#define WARPSIM_TEXT(words) #words
+#ifndef __cluster_dims__
+#define __cluster_dims__(...)                                                                      \
+    WARPSIM_REFUSED("use --compiler nvcc; or give --cluster and -D '__cluster_dims__(...)='")
+#endif
+#ifndef __maxnreg__
+#define __maxnreg__(count)                                                                         \
+    WARPSIM_REFUSED("use --compiler nvcc; or give --regs and -D '__maxnreg__(n)='")
+#endif
 
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 4
 #define CUDA_VERSION 12040
 #define CUDART_VERSION CUDA_VERSION
+
+/* The helpers of NVIDIA's samples define their checks only after these headers. */
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
 
 #ifndef WARPSIM_WARP_SIZE
 #define WARPSIM_WARP_SIZE 32
@@ -36,6 +50,12 @@ constexpr int warpSize = WARPSIM_WARP_SIZE;
 /* A device function that is one expression. */
 #define WARPSIM_FUNCTION(Result, name, parameters, ...)                                            \
     WARPSIM_DEVICE Result name parameters {                                                        \
+        return __VA_ARGS__;                                                                        \
+    }
+
+/* The same, for the host too. */
+#define WARPSIM_ON_BOTH(Result, name, parameters, ...)                                             \
+    WARPSIM_ANYWHERE Result name parameters {                                                      \
         return __VA_ARGS__;                                                                        \
     }
 

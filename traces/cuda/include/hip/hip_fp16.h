@@ -1,1 +1,3 @@
 #include "hip_runtime.h"
+
+#include <cuda_fp16.h>

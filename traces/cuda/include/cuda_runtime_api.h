@@ -1,1 +1,0 @@
-/* warpsim.h, which every file is given, has all of this header. */

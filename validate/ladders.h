@@ -1,0 +1,17 @@
+/* Published series of optimisations. Their kernels are CUDA and HIP source, in validate/programs/,
+ * so these benchmarks alone need a compiler. */
+#pragma once
+
+#include "traces/cuda/tool.h"
+#include "traces/workload.h"
+#include "validate/figures.h"
+
+/* In any letter case; null where there is none. A ladder has times, and may have speed-ups too: the
+ * unit chooses between them. */
+const Benchmark *ladder_named(const char *name, const char *unit);
+
+bool is_ladder(const Benchmark *benchmark);
+
+/* A compiler reads files, so the source is written to `folder`, which must outlive the workload. */
+Workload *ladder_workload(const Benchmark *benchmark, GStrv params, const Workspace *folder,
+                          GError **error);
