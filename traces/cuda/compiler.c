@@ -19,7 +19,7 @@ static const Mode CLANG_TO_PTX = {
     false, "--cuda-gpu-arch=",
     CLANG_FLAGS "-x cuda --cuda-path=/nonexistent --cuda-feature=+ptx85 -gline-tables-only "
                 "-fno-strict-aliasing -fcuda-short-ptr -mllvm -nvptx-short-ptr "
-                "-mllvm -unroll-threshold=2000"};
+                "-mllvm -unroll-threshold=2000 -mllvm -scev-cheap-expansion-budget=24"};
 
 static const Mode CLANG_TO_AMDGPU = {
     false, "--offload-arch=",

@@ -9,6 +9,8 @@ void mark_needed_values(Program *program);
 /* Lets the step that produces a value write it straight to the variable that it is moved to. */
 void fold_moves(Program *program);
 
+bool must_follow(const Step *earlier, const Step *later);
+
 /* Within each straight run, moves independent work (loads above all) ahead of steps that wait. */
 void schedule_steps(Program *program);
 

@@ -111,6 +111,7 @@ typedef struct {
     /* Set by program_finish. */
     unsigned value_slots, scoreboard_slots;
     unsigned estimated_registers;
+    unsigned early_registers; /* the most that loads hold because they were moved ahead */
     bool has_uneven_loops;
     unsigned loop_count;
     CountedLoop loops[MAX_LOOPS + 1]; /* numbered from 1 */

@@ -131,6 +131,12 @@ static void rename_values(Step *step, const Lifetime *lives) {
         step->results[k] = (Operand)lives[step->results[k]].slot;
 }
 
+/* Past this many, a compiler would rather have more warps than earlier loads. */
+static unsigned estimate(const Program *program, unsigned live) {
+    enum { GENEROUS_REGISTERS = 64 };
+    return MAX(live - MIN(live, program->early_registers), MIN(live, GENEROUS_REGISTERS));
+}
+
 void allocate_registers(Program *program) {
     g_autofree Lifetime *values = find_lifetimes(program, FOR_VALUES);
     g_autofree Lifetime *scoreboard = find_lifetimes(program, FOR_SCOREBOARD);
@@ -140,7 +146,7 @@ void allocate_registers(Program *program) {
         if (values[reg].used && keeps_slot(program, reg))
             values[reg].slot = program->value_slots++;
     program->scoreboard_slots = assign_slots(program, FOR_SCOREBOARD, scoreboard, &pressure);
-    program->estimated_registers = BASE_REGISTERS + pressure;
+    program->estimated_registers = estimate(program, BASE_REGISTERS + pressure);
     RecentInstructions recent = {0};
     for (unsigned i = 0; i < program->steps->len; i++) {
         Step *step = program_step(program, i);

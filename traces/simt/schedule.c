@@ -33,7 +33,7 @@ static bool only_reads(const Step *step) {
     return step->code == CODE_LOAD && !step->is_volatile;
 }
 
-static bool must_follow(const Step *earlier, const Step *later) {
+bool must_follow(const Step *earlier, const Step *later) {
     if (step_is_memory(earlier) && step_is_memory(later) &&
         (earlier->array == later->array || (earlier->may_alias && later->may_alias)) &&
         !(only_reads(earlier) && only_reads(later)))
@@ -137,6 +137,7 @@ void schedule_steps(Program *program) {
             unsigned next = pick(&run);
             *program_step(program, start + i) = entries[next].step;
             place(&run, next);
+            program->early_registers = MAX(program->early_registers, early_registers(&run));
         }
         start += run.count + 1;
         now = run.now + FAR_CYCLES; /* the next run may be entered from anywhere, with all ready */

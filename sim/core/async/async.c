@@ -54,9 +54,10 @@ static Cycle pass_phase(const AsyncBarrier *barrier, uint32_t *seen, Cycle laten
     return MAX(barrier->flipped, now) + latency;
 }
 
+/* They are held in eights. */
 static int registers_wanted(const Warp *warp) {
     const KernelSource *source = warp->block->sm->replay->source;
-    return (int)warp->op.async->amount - (int)source->needs.registers -
+    return (int)warp->op.async->amount - (int)round_up(source->needs.registers, 8) -
            warp->async->added_registers;
 }
 

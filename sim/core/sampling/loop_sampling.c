@@ -117,7 +117,9 @@ static void end_window(LoopSampling *sampling, unsigned number, Cycle now) {
                  .warps = (double)loop->warps,
                  .trip_cycles = cycles_of(loop->whole)};
     /* Timed trips would then be mostly those of the favoured warps. */
-    jump.is_unfair = tally_stall_share(jump.mean, STALL_MISS_LIMIT) > 0.1;
+    jump.is_unfair = tally_stall_share(jump.mean, STALL_MISS_LIMIT) > 0.1 ||
+                     (!sampler->replay->source->loops[number].holds_barrier &&
+                      jump.trip_cycles < 0.85 * jump.mean->cycles * jump.warps);
     if (jump.is_unfair)
         jump.trip_cycles = jump.mean->cycles * jump.warps;
     /* While a queue of writes is still growing, trips end faster than memory can keep up with. */

@@ -180,13 +180,17 @@ static Probe probe_block(Prober *prober, uint64_t index) {
     return probe;
 }
 
-/* Without matrix units: blocks share their data, and compute much on it between many barriers. */
+/* Without matrix units: long blocks share their data, and compute on it either between many
+ * barriers or straight from the L1, where their warps share it too. */
 static bool computes_on_tiles(const Survey *survey, const Prober *prober, uint64_t blocks) {
-    enum { LEAST_BARRIERS = 32, LEAST_REALS_PER_LINE = 8 };
+    enum { LEAST_BARRIERS = 32, LEAST_REALS_PER_LINE = 4, LEAST_SHARING = 4 };
     const Totals *all = &prober->all;
-    return survey->laps >= LEAST_LAPS &&
-           all->barriers >= LEAST_BARRIERS * (double)(prober->warps * blocks) &&
-           all->real_instructions >= LEAST_REALS_PER_LINE * all->lines;
+    bool stages = all->barriers >= LEAST_BARRIERS * (double)(prober->warps * blocks) &&
+                  all->real_instructions >= LEAST_REALS_PER_LINE * all->lines;
+    bool shares_in_l1 = survey->mean_lines > LONG_BLOCK_LINES && prober->source->grid.y > 1 &&
+                        all->lines >= LEAST_SHARING * all->new_lines &&
+                        LEAST_SHARING * all->real_instructions >= all->accesses;
+    return survey->laps >= LEAST_LAPS && (stages || shares_in_l1);
 }
 
 /* One block from each equal stretch of the grid, at a random place in it, so that no pattern in the
@@ -209,8 +213,10 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     survey->atomic_share = prober->all.atomic_lines / fmax(prober->all.lines, 1);
     unsigned unusual = 0; /* such as the last block */
     const Probe *probes = &g_array_index(survey->probes, Probe, 0), *typical = probes + count / 2;
+    /* Persistent blocks differ by a tile. */
+    double leeway = prober->multiplies && prober->source->has_uneven_loops ? 0.2 : 0.05;
     for (const Probe *probe = probes; probe < probes + count; probe++)
-        unusual += fabs(probe->longest_warp / typical->longest_warp - 1) > 0.05 ||
+        unusual += fabs(probe->longest_warp / typical->longest_warp - 1) > leeway ||
                    fabs(probe->work / survey->mean_work - 1) > 0.35; /* alignment may differ */
     survey->makes_passes = !prober->multiplies && survey->laps < LEAST_LAPS &&
                            prober->all.reread_lines > 0.05 * prober->all.lines;
@@ -218,8 +224,8 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     bool has_halos =
         blocks > 1 && survey->laps > 1.3 && survey->laps < LEAST_LAPS && !survey->makes_passes;
     bool are_alike = !prober->source->has_uneven_loops && unusual <= count / 32;
-    survey->is_tiled = are_alike && !prober->source->shares_values &&
-                       (prober->multiplies || computes_on_tiles(survey, prober, count));
+    survey->is_tiled = prober->multiplies ? unusual <= count / 32
+                                          : are_alike && computes_on_tiles(survey, prober, count);
     survey->loading_warp = prober->loading_warp;
     survey->is_regular =
         survey->is_tiled ||
@@ -291,6 +297,10 @@ void survey_reads(const Survey *survey, const Replay *replay, uint64_t block, Re
     prober.parts_of_a_loop = 1;
     prober.visit = visit;
     prober.context = context;
+    if (source->shares_values) { /* then a warp does not know its role without the others */
+        probe_block(&prober, block);
+        return;
+    }
     source->skipping->seek_block(source, block);
     BlockStream *stream = source->methods->open_block(source);
     void *warp = stream->warps[survey->loading_warp];
@@ -309,7 +319,8 @@ double survey_launch(Survey *survey, const Replay *replay, double enough) {
     Prober prober = prober_for(replay);
     probe_grid(survey, &prober, blocks, count);
     uint64_t cost = prober.executed / count + 1;
-    if (survey->mean_work * (double)blocks >= enough && count < blocks && !survey->is_tiled) {
+    if (survey->mean_work * (double)blocks >= enough && count < blocks &&
+        (!survey->is_tiled || source->has_uneven_loops)) {
         uint64_t budget = survey->is_regular ? PROBE_BUDGET / 4 : PROBE_BUDGET;
         probe_grid(survey, &prober, blocks,
                    MIN(blocks, CLAMP(budget / cost, LEAST_PROBES, MOST_PROBES)));
@@ -318,7 +329,7 @@ double survey_launch(Survey *survey, const Replay *replay, double enough) {
         prober.takes_one_warp = !has_outliers(survey->probes) && !source->shares_values;
         uint64_t affordable = prober.takes_one_warp ? (uint64_t)CENSUS_BUDGET * prober.warps / cost
                                                     : STRAGGLER_BUDGET / cost;
-        if (source->has_uneven_loops && blocks <= affordable)
+        if (source->has_uneven_loops && !survey->is_tiled && blocks <= affordable)
             find_stragglers(survey, &prober, blocks,
                             (uint64_t)replay->gpu->sm.count * replay->occupancy.blocks_per_sm);
     }

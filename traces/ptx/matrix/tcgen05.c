@@ -1,5 +1,5 @@
 /* Tensor memory and its products. Which columns are used changes no time, so addresses in it are
- * only waited for, and an allocation's is not written to shared memory. */
+ * only waited for, and every allocation starts at 0. */
 #include "traces/ptx/async/async_steps.h"
 #include "traces/ptx/matrix/products.h"
 
@@ -9,9 +9,14 @@ static Step on_tmem(Lowering *lowering, AsyncKind kind, Operand columns) {
 }
 
 static void lower_allocation(Lowering *lowering) {
-    emit(lowering,
-         on_tmem(lowering, has_part(lowering, "alloc") ? ASYNC_TMEM_ALLOC : ASYNC_TMEM_FREE,
-                 source_at(lowering, 1, PTX_U32)));
+    emit(lowering, on_tmem(lowering, ASYNC_TMEM_ALLOC, source_at(lowering, 1, PTX_U32)));
+    Step store = unseen_access(lowering, CODE_STORE, address_at(lowering, 0), 0, PTX_B32);
+    add_value(&store, NEVER_HOLDS);
+    emit(lowering, store);
+}
+
+static void lower_release(Lowering *lowering) {
+    emit(lowering, on_tmem(lowering, ASYNC_TMEM_FREE, source_at(lowering, 1, PTX_U32)));
 }
 
 static void lower_tmem_load(Lowering *lowering) {
@@ -97,7 +102,7 @@ bool describe_product(Program *program, Step *step) {
 
 const InstructionRule TCGEN05_RULES[] = {
     {"tcgen05.alloc", lower_allocation, GUARD_BY_BRANCH},
-    {"tcgen05.dealloc", lower_allocation, GUARD_BY_BRANCH},
+    {"tcgen05.dealloc", lower_release, GUARD_BY_BRANCH},
     {"tcgen05.ld", lower_tmem_load, GUARD_BY_BRANCH},
     {"tcgen05.st", lower_tmem_store, GUARD_BY_BRANCH},
     {"tcgen05.cp", lower_tmem_copy, GUARD_BY_BRANCH},

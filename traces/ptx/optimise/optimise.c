@@ -97,6 +97,7 @@ static void prepare_to_execute(Program *program, bool computes_everything) {
     mark_merges(program);
     inherit_waits(program);
     drop_idle_steps(program);
+    delay_fragment_loads(program);
     schedule_steps(program);
     note_lasting_registers(program);
     resolve_labels(program);
@@ -115,6 +116,7 @@ bool ptx_optimise(Program *program, const PtxLaunch *launch, GError **error) {
     trace_pointers(program);
     find_remote_accesses(program);
     transpose_in_shared_loads(program);
+    join_struct_copies(program);
     widen_shared_accesses(program);
     fuse_steps(program);
     remove_dead_steps(program);

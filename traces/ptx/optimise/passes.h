@@ -28,6 +28,9 @@ void find_remote_accesses(Program *program);
 /* From shared memory, one instruction loads a tile and transposes it. */
 void transpose_in_shared_loads(Program *program);
 
+/* Clang copies a struct such as float4 in halves, where nvcc and AMD's back end move it whole. */
+void join_struct_copies(Program *program);
+
 /* Joins accesses to neighbouring words of shared memory. */
 void widen_shared_accesses(Program *program);
 
@@ -52,6 +55,10 @@ void count_loops(Program *program);
 
 /* Marks the steps that must keep the values of lanes that wait elsewhere. */
 void mark_merges(Program *program);
+
+/* Triton loads all of a tile's fragments first. Each goes to its first product, from where
+ * scheduling takes it ahead again as far as registers allow. */
+void delay_fragment_loads(Program *program);
 
 /* Finds the steps that count_loops added, once they have their final places. */
 void locate_counted_loops(Program *program);

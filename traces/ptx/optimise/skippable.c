@@ -98,12 +98,15 @@ static void describe(const Flow *flow, const Loop *loop, LoopInfo *info) {
     }
 }
 
-/* As in a pointer chase: one link is as good as another, and the counter does nothing but count. */
-static bool can_end_early(const Flow *flow, const Loop *loop) {
+/* As in a pointer chase: one link is as good as another, and the counter does nothing but count. In
+ * a pipeline it may also decide when to stop fetching. */
+static bool can_end_early(const Flow *flow, const Loop *loop, bool is_pipeline) {
     g_autofree bool *counts = find_varying(flow, loop, false);
     for (unsigned i = loop->first; i < loop->end; i++) {
         const Step *step = program_step(flow->program, i);
         Operand steering = step->operands[0];
+        if (is_pipeline && step_is_branch(step))
+            continue;
         if (is_bulk(&step->instruction) && reads_marked(step, counts))
             return false;
         if (step->code >= CODE_LOAD && i != loop->exit && step->operand_count && steering >= 0 &&
@@ -132,7 +135,7 @@ bool can_skip_trips(const Flow *flow, const Influences *influences, const Loop *
     for (unsigned i = 0; i < loop->carried->len; i++)
         info->ends_early |= influences->is_critical[g_array_index(loop->carried, Operand, i)];
     return !fills_table(flow->program, loop, info) &&
-           (!info->ends_early || can_end_early(flow, loop));
+           (!info->ends_early || can_end_early(flow, loop, info->keeps_phases));
 }
 
 bool is_uneven(const Flow *flow, const Influences *influences, const Loop *loop) {

@@ -68,8 +68,7 @@ static void join(const Candidate *const *pieces, unsigned count, unsigned bytes)
 }
 
 static void widen_from(GArray *candidates, const Candidate *first, unsigned bytes) {
-    if (first->step->role == ROLE_GONE || first->low_bits.count < lowest_bit(bytes) ||
-        first->low_bits.value % bytes)
+    if (first->step->role == ROLE_GONE || !is_aligned(first->low_bits, 0, bytes))
         return;
     const Candidate *pieces[MOST_PIECES] = {first};
     unsigned count = 1, covered = first->step->pointer_bytes;
