@@ -88,6 +88,12 @@ Outcome run_workload(const GpuConfig *config, const char *workload, const char *
     return outcome_of(prediction);
 }
 
+Outcome sample_workload(const GpuConfig *config, const char *workload, const char *parameters) {
+    g_autoptr(Prediction) prediction =
+        require_prediction(config, workload, NULL, parameters, false);
+    return outcome_of(prediction);
+}
+
 const char *workload_error(const GpuConfig *config, const char *workload, const char *parameters) {
     return refusal(config, workload, NULL, parameters);
 }

@@ -35,6 +35,7 @@ const char *kernel_error(const GpuConfig *config, const char *body, const char *
 /* A workload is a bundled kernel's name or a path. The caller frees the prediction. */
 Prediction *predict_workload(const GpuConfig *config, const char *workload, const char *parameters);
 Outcome run_workload(const GpuConfig *config, const char *workload, const char *parameters);
+Outcome sample_workload(const GpuConfig *config, const char *workload, const char *parameters);
 const char *workload_error(const GpuConfig *config, const char *workload, const char *parameters);
 
 /* The prediction's warnings, one on each line. */

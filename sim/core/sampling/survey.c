@@ -190,7 +190,10 @@ static bool computes_on_tiles(const Survey *survey, const Prober *prober, uint64
     bool shares_in_l1 = survey->mean_lines > LONG_BLOCK_LINES && prober->source->grid.y > 1 &&
                         all->lines >= LEAST_SHARING * all->new_lines &&
                         LEAST_SHARING * all->real_instructions >= all->accesses;
-    return survey->laps >= LEAST_LAPS && (stages || shares_in_l1);
+    /* A shorter one is worth all SMs: its last wave, and which blocks share an L1, count for more.
+     */
+    bool is_long = survey->mean_work * (double)dim3_volume(prober->source->grid) >= 1e9;
+    return is_long && survey->laps >= LEAST_LAPS && (stages || shares_in_l1);
 }
 
 /* One block from each equal stretch of the grid, at a random place in it, so that no pattern in the

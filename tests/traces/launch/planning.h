@@ -4,13 +4,11 @@
 #include "tests/support/files.h"
 #include "traces/launch/plan.h"
 
-#define WORDS(...) ((char *[]){__VA_ARGS__, NULL})
-
 /* Writes the launch file beside the test's other files. `parameter` may be null. */
 LaunchPlan *plan_of(const char *text, const char *parameter);
 
 /* What is wrong with it, compilation included, or "no error". It frees the plan. */
 const char *mistake_in(LaunchPlan *plan);
 
-/* Runs it, and copies all of a buffer. It frees the plan. */
+/* Runs it, and copies the start of a buffer. It frees the plan. */
 void compute_buffer(LaunchPlan *plan, unsigned index, void *out, size_t bytes);
