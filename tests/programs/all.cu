@@ -2,6 +2,7 @@
 #include "../../validate/programs/sgemm.cu"
 #include "collectives.cu"
 #include "grids.cu"
+#include "groups.cu"
 #include "irregular.cu"
 #include "language.cu"
 #include "wmma.cu"

@@ -31,6 +31,7 @@ void sort_ints(int *values, size_t count);
 /* Each checks the kernels of one file that all.cu includes. */
 void check_collectives(const Rig *rig);
 void check_grids(const Rig *rig);
+void check_groups(const Rig *rig);
 void check_irregular(const Rig *rig);
 void check_language(const Rig *rig);
 void check_products(const Rig *rig);

@@ -8,6 +8,7 @@ static void check_all(const char *compiler, const char *gpu) {
     Rig rig = rig_for("tests/programs/all.cu", compiler, gpu);
     check_grids(&rig);
     check_collectives(&rig);
+    check_groups(&rig);
     check_irregular(&rig);
     check_language(&rig);
     check_products(&rig);

@@ -14,7 +14,8 @@ typedef struct {
     "-fno-crash-diagnostics "
 
 /* Like nvcc, it lets pointers of any types alias, and keeps addresses of shared memory in 32 bits.
- * It unrolls as far as nvcc and ptxas do together. The path hides any toolkit. */
+ * It unrolls as far as nvcc and ptxas do together, also where the trips take work to count. The
+ * path hides any toolkit. */
 static const Mode CLANG_TO_PTX = {
     false, "--cuda-gpu-arch=",
     CLANG_FLAGS "-x cuda --cuda-path=/nonexistent --cuda-feature=+ptx85 -gline-tables-only "
@@ -64,16 +65,18 @@ static char *wrapper(const CompileJob *job) {
     return g_string_free(text, false);
 }
 
-/* Its own shell would trip over the punctuation of other definitions. They go in a header. */
-static bool suits_nvcc(const char *definition) {
-    return g_regex_match_simple("\\A[\\w=.+-]+\\z", definition, G_REGEX_RAW, 0);
+/* Others go in a header. The shell of nvcc would trip over their punctuation, and under clang they
+ * would change the names in warpsim's own header. */
+static bool suits_command_line(const char *definition, const Mode *mode) {
+    return g_regex_match_simple(mode->is_nvcc ? "\\A[\\w=.+-]+\\z" : "\\A(_|NDEBUG\\b)", definition,
+                                G_REGEX_RAW, 0);
 }
 
-static char *definitions_header(const Source *source) {
+static char *definitions_header(const Source *source, const Mode *mode) {
     GString *text = g_string_new(NULL);
     for (GStrv definition = source->definitions; *definition; definition++) {
         g_auto(GStrv) parts = g_strsplit(*definition, "=", 2);
-        if (!suits_nvcc(*definition))
+        if (!suits_command_line(*definition, mode))
             g_string_append_printf(text, "#define %s %s\n", parts[0], parts[1] ? parts[1] : "1");
     }
     return g_string_free(text, false);
@@ -81,7 +84,7 @@ static char *definitions_header(const Source *source) {
 
 static bool write_inputs(const CompileJob *job, const Mode *mode, const Workspace *workspace,
                          GError **error) {
-    g_autofree char *text = wrapper(job), *definitions = definitions_header(job->source);
+    g_autofree char *text = wrapper(job), *definitions = definitions_header(job->source, mode);
     return write_headers(workspace, mode->is_nvcc ? "hip/" : "", error) &&
            workspace_write(workspace, "wrapper.cu", text, error) &&
            workspace_write(workspace, "definitions.h", definitions, error);
@@ -105,7 +108,7 @@ static void add_users_options(GStrvBuilder *command, const Source *source, const
             add(command, has_vendors_headers(path) ? "-idirafter%s" : "-I%s", path);
     }
     for (GStrv definition = source->definitions; *definition; definition++)
-        if (!mode->is_nvcc || suits_nvcc(*definition))
+        if (suits_command_line(*definition, mode))
             add(command, "-D%s", *definition);
     if (mode->is_nvcc == source->uses_nvcc)
         g_strv_builder_addv(command, (const char **)source->flags);
@@ -118,8 +121,10 @@ static GStrv command_for(const char *program, const CompileJob *job, const Mode 
     g_strv_builder_add(command, program);
     g_strv_builder_addv(command, (const char **)flags);
     add(command, "%s%s", mode->architecture_option, job->architecture);
+    if (!mode->is_nvcc)
+        add(command, "--include=%s/include/warpsim.h", workspace);
     g_strv_builder_add(command, "-include");
-    add(command, "%s/%s", workspace, mode->is_nvcc ? "definitions.h" : "include/warpsim.h");
+    add(command, "%s/definitions.h", workspace);
     add(command, "-DWARPSIM_WARP_SIZE=%u", job->warp_width);
     add_users_options(command, job->source, mode);
     /* With -isystem, a toolkit in CPATH would come first. */

@@ -128,6 +128,10 @@ void serve_lanes(Warp *warp, uint64_t lanes, WarpOp *op) {
 }
 
 bool count_unbounded_trip(Warp *warp, const Step *step) {
+    if (++warp->unbounded_trips > ENDLESS_WARP_TRIPS)
+        return executor_fail(warp, step, lowest_bit(warp->path.mask),
+                             "is still in this loop after %d trips; check the loop's condition",
+                             ENDLESS_WARP_TRIPS);
     return ++warp->launch->unbounded_trips <= ENDLESS_LOOP_TRIPS ||
            executor_fail(warp, step, lowest_bit(warp->path.mask),
                          "is still in this loop after %d trips in which no block has ended; "

@@ -4,8 +4,8 @@
 #include "traces/simt/lanes.h"
 #include "traces/simt/program.h"
 
-/* Trips of uncounted loops, summed over all warps, that may pass without any block ending. */
-enum { ENDLESS_LOOP_TRIPS = 100 * 1000 * 1000 };
+/* Trips of uncounted loops: of one warp, and of all together without any block ending. */
+enum { ENDLESS_WARP_TRIPS = 10 * 1000 * 1000, ENDLESS_LOOP_TRIPS = 100 * 1000 * 1000 };
 
 typedef struct {
     KernelSource source;
@@ -33,7 +33,8 @@ typedef struct Warp {
     Lanes *values;
     uint64_t alive; /* lanes that exist and have not returned */
     struct Block *block;
-    unsigned number;                        /* in the block */
+    unsigned number; /* in the block */
+    unsigned unbounded_trips;
     GArray *parked;                         /* Path, the earliest last; made on first use */
     Lanes addresses;                        /* behind the last operation, where it listed them */
     AsyncOperands async;                    /* behind the last operation */

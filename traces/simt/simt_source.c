@@ -38,6 +38,7 @@ static BlockStream *open_block(KernelSource *source) {
         Warp *warp = &block->warps[i];
         unsigned width = launch->pool.width;
         warp->alive = low_bits(MIN(width, source->needs.threads - i * width));
+        warp->unbounded_trips = 0;
         memset(warp->skipped_trips, 0, sizeof warp->skipped_trips);
         if (warp->parked) /* a block can be closed before its end */
             g_array_set_size(warp->parked, 0);

@@ -22,9 +22,15 @@ static void count_read(void *context, uint64_t address, double weight) {
     g_hash_table_insert(overlap->partitions_of_line, line, GSIZE_TO_POINTER(seen | own));
 }
 
+/* Adds those blocks of the real first wave that the model has, or those that it has not. */
 static Overlap add_blocks(Overlap overlap, const Replay *replay, const Survey *survey,
-                          uint64_t first, uint64_t end) {
-    for (uint64_t index = first; index < end; index++) {
+                          const ScaleModel *model, bool are_own) {
+    for (uint64_t index = 0; index < MIN(model->real_wave, dim3_volume(replay->source->grid));
+         index++) {
+        bool is_own = index % model->real_round < model->sm_count &&
+                      model_block_of(model, index) < MIN(model->wave, model->blocks);
+        if (is_own != are_own)
+            continue;
         overlap.partition = (unsigned)(index % replay->gpu->l2.partitions);
         survey_reads(survey, replay, index, count_read, &overlap);
     }
@@ -42,8 +48,8 @@ static void find_sharing(ScaleModel *model, const Replay *replay, const Survey *
     uint64_t own_blocks = MIN(model->wave, model->blocks);
     uint64_t all_blocks = MIN(model->real_wave, dim3_volume(replay->source->grid));
     g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
-    Overlap own = add_blocks((Overlap){.partitions_of_line = lines}, replay, survey, 0, own_blocks);
-    Overlap all = add_blocks(own, replay, survey, own_blocks, all_blocks);
+    Overlap own = add_blocks((Overlap){.partitions_of_line = lines}, replay, survey, model, true);
+    Overlap all = add_blocks(own, replay, survey, model, false);
     double share = own.reads / all.reads;
     model->first_in_partition = share * all.new_in_partition / fmax(own.new_in_partition, 1);
     model->first_on_gpu = share * all.new_on_gpu / fmax(own.new_on_gpu, 1);
@@ -65,6 +71,8 @@ ScaleModel scale_model_of(const Replay *replay, const Survey *survey) {
                         .wave = sms * replay->occupancy.blocks_per_sm,
                         .real_wave =
                             all_sms / together * together * replay->occupancy.blocks_per_sm};
+    /* Without matrix units, tiles come through the L1, so each SM gets the blocks that it would. */
+    model.real_round = survey->multiplies ? sms : all_sms / together * together;
     uint64_t last_wave = divide_up(blocks % model.real_wave * model.wave, model.real_wave);
     model.blocks = MAX(blocks / model.real_wave * model.wave + round_up(last_wave, together), sms);
     model.rate_share = blocks < model.real_wave ? (double)model.blocks / (double)blocks

@@ -9,6 +9,7 @@
 typedef struct {
     unsigned sm_count; /* 0 where there is no model */
     uint64_t blocks, wave, real_wave;
+    uint64_t real_round; /* from a block to the next on its SM, in the real grid */
     double rate_share, capacity_share;
     /* Of the lines that its blocks read, the shares that they are the first to ask for: */
     double first_in_partition, first_on_gpu;
@@ -17,12 +18,18 @@ typedef struct {
 ScaleModel scale_model_of(const Replay *replay, const Survey *survey);
 
 static inline uint64_t real_block_of(const ScaleModel *model, uint64_t block) {
-    return model->sm_count ? block / model->wave * model->real_wave + block % model->wave : block;
+    if (!model->sm_count)
+        return block;
+    return block / model->wave * model->real_wave +
+           block % model->wave / model->sm_count * model->real_round + block % model->sm_count;
 }
 
 static inline uint64_t model_block_of(const ScaleModel *model, uint64_t block) {
-    return model->sm_count ? block / model->real_wave * model->wave + block % model->real_wave
-                           : block;
+    if (!model->sm_count)
+        return block;
+    uint64_t in_wave = block % model->real_wave;
+    return block / model->real_wave * model->wave + in_wave / model->real_round * model->sm_count +
+           in_wave % model->real_round;
 }
 
 /* Does what the absent blocks would have done before this read. */

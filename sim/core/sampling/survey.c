@@ -229,6 +229,7 @@ static void probe_grid(Survey *survey, Prober *prober, uint64_t blocks, uint64_t
     bool are_alike = !prober->source->has_uneven_loops && unusual <= count / 32;
     survey->is_tiled = prober->multiplies ? unusual <= count / 32
                                           : are_alike && computes_on_tiles(survey, prober, count);
+    survey->multiplies = prober->multiplies;
     survey->loading_warp = prober->loading_warp;
     survey->is_regular =
         survey->is_tiled ||

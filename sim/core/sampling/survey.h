@@ -24,12 +24,13 @@ typedef struct {
     double mean_work, mean_lines; /* of a block */
     double block_bytes;           /* distinct bytes that a block touches */
     double atomic_share;          /* of the lines */
-    double outlier_share;  /* of the instructions: those of blocks far longer than the rest */
-    GArray *stragglers;    /* Probe, by index: blocks so long that one of them may end last */
-    double laps;           /* how many times over the blocks together cover the arrays */
-    double store_share;    /* of the lines */
-    bool is_regular;       /* all blocks do the same work, on addresses that follow a formula */
-    bool is_tiled;         /* they are regular, and multiply matrices or compute on tiles */
+    double outlier_share; /* of the instructions: those of blocks far longer than the rest */
+    GArray *stragglers;   /* Probe, by index: blocks so long that one of them may end last */
+    double laps;          /* how many times over the blocks together cover the arrays */
+    double store_share;   /* of the lines */
+    bool is_regular;      /* all blocks do the same work, on addresses that follow a formula */
+    bool is_tiled;        /* they are regular, and multiply matrices or compute on tiles */
+    bool multiplies;
     unsigned loading_warp; /* the one that reads most */
     bool makes_passes;     /* a block reads its own data again after a barrier */
 } Survey;

@@ -14,6 +14,10 @@ WARPSIM_ENUM(DeviceAttr, (DevAttrMultiProcessorCount)(DevAttrWarpSize)(DevAttrMa
 using cudaDeviceProp = __warpsim::DeviceProperties;
 using cudaError = cudaError_t;
 
+struct __align__(64) CUtensorMap {
+    uint64_t opaque[16];
+};
+
 #include "../hip/warpsim/spellings.h"
 
 /* Clang turns <<< >>> into a call of one of these. */
