@@ -77,14 +77,14 @@ Test(launch_file, mistakes_name_their_line_and_a_remedy) {
         EXPECT_SAYS(mistake_in(plan_with(CASES[i][0], NULL)), CASES[i][1]);
 }
 
-/* tests/programs/portable.cu computes y(i) += a * x(index(i)). */
+/* traces/examples/portable.cu computes y(i) += a * x(index(i)). */
 Test(launch_file, a_captured_lambda_comes_as_a_parameter_or_through_constant_memory) {
     const char *driver =
         "{{ptr:0, y, u64:4}, f64:0.5, {ptr:0, x, u64:8}, {ptr:0, index, u64:4}, u32:0, u32:4}";
     const char *const launches[] = {
         text_of("launch launch_local<<<1, (1, 128)>>>(%s)", driver),
         text_of("symbol driver_buffer = %s\nlaunch launch_constant<<<1, (1, 128)>>>()", driver)};
-    g_autofree char *source = g_canonicalize_filename("tests/programs/portable.cu", NULL);
+    g_autofree char *source = g_canonicalize_filename("traces/examples/portable.cu", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(launches); i++) {
         double y[4];
         compute_buffer(plan_of(text_of("buffer y = f64[4] = 100\nbuffer x = f64[8] = ramp\n"

@@ -11,7 +11,7 @@ static GStrv lines_of(Lowering *lowering, const char *path) {
     gpointer lines = NULL;
     if (!g_hash_table_lookup_extended(lowering->texts, path, NULL, &lines)) {
         g_autofree char *text = read_text_file(path, NULL);
-        lines = text ? g_strsplit(text, "\n", -1) : NULL;
+        lines = text ? g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0) : NULL;
         g_hash_table_insert(lowering->texts, g_strdup(path), lines);
     }
     return lines;
