@@ -8,7 +8,8 @@ static const char *inherited_text(const config_setting_t *family, const config_s
 }
 
 static Toolchain read_toolchain(const config_setting_t *family, const config_setting_t *entry) {
-    int warp_width = 0;
+    int warp_width = 0, unrolls_by = 0;
+    config_setting_lookup_int(family, "unrolls_by", &unrolls_by);
     config_setting_lookup_int(family, "warp_width", &warp_width);
     config_setting_lookup_int(entry, "warp_width", &warp_width);
     return (Toolchain){.clang_ptx = inherited_text(family, entry, "clang_ptx"),
@@ -16,7 +17,8 @@ static Toolchain read_toolchain(const config_setting_t *family, const config_set
                        .back_end = inherited_text(family, entry, "back_end"),
                        .native = inherited_text(family, entry, "native"),
                        .swap_loops = inherited_text(family, entry, "swap_loops"),
-                       .warp_width = (unsigned)warp_width};
+                       .warp_width = (unsigned)warp_width,
+                       .unrolls_by = (unsigned)unrolls_by};
 }
 
 static Target read_target(const config_setting_t *family, const config_setting_t *entry) {

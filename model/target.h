@@ -14,7 +14,7 @@ typedef struct {
 /* How source is compiled for a target. The file explains each. */
 typedef struct {
     const char *clang_ptx, *nvcc_ptx, *back_end, *native, *swap_loops;
-    unsigned warp_width;
+    unsigned warp_width, unrolls_by;
 } Toolchain;
 
 /* Strings are interned, and empty where they do not apply. */

@@ -178,6 +178,7 @@ TargetFacts compilation_facts(Compilation *compilation, const char *target, cons
     const KernelFacts *kernels = memo_get(compilation->facts, key, &request, &reason);
     TargetFacts facts =
         kernels ? kernel_facts_find(kernels, kernel, target) : facts_unknown(reason->message);
+    facts.unrolls_by = toolchain->unrolls_by;
     const PtxModule *module = compilation_module(compilation, target, toolchain->warp_width, NULL);
     if (module)
         add_listed_swap_loops(&facts, toolchain, module, kernel);

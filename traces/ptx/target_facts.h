@@ -13,6 +13,7 @@ typedef struct {
     unsigned registers;        /* per thread */
     unsigned scalar_registers; /* per warp, or 0 */
     uint64_t shared_bytes;     /* static ones */
+    unsigned unrolls_by;       /* a small loop of loads, beyond what the PTX has; or 0 */
     /* Words of one thread, counted once for each instruction in the code. */
     unsigned spill_stores, spill_loads;
     /* The atomics that become loops of compare-and-swap. */

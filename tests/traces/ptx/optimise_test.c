@@ -62,6 +62,19 @@ Test(ptx_costs, a_short_loop_is_unrolled_unless_a_pragma_forbids_it) {
               1 + 8 * (1 + LOOP_INSTRUCTIONS));
 }
 
+#define SUM_OF_WORDS                                                                               \
+    "mov.u32 r0, 0; mov.u32 r1, 0; mov.u64 d0, data; head: ld.global.u32 r2, [d0]; "               \
+    "add.u32 r1, r1, r2; add.s64 d0, d0, 128; add.u32 r0, r0, 1; add.u32 r3, n, t; "               \
+    "setp.lt.s32 p0, r0, r3; @p0 bra head; mul.wide.u32 d1, t, 4; add.s64 d1, data, d1; "          \
+    "st.global.u32 [d1], r1;"
+
+Test(ptx_costs, a_small_loop_of_loads_keeps_four_in_flight_and_makes_all_its_trips) {
+    EXPECT_NEAR(run_snippet(SNIPPET(SUM_OF_WORDS, "1, 1", 400)).cycles, 400.0 / 4 * (200 + 300),
+                0.15);
+    for (unsigned lane = 1; lane < 10; lane++)
+        EXPECT_EQ(snippet_word(SNIPPET(SUM_OF_WORDS), lane), 32 * lane * (lane - 1) / 2);
+}
+
 Test(ptx_costs, lanes_that_part_take_turns_and_meet_again) {
     const char *body = "@p0 bra odd; st.global.u32 [data], t; bra.uni both; "
                        "odd: st.global.u32 [data+4], t; both: st.global.u32 [data+8], t;";

@@ -5,14 +5,6 @@
 #include "traces/ptx/optimise/skippable.h"
 #include "traces/ptx/run/actions.h"
 
-static Operand insert_sum(Edits *edits, Program *program, unsigned index, const Sum *sum) {
-    Operand total = program_constant(program, sum->constant);
-    for (const SumTerm *term = sum->terms; term < sum->terms + sum->count; term++)
-        total = insert_pure(edits, program, index, CODE_MULTIPLY_ADD, (Operand)term->unknown,
-                            program_constant(program, term->coefficient), total);
-    return total;
-}
-
 static Step counting_step(Edits *edits, Program *program, const Loop *loop) {
     Sum rounded = loop->distance;
     rounded.constant = multiply_add(loop->closing - 1, 1, rounded.constant);

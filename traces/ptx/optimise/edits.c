@@ -21,6 +21,14 @@ Operand insert_pure(Edits *edits, Program *program, unsigned index, Opcode code,
     return result;
 }
 
+Operand insert_sum(Edits *edits, Program *program, unsigned index, const Sum *sum) {
+    Operand total = program_constant(program, sum->constant);
+    for (const SumTerm *term = sum->terms; term < sum->terms + sum->count; term++)
+        total = insert_pure(edits, program, index, CODE_MULTIPLY_ADD, (Operand)term->unknown,
+                            program_constant(program, term->coefficient), total);
+    return total;
+}
+
 static int by_index(gconstpointer a, gconstpointer b) {
     unsigned left = ((const Insertion *)a)->index, right = ((const Insertion *)b)->index;
     return (left > right) - (left < right);

@@ -108,7 +108,8 @@ static void prepare_to_execute(Program *program, bool computes_everything) {
 bool ptx_optimise(Program *program, const PtxLaunch *launch, GError **error) {
     lay_out_blocks(program);
     simplify(program, false);
-    unroll_short_loops(program);
+    unroll_loops(program, launch->facts.unrolls_by);
+    lay_out_blocks(program);
     simplify(program, false);
     simplify(program, true);
     if (!settle_constants(program, error))

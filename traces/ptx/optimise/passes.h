@@ -15,7 +15,8 @@ void lay_out_blocks(Program *program);
  * constant memory holds, the launch's parameters too. Returns whether a branch was decided. */
 bool propagate_values(Program *program, bool reads_constants);
 
-void unroll_short_loops(Program *program);
+/* Those of a few known trips whole, and small ones of loads by `further`. */
+void unroll_loops(Program *program, unsigned further);
 
 void remove_dead_steps(Program *program);
 
