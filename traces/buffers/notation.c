@@ -75,7 +75,7 @@ static bool read_elements(Phrase *phrase, const ElementType *type, Stored *store
 
 static Buffer *read_stored(Phrase *phrase, Shape shape) {
     g_auto(Stored) stored = {0};
-    if (!read_elements(phrase, shape.type, &stored))
+    if (!read_elements(phrase, shape.type, &stored) || !stored.type)
         return NULL;
     uint64_t count = g_bytes_get_size(stored.bytes) / stored.type->bytes;
     if (shape.has_count && count != shape.count) {

@@ -15,7 +15,7 @@ static int tidy_line(char *line) {
     char quote = '\0', *at = line;
     for (; *at && (quote || !starts_comment(line, at)); at++) {
         if (quote)
-            quote = *at == quote ? '\0' : quote;
+            quote = (char)(*at == quote ? 0 : quote);
         else if (strchr("\"'", *at) && (at == line || !g_ascii_isalnum(at[-1])))
             quote = *at;
         else

@@ -123,7 +123,7 @@ Test(ptx_async, a_warp_group_shares_the_work_of_a_product) {
                        "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;";
     Outcome trip = snippet_trip("", SNIPPET(body, "1, 128"));
     EXPECT_EQ(trip.counters.matrix_flops, 2 * 64 * 16 * 16);
-    EXPECT_LESS(64 * 16 * 16 / 1024 + 50, trip.cycles);
+    EXPECT_LESS(64.0 * 16 * 16 / 1024 + 50, trip.cycles);
     EXPECT_SAYS(snippet_error(SNIPPET(body, "1, 128", .overrides = "matrix.warp_groups=false")),
                 "lacks wgmma");
 }
@@ -154,7 +154,7 @@ Test(ptx_async, sums_that_are_not_computed_cannot_steer_but_can_lie_beside_what_
 Test(ptx_async, a_product_in_tensor_memory_takes_its_shape_from_its_descriptor) {
     Outcome outcome = run_snippet(SNIPPET(INIT(1) ALLOCATE(256) TMEM_PRODUCT(DESCRIPTOR)));
     EXPECT_EQ(outcome.counters.matrix_flops, 2 * 128 * 256 * 16);
-    EXPECT_LESS(128 * 256 * 16 / 1024, outcome.cycles);
+    EXPECT_LESS(128.0 * 256 * 16 / 1024, outcome.cycles);
     EXPECT_SAYS(snippet_error(SNIPPET(INIT(1) ALLOCATE(128) TMEM_PRODUCT(DESCRIPTOR))),
                 "uses columns 0 to 255*holds 128");
     EXPECT_SAYS(snippet_error(SNIPPET(INIT(1) ALLOCATE(256) TMEM_PRODUCT("t"))),

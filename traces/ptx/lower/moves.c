@@ -18,7 +18,7 @@ static void pack(Lowering *lowering, const PtxOperand *parts, unsigned bits) {
         Operand part = source_of(lowering, &parts->items[i], bits == 32 ? PTX_B32 : PTX_B16);
         whole = emit_free(lowering, CODE_MULTIPLY_ADD,
                           emit_free(lowering, CODE_AND, part, mask, NEVER_HOLDS),
-                          constant(lowering, INT64_C(1) << (i * bits)), whole);
+                          constant(lowering, (int64_t)(low_bits(i * bits) + 1)), whole);
     }
     emit_free_result(lowering, operand_at(lowering, 0), whole, bits == 32 ? "" : "I");
 }

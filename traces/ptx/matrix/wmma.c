@@ -122,7 +122,7 @@ static void move_fragment(const Transfer *transfer) {
     }
     for (unsigned i = registers; !transfer->stores && i < item_count(transfer->registers); i++)
         emit_copy(transfer->lowering, register_at(transfer, i),
-                  source_of(transfer->lowering, register_at(transfer, i % registers), PTX_B32));
+                  source_of(transfer->lowering, register_at(transfer, i % MAX(registers, 1)), PTX_B32));
 }
 
 static bool read_fragment(Lowering *lowering, Transfer *transfer) {

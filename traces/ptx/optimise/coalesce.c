@@ -16,7 +16,7 @@ typedef struct {
 } Coalescing;
 
 static Member *sets_new(unsigned count) {
-    Member *sets = g_new(Member, count);
+    Member *sets = g_new0(Member, count);
     for (unsigned reg = 0; reg < count; reg++)
         sets[reg] = (Member){(Operand)reg, (Operand)reg};
     return sets;

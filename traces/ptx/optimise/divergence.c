@@ -53,7 +53,7 @@ static bool must_merge(const Divergence *divergence, unsigned index) {
 /* Sets `merges`. The caller frees the result. */
 static bool *find_differing_registers(Program *program) {
     g_autoptr(Flow) flow = flow_new(program);
-    g_autofree unsigned *waits_from = g_new(unsigned, flow->block_count);
+    g_autofree unsigned *waits_from = g_new0(unsigned, flow->block_count);
     g_autofree uint64_t *awaited = g_new0(uint64_t, flow->words * flow->block_count);
     Divergence divergence = {flow, g_new0(bool, flow->register_count), waits_from, awaited};
     for (unsigned b = 0; b < flow->block_count; b++)

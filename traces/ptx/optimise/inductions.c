@@ -124,7 +124,7 @@ Loop *loop_new(const Flow *flow, const LowBits *low_bits, unsigned head) {
     Sum difference = {0};
     for (unsigned i = loop->first; i + 1 < loop->end; i++) {
         const Step *step = program_step(flow->program, i);
-        if (step == test) {
+        if (test && step == test) {
             Sum first = sum_of(sums, step->operands[0]);
             difference = sum_of(sums, step->operands[1]);
             has_difference = sum_add(&difference, -1, &first);

@@ -27,10 +27,10 @@ static Step probe(const Step *atomic, Opcode code, OpClass op_class, Operand res
     return step;
 }
 
-static Step timed_part(uint32_t site, OpClass op_class, Operand result, Operand awaited) {
+static Step timed_part(uint32_t site, OpClass op_class, Operand made, Operand source) {
     Step step = timed_as(ptx_step(CODE_CUSTOM, site), op_class);
-    add_result(&step, result);
-    add_wait(&step, awaited);
+    add_result(&step, made);
+    add_wait(&step, source);
     return step;
 }
 
