@@ -38,7 +38,7 @@ MODEL := $(sort $(shell find model traces sim/core sim/run sim/timeline sim/stud
     validate/grade.c validate/work_kind.c validate/grades.csv validate/operators/library.cfg))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY)) $(BUILD)/embedded.o $(BUILD)/model_digest.o
 
-.PHONY: all mpi help setup demo test bench fit operators grades accuracy docs format lint clean
+.PHONY: all mpi help setup demo test bench fit operators links grades accuracy docs format lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -67,6 +67,9 @@ fit: $(BUILD)/tests/tools/fit ## regenerate validate/fitted/ (CONFIGS="hopper" p
 
 operators: $(BUILD)/tests/tools/operators ## regenerate validate/operators/: library factors and hosts' costs
 	$< validate/operators
+
+links: $(BUILD)/tests/tools/links ## regenerate the fits of the systems, in validate/fitted/
+	$< validate/fitted
 
 grades: all $(BUILD)/tests/tools/grades ## regenerate validate/grades.csv, and the scores that CI keeps to
 	$(BUILD)/tests/tools/grades validate/grades.csv
@@ -115,7 +118,7 @@ $(BUILD)/run-tests: $(call objects,$(TESTS)) $(LIBRARY_OBJECTS)
 $(BUILD)/tests/bench/bench: $(call objects,$(filter tests/bench/%,$(TOOLS))) $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS)
 
-$(addprefix $(BUILD)/tests/tools/,fit operators grades reference): %: %.o $(LIBRARY_OBJECTS)
+$(addprefix $(BUILD)/tests/tools/,fit operators links grades reference): %: %.o $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS)
 
 # With -j, `make setup test` must finish installing before it compiles.

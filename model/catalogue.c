@@ -4,13 +4,15 @@
 
 #include <string.h>
 
+const char SYSTEMS[] = "arch_configs/systems/";
 static const char FOLDER[] = "arch_configs/";
 static const char GENERATIONS[] = "arch_configs/generations/";
 static const char IMAGINARY[] = "arch_configs/classroom/";
 
-/* Configs are in subfolders. The files beside those are tables. */
+/* GPUs are in subfolders. The files beside those are tables. */
 static bool is_config(const EmbeddedFile *file) {
-    return strchr(file->path + strlen(FOLDER), '/') != NULL;
+    return strchr(file->path + strlen(FOLDER), '/') != NULL &&
+           !g_str_has_prefix(file->path, SYSTEMS);
 }
 
 const EmbeddedFile *catalogue_find(const char *name) {

@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+extern const char SYSTEMS[]; /* the embedded folder of what GPUs sit in */
+
 /* The config of exactly this name, in any letter case, or null. Parses nothing. */
 const EmbeddedFile *catalogue_find(const char *name);
 

@@ -5,6 +5,7 @@
 #include "model/mystery.h"
 #include "model/slice.h"
 #include "model/support/line_reader.h"
+#include "model/support/suggest.h"
 #include "model/typed_name.h"
 
 #include <string.h>
@@ -33,11 +34,22 @@ static char *path_of(const char *name, const ConfigFile *child) {
     return strcmp(folder, ".") == 0 ? g_strdup(name) : g_build_filename(folder, name, NULL);
 }
 
-static bool blame_inherits(const ConfigFile *child, GError **error) {
-    if (child)
-        g_prefix_error(error, "%s:%u: ", child->path,
-                       config_setting_source_line(config_lookup(&child->tree, "inherits")));
+static bool blame_setting(const ConfigFile *file, const char *key, GError **error) {
+    g_prefix_error(error, "%s:%u: ", file->path,
+                   config_setting_source_line(config_lookup(&file->tree, key)));
     return false;
+}
+
+static bool blame_inherits(const ConfigFile *child, GError **error) {
+    return child && blame_setting(child, "inherits", error);
+}
+
+static bool refuse_unknown_system(const char *name, GError **error) {
+    Suggestion suggestion = suggestion_for(name);
+    for (const EmbeddedFile *file = NULL; (file = embedded_next(SYSTEMS, file));)
+        suggestion_offer(&suggestion, file->name);
+    return fail(error, "there is no system '%s'%s", name,
+                *suggestion.text ? suggestion.text : "; 'warpsim gpus --systems' lists them");
 }
 
 static bool apply_fit(const char *name, GHashTable *fits, GpuConfig *config, GError **error) {
@@ -61,6 +73,37 @@ typedef struct {
 
 static bool load(Loader *loader, const char *name, const ConfigFile *child);
 
+/* Lays a system's values over the GPU's. Where `is_whole`, it first loads the system's own GPU. */
+static bool apply_system(Loader *loader, const char *name, bool is_whole) {
+    const EmbeddedFile *bundled = embedded_find(SYSTEMS, name);
+    if (!bundled)
+        return refuse_unknown_system(name, loader->error);
+    GpuConfig *config = loader->config;
+    ConfigFile file = {
+        .path = bundled->path, .name = g_intern_string(bundled->name), .text = bundled->text};
+    config_file_read_bundled(bundled, &file.tree);
+    const char *parent = setting_text(config_root_setting(&file.tree), "inherits");
+    const char *gpu = setting_text(config_root_setting(&file.tree), "gpu");
+    bool has_gpu = !is_whole || (*gpu ? load(loader, gpu, NULL)
+                                      : fail(loader->error, "%s takes any GPU; add --gpu", name));
+    const char *description = config->description;
+    bool applied = has_gpu && (!*parent || apply_system(loader, parent, false)) &&
+                   config_file_apply(&file, config, loader->error) &&
+                   apply_fit(file.name, loader->fits, config, loader->error);
+    config_destroy(&file.tree);
+    config->description = description;
+    config->system = file.name;
+    return applied;
+}
+
+static bool apply_named_system(Loader *loader, const ConfigFile *file) {
+    const char *name = NULL;
+    if (!config_file_text(file, "system", &name, loader->error))
+        return false;
+    return !name || apply_system(loader, name, false) ||
+           blame_setting(file, "system", loader->error);
+}
+
 /* `bundled` is null for a user's file. */
 static bool load_file(Loader *loader, const char *path, const EmbeddedFile *bundled) {
     GpuConfig *config = loader->config;
@@ -75,10 +118,11 @@ static bool load_file(Loader *loader, const char *path, const EmbeddedFile *bund
 
     ConfigFile file = {.path = path, .name = g_intern_string(base), .text = text};
     const char *parent = NULL;
-    bool loaded =
-        config_file_parse(&file, error) && config_file_text(&file, "inherits", &parent, error) &&
-        (!parent || load(loader, parent, &file)) && config_file_apply(&file, config, error) &&
-        (!bundled || apply_fit(file.name, loader->fits, config, error));
+    bool loaded = config_file_parse(&file, error) &&
+                  config_file_text(&file, "inherits", &parent, error) &&
+                  (!parent || load(loader, parent, &file)) && apply_named_system(loader, &file) &&
+                  config_file_apply(&file, config, error) &&
+                  (!bundled || apply_fit(file.name, loader->fits, config, error));
     config_destroy(&file.tree);
     config->name = file.name;
     config->is_stock = bundled != NULL;
@@ -103,6 +147,26 @@ static bool load_slice(Loader *loader, const char *name, const ConfigFile *child
     if (g_str_has_suffix(slice, "+") || g_str_has_suffix(slice, "-"))
         return true;
     return slice_cut(loader->config, slice, loader->error) || blame_inherits(child, loader->error);
+}
+
+/* [GPU@]SYSTEM[:NODES] */
+static bool load_in_system(Loader *loader, const char *name, const ConfigFile *child) {
+    const char *sign = strrchr(name, '@');
+    g_autofree char *gpu = sign ? g_strndup(name, (size_t)(sign - name)) : NULL;
+    g_auto(GStrv) parts = g_strsplit(sign ? sign + 1 : name, ":", 2);
+    GpuConfig *config = loader->config;
+    if ((gpu && !load(loader, gpu, child)) || !apply_system(loader, *parts ? *parts : "", !gpu))
+        return false;
+    g_autofree char *whole = g_strconcat(gpu ? config->name : "", gpu ? "@" : "", config->system,
+                                         parts[1] ? ":" : NULL, parts[1], NULL);
+    config->name = g_intern_string(whole);
+    return !parts[1] || param_set_text(&PARAMS[PARAM_INDEX_network_nodes], &config->gpu, parts[1],
+                                       loader->error);
+}
+
+bool config_is_system(const char *name, GError **error) {
+    g_autofree char *stem = g_strndup(name, strcspn(name, ":"));
+    return embedded_find(SYSTEMS, stem) || refuse_unknown_system(stem, error);
 }
 
 /* A generation is there to be inherited. Asked for by itself, its name stands for a product. */
@@ -133,6 +197,9 @@ static bool load(Loader *loader, const char *name, const ConfigFile *child) {
     if (g_file_test(path, G_FILE_TEST_EXISTS) &&
         (looks_like_path || !g_file_test(path, G_FILE_TEST_IS_DIR)))
         return load_file(loader, path, NULL);
+    const char *sign = strrchr(name, '@');
+    if (config_is_system(sign ? sign + 1 : name, NULL))
+        return load_in_system(loader, name, child);
     const char *colon = strrchr(name, ':');
     if (colon && !strchr(colon, '/') && !g_str_has_suffix(colon, ".cfg"))
         return load_slice(loader, name, child);
@@ -150,7 +217,7 @@ bool config_load(const char *name_or_path, GpuConfig *config, GError **error) {
 
 bool config_load_with_fits(const char *name_or_path, GHashTable *fits, GpuConfig *config,
                            GError **error) {
-    *config = (GpuConfig){.description = "", .target = ""};
+    *config = (GpuConfig){.description = "", .target = "", .system = ""};
     if (!load(&(Loader){.fits = fits, .config = config, .error = error}, name_or_path, NULL))
         return false;
     for (size_t i = 0; i < PARAM_COUNT; i++)

@@ -22,6 +22,7 @@ typedef struct {
     const char *target;     /* the compiler's name for it, such as sm_90 or gfx942 */
     const char *generation; /* the nearest bundled generation that it inherits, or null */
     const char *product;    /* the nearest bundled product that it is or inherits, or null */
+    const char *system;     /* the bundled system that it sits in */
     const char *slice;      /* the MIG instance or partition that it is or inherits, or null */
     const char *note;       /* for the user, where a name left a choice of products; else null */
     bool is_stock;          /* a whole GPU from the catalogue, with nothing overridden */
@@ -37,7 +38,8 @@ const char *origin_name(Origin origin);
 
 /* Loads a GPU with all that it inherits. It is named as the catalogue names it, by a path, or as
  * people type it ("RTX 4090", sm_90), and may end in a slice (mi300x:cpx) or a seed (mystery:42).
- */
+ * A system's name stands for its GPU, may end in a number of nodes (hgx-h100:16), and may follow
+ * another GPU's (mine.cfg@hgx-h100). */
 bool config_load(const char *name_or_path, GpuConfig *config, GError **error);
 
 /* A bundled config can have a fit: a generated file of the same name, in this folder, whose values
@@ -47,6 +49,9 @@ extern const char BUNDLED_FITS[];
 /* The same with other fits than the bundled ones: a table from a config's name to a fit's text. */
 bool config_load_with_fits(const char *name_or_path, GHashTable *fits, GpuConfig *config,
                            GError **error);
+
+/* Whether it is the name of a bundled system, with or without a number of nodes. */
+bool config_is_system(const char *name, GError **error);
 
 /* Applies one KEY=VALUE. */
 bool config_override(GpuConfig *config, const char *assignment, GError **error);

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static const char *const HEADER_KEYS[] = {"format", "inherits", "description",
-                                          "target", "aliases",  "qualifiers"};
+static const char *const HEADER_KEYS[] = {"format",  "inherits",   "description", "target",
+                                          "aliases", "qualifiers", "system",      "gpu"};
 
 bool config_file_parse(ConfigFile *file, GError **error) {
     static const Dialect CONFIG = {"config", CONFIG_FORMAT, "use 'inherits = ...;'",

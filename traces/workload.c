@@ -2,9 +2,9 @@
 
 #include "model/support/embedded.h"
 #include "model/support/line_reader.h"
-#include "model/support/suggest.h"
 #include "traces/accelsim/command_list.h"
 #include "traces/accelsim/trace_source.h"
+#include "traces/inference/inference.h"
 #include "traces/language/compile.h"
 #include "traces/launch/plan.h"
 #include "traces/rewrite/rewrite.h"
@@ -12,14 +12,13 @@
 
 #include <string.h>
 
-const char BUNDLED_KERNELS[] = "traces/kernels/";
-
 static void clear_command(gpointer command) {
     g_free(((Command *)command)->path);
 }
 
 static Workload *workload_new(void) {
     Workload *workload = g_new0(Workload, 1);
+    workload->gpus = 1;
     workload->commands = g_array_new(false, false, sizeof(Command));
     g_array_set_clear_func(workload->commands, clear_command);
     return workload;
@@ -32,6 +31,7 @@ void workload_free(Workload *workload) {
     g_clear_pointer(&workload->plan, plan_free);
     g_strfreev(workload->parameters);
     g_free(workload->rewrite);
+    g_free(workload->inference);
     g_free(workload);
 }
 
@@ -55,10 +55,30 @@ static Workload *workload_from_plan(const char *name, LaunchPlan *plan,
     workload->name = g_strdup(name);
     workload->plan = plan;
     workload->parameters = g_strdupv((GStrv)parameters);
-    const GArray *order = plan_order(plan);
-    for (unsigned i = 0; i < order->len; i++) {
-        Command launch = {COMMAND_LAUNCH, .planned = g_array_index(order, unsigned, i)};
-        g_array_append_val(workload->commands, launch);
+    workload->gpus = plan_gpus(plan);
+    g_array_append_vals(workload->commands, plan_commands(plan)->data, plan_commands(plan)->len);
+    return workload;
+}
+
+Workload *workload_from_script(const char *name, const char *text) {
+    return workload_from_plan(name, plan_from_text(name, text, NULL), NULL);
+}
+
+/* As with a plan, a mistake in the parameters shows when it runs. */
+static Workload *workload_from_model(const char *name, const LanguageModel *model,
+                                     const char *const *parameters) {
+    Inference inference = {.model = *model};
+    g_autoptr(GError) mistake = NULL;
+    g_autoptr(GArray) repeats = g_array_new(false, false, sizeof(double));
+    g_autofree char *text = inference_set_up(&inference, parameters, &mistake)
+                                ? inference_script(&inference, repeats)
+                                : NULL;
+    Workload *workload = workload_from_plan(name, plan_from_text(name, text, mistake), parameters);
+    workload->inference = g_memdup2(&inference, sizeof inference);
+    for (unsigned i = 0; i < MIN(repeats->len, workload->commands->len); i++) {
+        Command *command = &g_array_index(workload->commands, Command, i);
+        command->more_runs = g_array_index(repeats, double, i) - 1;
+        command->line = 0;
     }
     return workload;
 }
@@ -75,6 +95,8 @@ Workload *workload_with_parameters(const Workload *workload, const char *const *
     if (workload->kernel)
         return workload_from_kernel(workload->kernel->path, workload->kernel->text, parameters,
                                     NULL);
+    if (workload->inference)
+        return workload_from_model(workload->name, &workload->inference->model, parameters);
     return workload_from_plan(workload->name, plan_with_parameters(workload->plan, parameters),
                               parameters);
 }
@@ -86,6 +108,8 @@ static Workload *copy_of(const Workload *workload) {
     copy->name = g_strdup(workload->name);
     copy->plan = workload->plan ? plan_ref(workload->plan) : NULL;
     copy->parameters = g_strdupv(workload->parameters);
+    copy->gpus = workload->gpus;
+    copy->inference = g_memdup2(workload->inference, sizeof(Inference));
     for (unsigned i = 0; i < workload->commands->len; i++) {
         Command command = *workload_command(workload, i);
         command.path = g_strdup(command.path);
@@ -108,6 +132,8 @@ Workload *workload_without(const Workload *workload, unsigned costs) {
 }
 
 bool workload_has_parameter(const Workload *workload, const char *name) {
+    if (workload->inference)
+        return is_inference_parameter(name);
     if (workload->plan)
         return plan_takes_parameter(workload->plan, name);
     const Node *body = workload->kernel ? workload->kernel->body : NULL;
@@ -130,14 +156,6 @@ static Workload *open_recording(const char *path, const char *const *parameters,
     return g_steal_pointer(&workload);
 }
 
-static void refuse_unknown(const char *name, GError **error) {
-    Suggestion suggestion = suggestion_for(name);
-    for (const EmbeddedFile *file = NULL; (file = embedded_next(BUNDLED_KERNELS, file));)
-        suggestion_offer(&suggestion, file->name);
-    fail(error, "'%s' is neither a file nor a bundled kernel%s", name,
-         *suggestion.text ? suggestion.text : "; check the path, or see 'warpsim kernels'");
-}
-
 static bool check_options(const char *name, const LaunchOptions *options, GError **error) {
     g_auto(GStrv) given = launch_options_in_words(options);
     if (!*given || is_source_file(name))
@@ -152,11 +170,22 @@ static Workload *open_plan(const char *path, const LaunchOptions *options,
     return workload_from_plan(name, plan_new(path, options, parameters), parameters);
 }
 
+/* Nearly all are called config.json, so one goes by its folder. */
+static Workload *open_model(const char *path, const char *const *parameters, GError **error) {
+    LanguageModel model;
+    g_autofree char *whole = g_canonicalize_filename(path, NULL),
+                    *folder = g_path_get_dirname(whole);
+    g_autofree char *name =
+        g_path_get_basename(g_str_has_suffix(whole, "/config.json") ? folder : whole);
+    return language_model_read(path, &model, error) ? workload_from_model(name, &model, parameters)
+                                                    : NULL;
+}
+
 Workload *workload_open_with(const char *name_or_path, const LaunchOptions *options,
                              const char *const *parameters, GError **error) {
     const EmbeddedFile *bundled = embedded_find(BUNDLED_KERNELS, name_or_path);
     if (!bundled && !g_file_test(name_or_path, G_FILE_TEST_EXISTS)) {
-        refuse_unknown(name_or_path, error);
+        refuse_unknown_kernel(name_or_path, error);
         return NULL;
     }
     if (!check_options(name_or_path, options, error))
@@ -165,6 +194,8 @@ Workload *workload_open_with(const char *name_or_path, const LaunchOptions *opti
         return workload_from_kernel(bundled->name, bundled->text, parameters, error);
     if (is_source_file(name_or_path) || is_launch_file(name_or_path))
         return open_plan(name_or_path, options, parameters);
+    if (g_regex_match_simple("\\.json\\z", name_or_path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return open_model(name_or_path, parameters, error);
     if (accelsim_recognises(name_or_path))
         return open_recording(name_or_path, parameters, error);
     g_autofree char *text = read_text_file(name_or_path, error);
@@ -176,7 +207,8 @@ Workload *workload_open(const char *name_or_path, const char *const *parameters,
 }
 
 bool workload_repeats(const Workload *workload, unsigned one, unsigned other) {
-    return workload->plan &&
+    return workload->plan && workload_command(workload, one)->kind == COMMAND_LAUNCH &&
+           workload_command(workload, other)->kind == COMMAND_LAUNCH &&
            workload_command(workload, one)->planned == workload_command(workload, other)->planned;
 }
 
@@ -191,6 +223,26 @@ static KernelSource *open_as_written(const Workload *workload, const Command *la
             : kernel_compile(workload->kernel, (const char *const *)workload->parameters, gpu,
                              error);
     return program ? simt_source_new(program, gpu) : NULL;
+}
+
+bool workload_has_kernels(const Workload *workload, GError **error) {
+    for (unsigned i = 0; i < workload->commands->len; i++)
+        if (workload_command(workload, i)->kind == COMMAND_LAUNCH)
+            return true;
+    return fail(error, "%s launches no kernel; 'run', 'compare' and 'sweep' take it",
+                workload->name);
+}
+
+bool workload_check_fit(const Workload *workload, const Gpu *gpu, GError **error) {
+    if (!workload->plan || plan_error(workload->plan))
+        return true;
+    double bytes = plan_least_bytes(workload->plan);
+    if (bytes > gpu->dram.size_gib * 0x1p30)
+        return fail_as(
+            error, ERROR_OUT_OF_MEMORY,
+            "%s: its buffers take %.4g GiB, and a GPU has %.4g; use smaller ones, or more GPUs",
+            workload->name, bytes / 0x1p30, gpu->dram.size_gib);
+    return !workload->inference || inference_check_fit(workload->inference, gpu, error);
 }
 
 bool workload_check(const Workload *workload, const GpuConfig *config, GError **error) {

@@ -3,31 +3,26 @@
 #pragma once
 
 #include "model/config.h"
+#include "traces/command.h"
+#include "traces/language/bundled.h"
 #include "traces/launch/compiled.h"
 #include "traces/launch/options.h"
 #include "traces/source.h"
-
-typedef enum { COMMAND_LAUNCH, COMMAND_UPLOAD, COMMAND_DOWNLOAD } CommandKind;
-
-typedef struct {
-    CommandKind kind;
-    uint64_t bytes;   /* of a copy */
-    char *path;       /* of a launch's recorded trace */
-    unsigned planned; /* its number in a plan, which identical launches share */
-} Command;
 
 typedef struct {
     char *name;
     GArray *commands;
     struct KernelFile *kernel; /* what is launched: one in the kernel language, */
     struct LaunchPlan *plan;   /* or a user's CUDA, HIP or PTX; or with neither, recordings */
-    GStrv parameters;          /* NAME=VALUE */
-    struct Rewrite *rewrite;   /* null where it runs as it was written */
-    unsigned ignored_costs;    /* a bit for each CompilerCost that is left out */
+    unsigned gpus;
+    struct Inference *inference; /* that the plan stands for, or null */
+    GStrv parameters;            /* NAME=VALUE */
+    struct Rewrite *rewrite;     /* null where it runs as it was written */
+    unsigned ignored_costs;      /* a bit for each CompilerCost that is left out */
 } Workload;
 
-/* Opens a bundled kernel by name, or a kernel file, launch file, trace, list or folder by path.
- * `parameters` ends with null, or is null. */
+/* Opens a bundled kernel by name, or a kernel file, launch file, language model, trace, list or
+ * folder by path. `parameters` ends with null, or is null. */
 Workload *workload_open(const char *name_or_path, const char *const *parameters, GError **error);
 
 /* The same, which also takes a source file. Only that may have options. */
@@ -37,6 +32,9 @@ Workload *workload_open_with(const char *name_or_path, const LaunchOptions *opti
 /* One launch of a kernel held in memory; `path` is for messages. */
 Workload *workload_from_kernel(const char *path, const char *text, const char *const *parameters,
                                GError **error);
+
+/* The text of a launch file. Its mistakes show when it runs. */
+Workload *workload_from_script(const char *name, const char *text);
 
 /* The same kernel with more NAME=VALUE, which win over its own. Null for a recording. */
 Workload *workload_with_parameters(const Workload *workload, const char *const *parameters);
@@ -65,6 +63,11 @@ static inline bool workload_is_recording(const Workload *workload) {
 /* Whether two commands are known to launch the same, without a look into any file. */
 bool workload_repeats(const Workload *workload, unsigned one, unsigned other);
 
+bool workload_has_kernels(const Workload *workload, GError **error);
+
+/* Fails as a misfit where what it holds exceeds the memory. A launch checks its own arrays. */
+bool workload_check_fit(const Workload *workload, const Gpu *gpu, GError **error);
+
 /* Compiles what needs it, so that mistakes in the code and the arguments show before any run. */
 bool workload_check(const Workload *workload, const GpuConfig *config, GError **error);
 
@@ -75,5 +78,3 @@ KernelSource *workload_open_launch(const Workload *workload, const Command *laun
 /* Zeroed unless the launch is of a user's source. */
 Compiled workload_compiled(const Workload *workload, const Command *launch,
                            const GpuConfig *config);
-
-extern const char BUNDLED_KERNELS[]; /* the embedded folder */

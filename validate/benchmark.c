@@ -1,6 +1,7 @@
 #include "validate/benchmark.h"
 
 #include "validate/ladders.h"
+#include "validate/links.h"
 #include "validate/operators.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@ static const Benchmark *find_benchmark(const Measurement *row, GStrv params, GEr
     const Benchmark *benchmark = benchmark_named(row->benchmark);
     benchmark = benchmark ? benchmark : operator_benchmark_named(row->benchmark);
     benchmark = benchmark ? benchmark : ladder_named(row->benchmark, row->unit);
+    benchmark = benchmark ? benchmark : link_benchmark_named(row->benchmark);
     if (!benchmark) {
         fail(error, "no kernel rebuilds the benchmark '%s'", row->benchmark);
         return NULL;
@@ -49,6 +51,21 @@ static bool set_clock(const Measurement *row, GpuConfig *config, GError **error)
                                             &(ParamValue){1, {row->clock_mhz}}, error);
 }
 
+static bool predict_transfer(const Benchmark *benchmark, GStrv params, GpuConfig config,
+                             RowPrediction *predicted, GError **error) {
+    g_autoptr(Workload) workload = link_workload(benchmark, params, &config, error);
+    g_autoptr(Prediction) prediction =
+        workload ? predict(workload, &config, &(PredictOptions){0}, error) : NULL;
+    if (!prediction)
+        return false;
+    const Activity *transfer = activity_at(prediction->timeline->activities, 0);
+    double time_us = transfer->end_us - transfer->start_us;
+    bool is_rate = g_str_has_suffix(benchmark->unit, "/s");
+    *predicted = (RowPrediction){is_rate ? param_number(params, "bytes") / time_us / 1e3 : time_us,
+                                 is_rate, WORK_LINKS, .time = time_us};
+    return predicted->figure > 0 || fail(error, "these parameters leave nothing to measure");
+}
+
 bool benchmark_predict(const Measurement *row, const GpuConfig *config,
                        const ReplayOptions *options, RowPrediction *predicted, GError **error) {
     g_auto(GStrv) params = measurement_params(row->params);
@@ -58,6 +75,8 @@ bool benchmark_predict(const Measurement *row, const GpuConfig *config,
     GpuConfig clocked = *config;
     if (!set_clock(row, &clocked, error))
         return false;
+    if (link_benchmark_named(benchmark->name))
+        return predict_transfer(benchmark, params, clocked, predicted, error);
     g_autoptr(Workspace) folder = NULL;
     g_autoptr(Workload) workload = rebuild(benchmark, row, false, &folder, error);
     g_autoptr(Workload) earlier = workload && benchmark->start == START_AFTER_BACKWARDS
@@ -87,6 +106,8 @@ bool benchmark_accepts(const Measurement *row, const GpuConfig *config) {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) params = measurement_params(row->params);
     const Benchmark *benchmark = find_benchmark(row, params, &error);
+    if (benchmark && link_benchmark_named(benchmark->name))
+        return predict_transfer(benchmark, params, *config, &(RowPrediction){0}, &error);
     g_autoptr(Workspace) folder = NULL;
     g_autoptr(Workload) workload =
         benchmark ? rebuild(benchmark, row, false, &folder, &error) : NULL;

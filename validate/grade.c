@@ -56,6 +56,13 @@ Grade grade_of(const GpuConfig *config, WorkKind kind) {
     return grade;
 }
 
+WorkKind main_work_of(const Prediction *prediction) {
+    bool communicates = prediction->kernels->len == 0 ||
+                        (prediction->timeline->gpus > 1 &&
+                         prediction->timeline->exposed_us > prediction->time_us / 2);
+    return communicates ? WORK_LINKS : work_kind_of(main_kernel_of(prediction));
+}
+
 Grade grade_of_prediction(const GpuConfig *config, const Prediction *prediction) {
-    return grade_of(config, work_kind_of(main_kernel_of(prediction)));
+    return grade_of(config, main_work_of(prediction));
 }

@@ -19,5 +19,6 @@ typedef struct {
 
 Grade grade_of(const GpuConfig *config, WorkKind kind);
 
-/* The grade of the kind of work that the prediction's main kernel does. */
+/* That of its main kernel, unless several GPUs mostly wait for each other. */
+WorkKind main_work_of(const Prediction *prediction);
 Grade grade_of_prediction(const GpuConfig *config, const Prediction *prediction);

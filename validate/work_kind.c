@@ -9,6 +9,7 @@ const WorkKindName WORK_KINDS[WORK_KIND_COUNT] = {
     [WORK_MATRIX] = {"matrix", "matrix units"},
     [WORK_GEMM] = {"gemm", "library GEMM"},
     [WORK_ATTENTION] = {"attention", "library attention"},
+    [WORK_LINKS] = {"links", "links and collectives"},
     [WORK_ANY] = {"any", "all kinds of work"}};
 
 static WorkKind kind_of_resource(Resource resource) {

@@ -13,6 +13,7 @@ typedef enum {
     WORK_MATRIX,
     WORK_GEMM, /* this and the next are the library operators of their keys */
     WORK_ATTENTION,
+    WORK_LINKS,
     WORK_ANY,
     WORK_KIND_COUNT
 } WorkKind;

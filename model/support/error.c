@@ -20,6 +20,16 @@ bool fail(GError **error, const char *format, ...) {
     return false;
 }
 
+bool fail_as(GError **error, ErrorCode code, const char *format, ...) {
+    if (error && !*error) {
+        va_list arguments;
+        va_start(arguments, format);
+        *error = g_error_new_valist(own_domain(), (int)code, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
 bool fail_at(GError **error, const char *file, uint64_t line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -11,7 +11,8 @@ typedef enum { ERROR_BAD_INPUT, ERROR_CANNOT_LAUNCH, ERROR_OUT_OF_MEMORY } Error
 /* Whether the error only says that a workload is too much for a GPU. */
 bool is_misfit(const GError *error);
 
-/* Both keep the first error that was set, and return false so that `return fail(...)` works. */
+/* All keep the first error that was set, and return false so that `return fail(...)` works. */
 bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool fail_as(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 bool fail_at(GError **error, const char *file, uint64_t line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

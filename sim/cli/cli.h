@@ -36,8 +36,12 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
 bool cli_load_gpu(const char *name, GStrv overrides, GpuConfig *config, GError **error);
 
 /* The same for each --gpu, which may list several with commas between them, or be `all`. Returns
- * an array of GpuConfig, in the order given. */
-GArray *cli_load_gpus(GStrv lists, GStrv overrides, GError **error);
+ * an array of GpuConfig, in the order given. With systems it has each GPU in each, or their own. */
+GArray *cli_load_gpus(GStrv gpu_lists, GStrv system_lists, GStrv overrides, GError **error);
+
+#define SYSTEM_OPTION(lists)                                                                       \
+    TEXTS_OPTION("system", 0, lists, "NAME[:NODES]",                                               \
+                 "A system from 'warpsim gpus --systems'; it brings its own GPU")
 
 /* Users' configs of one name, from several folders, then go by the paths that were typed. */
 void cli_tell_namesakes_apart(GpuConfig *configs, const char *const *typed, unsigned count);

@@ -39,6 +39,7 @@ static int run(char **arguments) {
     g_auto(WorkloadOptions) given = {0};
     const GOptionEntry entries[] = {
         TEXTS_OPTION("gpu", 'g', &gpus, "A,B,...", "The GPUs, or 'all'; the first is the baseline"),
+        SYSTEM_OPTION(&given.systems),
         TEXTS_OPTION("price", 0, &price_lists, "GPU=PRICE,...",
                      "What a whole card costs to buy or rent, in any one unit"),
         TEXTS_OPTION("power", 0, &power_lists, "GPU=WATTS,...",
@@ -53,7 +54,7 @@ static int run(char **arguments) {
     if (!cli_parse(&COMPARE_COMMAND, arguments, entries, MAX_MIXED_WORKLOADS, &common, &error) ||
         !cli_open_mix(common.operands, &given, weights, &mix, &error))
         return cli_refuse(error);
-    g_autoptr(GArray) configs = cli_load_gpus(gpus, given.overrides, &error);
+    g_autoptr(GArray) configs = cli_load_gpus(gpus, given.systems, given.overrides, &error);
     g_autofree double *prices =
         configs ? cli_figures_per_gpu("--price", price_lists, configs, &error) : NULL;
     if (!prices || !set_powers(power_lists, configs, &error) ||

@@ -22,7 +22,7 @@ static void given_clear(Given *given) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_clear)
 
 static bool read_index(const char *option, const char *text, unsigned least, uint64_t *number,
-                        GError **error) {
+                       GError **error) {
     Quantity read = {0};
     if (text && !(quantity_parse(text, &read) && is_whole(read.value) && !read.is_bytes &&
                   read.value >= least && read.value < 0x1p53))
@@ -116,8 +116,9 @@ static int run(char **arguments) {
         !read_block(&given, *common.operands, &shared.launch, &choice.access, &error))
         return cli_refuse(error);
     g_autoptr(Workload) workload = cli_open_workload(*common.operands, &shared, &error);
-    g_autoptr(GArray) configs =
-        workload ? cli_load_gpus(given.gpus, shared.overrides, &error) : NULL;
+    g_autoptr(GArray) configs = workload && workload_has_kernels(workload, &error)
+                                    ? cli_load_gpus(given.gpus, NULL, shared.overrides, &error)
+                                    : NULL;
     return configs && cli_check_workload(workload, config_at(configs, 0), configs->len, &error)
                ? follow_and_answer(workload, configs, &choice, &shared, &common)
                : cli_refuse(error);

@@ -3,6 +3,7 @@
 #include "model/target.h"
 #include "sim/cli/cli.h"
 #include "sim/cli/describe/formats.h"
+#include "sim/cli/describe/systems.h"
 #include "validate/grade.h"
 
 #include <math.h>
@@ -203,10 +204,11 @@ static int check_guesses(const GpuConfig *config, GStrv guesses, const CommonOpt
 static int run(char **arguments) {
     g_auto(GStrv) overrides = NULL;
     g_auto(GStrv) guesses = NULL;
-    gboolean reveals = false, shows_formats = false;
+    gboolean reveals = false, shows_formats = false, shows_systems = false;
     const GOptionEntry entries[] = {
         TEXTS_OPTION("set", 0, &overrides, "KEY=VALUE", "Override a config key"),
         FLAG_OPTION("formats", &shows_formats, "Show which formats the matrix units take"),
+        FLAG_OPTION("systems", &shows_systems, "List the systems that GPUs sit in"),
         TEXTS_OPTION("guess", 0, &guesses, "KEY=VALUE", "Check a hidden value of a mystery GPU"),
         FLAG_OPTION("reveal", &reveals, "Show the hidden values of a mystery GPU"),
         {0}};
@@ -225,7 +227,9 @@ static int run(char **arguments) {
     if (reveals)
         return reveal(&config, &common);
     g_autoptr(Item) document = document_new();
-    if (shows_formats)
+    if (shows_systems)
+        list_systems(document);
+    else if (shows_formats)
         list_formats(document, *common.operands, overrides, &error);
     else if (*common.operands)
         describe_fully(document, &config);

@@ -56,10 +56,37 @@ static void add_names(const char *list, GPtrArray *names) {
     }
 }
 
-GArray *cli_load_gpus(GStrv lists, GStrv overrides, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+static GPtrArray *names_in(GStrv lists) {
+    GPtrArray *names = g_ptr_array_new();
     for (; lists && *lists; lists++)
         add_names(*lists, names);
+    return names;
+}
+
+static GStrv gpus_in_systems(GStrv gpu_lists, GStrv system_lists, GError **error) {
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    if (!system_lists)
+        return gpu_lists ? g_strdupv(gpu_lists) : g_strv_builder_end(all);
+    g_autoptr(GPtrArray) gpus = names_in(gpu_lists), systems = names_in(system_lists);
+    for (unsigned i = 0; i < systems->len; i++) {
+        const char *system = systems->pdata[i];
+        bool is_own_file = gpus->len == 0 && g_file_test(system, G_FILE_TEST_IS_REGULAR);
+        if (!is_own_file && !config_is_system(system, error))
+            return NULL;
+        for (unsigned k = 0; k < MAX(gpus->len, 1); k++) {
+            g_autofree char *name =
+                gpus->len ? g_strconcat(gpus->pdata[k], "@", system, NULL) : g_strdup(system);
+            g_strv_builder_add(all, name);
+        }
+    }
+    return g_strv_builder_end(all);
+}
+
+GArray *cli_load_gpus(GStrv gpu_lists, GStrv system_lists, GStrv overrides, GError **error) {
+    g_auto(GStrv) lists = gpus_in_systems(gpu_lists, system_lists, error);
+    if (!lists)
+        return NULL;
+    g_autoptr(GPtrArray) names = names_in(lists);
     if (names->len == 0 || names->len > MAX_GPUS) {
         fail(error, "give 1 to %d GPUs with --gpu, as in --gpu h100-sxm5,mi300x", MAX_GPUS);
         return NULL;

@@ -47,7 +47,8 @@ static int run(char **arguments) {
         return cli_refuse(error);
     cli_tell_namesakes_apart(gpus, (const char *[]){from_name, to_name}, 2);
     g_autoptr(Workload) workload = cli_open_workload(*common.operands, &given, &error);
-    return workload && cli_check_workload(workload, gpus, 1, &error)
+    return workload && workload_has_kernels(workload, &error) &&
+                   cli_check_workload(workload, gpus, 1, &error)
                ? port_and_answer(workload, &gpus[0], &gpus[1], &given, &common)
                : cli_refuse(error);
 }

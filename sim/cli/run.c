@@ -1,11 +1,14 @@
 #include "sim/cli/cli.h"
 #include "sim/cli/describe/pictures.h"
 #include "sim/cli/describe/prediction.h"
+#include "sim/cli/describe/timeline.h"
+#include "sim/cli/output_file.h"
 #include "sim/cli/progress.h"
 #include "sim/cli/workload_options.h"
 
 static int predict_and_answer(const Workload *workload, const GpuConfig *config,
-                              PredictOptions options, const CommonOptions *common) {
+                              PredictOptions options, const char *trace_path,
+                              const CommonOptions *common) {
     Progress progress;
     progress_start(&progress);
     options.replay.on_progress = progress_update;
@@ -14,6 +17,9 @@ static int predict_and_answer(const Workload *workload, const GpuConfig *config,
     g_autoptr(Prediction) prediction = predict(workload, config, &options, &error);
     progress_end(&progress);
     if (!prediction)
+        return cli_refuse(error);
+    g_autofree char *trace = trace_path ? timeline_as_trace(prediction) : NULL;
+    if (trace && !output_file_write(trace_path, trace, &error))
         return cli_refuse(error);
     cli_warn_of(&prediction->warnings);
     g_autoptr(Item) document = document_new();
@@ -24,37 +30,47 @@ static int predict_and_answer(const Workload *workload, const GpuConfig *config,
 }
 
 static int run(char **arguments) {
-    g_autofree char *gpu = NULL;
+    g_autofree char *gpu = NULL, *trace_path = NULL;
     g_auto(WorkloadOptions) given = {0};
     const GOptionEntry entries[] = {
         TEXT_OPTION("gpu", 'g', &gpu, "GPU", "A name from 'warpsim gpus', or the path of a config"),
+        SYSTEM_OPTION(&given.systems),
+        TEXT_OPTION("trace", 0, &trace_path, "FILE",
+                    "Write the timeline as JSON that Perfetto opens"),
         WORKLOAD_OPTIONS(&given, "Override a config key"),
         {0}};
     g_auto(CommonOptions) common = {0};
     g_autoptr(GError) error = NULL;
     if (!cli_parse(&RUN_COMMAND, arguments, entries, 1, &common, &error))
         return cli_refuse(error);
-    if (!*common.operands || !gpu) {
+    if (!*common.operands || !(gpu || given.systems)) {
         fail(&error, "give a %s, as in 'warpsim run triad --gpu h100-sxm5'",
              *common.operands ? "GPU" : "workload");
         return cli_refuse(error);
     }
-    GpuConfig config;
     PredictOptions options;
-    if (!cli_predict_options(&given, &options, &error) ||
-        !cli_load_gpu(gpu, given.overrides, &config, &error))
+    g_autoptr(GArray) configs =
+        cli_load_gpus((char *[]){gpu, NULL}, given.systems, given.overrides, &error);
+    if (configs && configs->len > 1)
+        fail(&error, "'run' takes one GPU or system; 'compare' takes several");
+    if (error || !cli_predict_options(&given, &options, &error) ||
+        (trace_path && !output_file_check("--trace", trace_path, arguments, &error)))
         return cli_refuse(error);
+    const GpuConfig *config = &g_array_index(configs, GpuConfig, 0);
     g_autoptr(Workload) workload = cli_open_workload(*common.operands, &given, &error);
-    return workload ? predict_and_answer(workload, &config, options, &common) : cli_refuse(error);
+    return workload ? predict_and_answer(workload, config, options, trace_path, &common)
+                    : cli_refuse(error);
 }
 
 const CliCommand RUN_COMMAND = {
     "run", "WORKLOAD --gpu GPU", "Predict how long a kernel or trace takes, and say why",
     "WORKLOAD is a name from 'warpsim kernels', a kernel file, a CUDA, HIP or PTX file, a\n"
-    "launch file (.workload), or an Accel-Sim folder, list or trace.\n\n"
+    "launch file (.workload), a language model's config.json, a profile, or an Accel-Sim\n"
+    "folder, list or trace.\n\n"
     "Examples:\n"
     "  warpsim run triad --gpu h100-sxm5 -p n=2^20 --cache warm\n"
     "  warpsim run stride --gpu mi300x --set l1.sector_bytes=32\n"
+    "  warpsim run solver.workload --system hgx-h100:4 --trace solver.json\n"
     "  warpsim run saxpy.cu --gpu h100 --grid 4096 --block 256 \\\n"
     "      --arg 2^20 --arg 2.0 --arg 'f32[2^20]' --arg 'f32[2^20]'\n",
     run};

@@ -53,7 +53,8 @@ static int run(char **arguments) {
         !read_more(percent, &more, &error) || !cli_load_gpu(gpu, given.overrides, &config, &error))
         return cli_refuse(error);
     g_autoptr(Workload) workload = cli_open_workload(*common.operands, &given, &error);
-    return workload && cli_check_workload(workload, &config, 1, &error)
+    return workload && workload_has_kernels(workload, &error) &&
+                   cli_check_workload(workload, &config, 1, &error)
                ? study_and_answer(workload, &config, more, &given, &common)
                : cli_refuse(error);
 }

@@ -38,7 +38,8 @@ static Sweep *open_sweep(const char *name, GStrv gpus, GStrv assignments,
         with_varied(name && is_source_file(name) ? assignments : NULL, given->parameters);
     WorkloadOptions own = {.parameters = parameters, .launch = given->launch};
     g_autoptr(Workload) workload = cli_open_workload(name, &own, error);
-    GArray *configs = workload ? cli_load_gpus(gpus, given->overrides, error) : NULL;
+    GArray *configs =
+        workload ? cli_load_gpus(gpus, given->systems, given->overrides, error) : NULL;
     return configs ? sweep_new(g_steal_pointer(&workload), configs, assignments, &options,
                                grade_name_of, error)
                    : NULL;
@@ -49,6 +50,7 @@ bool sweep_request_read(char **arguments, SweepRequest *request, GError **error)
     g_auto(WorkloadOptions) given = {0};
     const GOptionEntry entries[] = {
         TEXTS_OPTION("gpu", 'g', &gpus, "GPU,...", "Names from 'warpsim gpus', configs, or all"),
+        SYSTEM_OPTION(&given.systems),
         TEXTS_OPTION("vary", 0, &assignments, "KEY=VALUES",
                      "A config key or kernel parameter, and its values"),
         TEXT_OPTION("csv", 0, &request->csv_path, "FILE",

@@ -3,6 +3,7 @@
 void workload_options_clear(WorkloadOptions *given) {
     g_strfreev(given->parameters);
     g_strfreev(given->overrides);
+    g_strfreev(given->systems);
     g_free(given->cache);
     launch_options_clear(&given->launch);
 }

@@ -6,7 +6,7 @@
 #include "sim/study/trial.h"
 
 typedef struct {
-    GStrv parameters, overrides;
+    GStrv parameters, overrides, systems;
     char *cache;
     gboolean exact;
     LaunchOptions launch;

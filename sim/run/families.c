@@ -16,8 +16,8 @@ GArray *families_by_time(const Prediction *prediction) {
         }
         unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, kernel->name));
         Family *family = &g_array_index(families, Family, place);
-        family->launches++;
-        family->time_us += kernel->time_us;
+        family->launches += prediction_kernel(prediction, i)->runs;
+        family->time_us += prediction_kernel(prediction, i)->runs * kernel->time_us;
         if (kernel->time_us > family->longest->time_us)
             family->longest = kernel;
     }
@@ -26,8 +26,9 @@ GArray *families_by_time(const Prediction *prediction) {
 }
 
 const KernelResult *main_kernel_of(const Prediction *prediction) {
+    static const KernelResult NO_KERNEL = {.name = "", .bottleneck = LINKS_BOTTLENECK};
     g_autoptr(GArray) families = families_by_time(prediction);
-    return g_array_index(families, Family, 0).longest;
+    return families->len ? g_array_index(families, Family, 0).longest : &NO_KERNEL;
 }
 
 size_t main_launch_of(const Prediction *prediction) {

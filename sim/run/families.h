@@ -3,18 +3,21 @@
 
 #include "sim/run/predict.h"
 
+#define LINKS_BOTTLENECK                                                                           \
+    { "links", "communication", "Send less, or overlap it with kernels in another stream." }
+
 /* All the launches of one name. */
 typedef struct {
     const char *name;
-    unsigned launches;
-    double time_us;
+    double launches, time_us;
     const KernelResult *longest;
 } Family;
 
 /* Every Family, the longest in all first. The caller frees the array. */
 GArray *families_by_time(const Prediction *prediction);
 
-/* The longest launch of the first family: the one that a report explains. */
+/* The longest launch of the first family: the one that a report explains. Without launches, it is
+ * empty and limited by the links. */
 const KernelResult *main_kernel_of(const Prediction *prediction);
 
 /* Its place among the launches. */

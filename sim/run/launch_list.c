@@ -46,13 +46,15 @@ static LaunchInfo *list_planned(const Workload *workload, const GpuConfig *confi
     g_autofree unsigned *firsts = g_new0(unsigned, count);
     for (unsigned i = 0; count > 1 && i < count; i++) {
         unsigned planned = workload_command(workload, i)->planned;
+        if (workload_command(workload, i)->kind != COMMAND_LAUNCH)
+            continue;
         if (planned == known) {
             g_autoptr(KernelSource) source = open_checked(workload, i, config, error);
             if (!source)
                 return NULL;
             firsts[known++] = i;
         }
-        launches[i].identity = firsts[planned];
+        launches[i] = (LaunchInfo){workload_command(workload, i)->stream, firsts[planned]};
     }
     return g_steal_pointer(&launches);
 }

@@ -1,7 +1,6 @@
 #include "sim/run/predict.h"
 
 #include "sim/run/launch_list.h"
-#include "sim/timeline/timeline.h"
 
 /* What one launch gave. */
 typedef struct {
@@ -48,6 +47,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 
 void prediction_free(Prediction *prediction) {
     g_array_unref(prediction->kernels);
+    g_clear_pointer(&prediction->timeline, timeline_free);
     warnings_destroy(&prediction->warnings);
     g_free(prediction);
 }
@@ -56,7 +56,7 @@ double prediction_library_factor(const Prediction *prediction) {
     double simulated_us = 0;
     for (unsigned i = 0; i < prediction->kernels->len; i++) {
         const TimedKernel *kernel = prediction_kernel(prediction, i);
-        simulated_us += kernel->result.time_us / kernel->library.value;
+        simulated_us += kernel->runs * kernel->result.time_us / kernel->library.value;
     }
     return simulated_us > 0 ? prediction->kernel_time_us / simulated_us : 1;
 }
@@ -87,6 +87,11 @@ static void stand_for_operator(TimedKernel *kernel, const GpuConfig *config) {
     kernel->result.cycles = whole_cycles((double)kernel->result.cycles * kernel->library.value);
 }
 
+/* One layer stands for all, whose weights are never cached. */
+static bool starts_cold(const Run *run) {
+    return run->workload->inference != NULL;
+}
+
 static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **error) {
     const Command *command = workload_command(run->workload, (unsigned)index);
     g_autoptr(KernelSource) source =
@@ -97,7 +102,9 @@ static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **e
     options.is_last = is_last;
     g_autoptr(Outcome) outcome = g_new0(Outcome, 1);
     outcome->warnings = warnings_new();
-    if (!source || !replay_launch(run->device, source, &options, &outcome->kernel.result, error))
+    g_autoptr(Device) cold = starts_cold(run) ? device_new(&run->config->gpu) : NULL;
+    if (!source ||
+        !replay_launch(cold ? cold : run->device, source, &options, &outcome->kernel.result, error))
         return NULL;
     outcome->kernel.choices = source->choices ? g_array_ref(source->choices) : NULL;
     outcome->kernel.compiled = workload_compiled(run->workload, command, run->config);
@@ -120,7 +127,10 @@ static Outcome *replay_in_turn(Run *run, int64_t identity, GError **error) {
     return replay_command(run, identity, is_last, error);
 }
 
-static bool run_launch(Run *run, const LaunchInfo *launch, Prediction *prediction, GError **error) {
+static bool run_launch(Run *run, unsigned index, Prediction *prediction, GError **error) {
+    const LaunchInfo *launch = &run->launches[index];
+    if (starts_cold(run))
+        run->previous = run->replayed_last = NO_LAUNCH;
     gpointer pair = GSIZE_TO_POINTER((uint64_t)run->previous << 32U | launch->identity);
     const Outcome *known = g_hash_table_lookup(run->outcomes, pair);
     g_autoptr(Outcome) fresh = known ? NULL : replay_in_turn(run, launch->identity, error);
@@ -129,13 +139,15 @@ static bool run_launch(Run *run, const LaunchInfo *launch, Prediction *predictio
         return false;
     TimedKernel kernel = copy_kernel(outcome->kernel);
     kernel.is_repeat = known != NULL;
+    kernel.runs = 1 + workload_command(run->workload, index)->more_runs;
     if (run->workload->commands->len > 1)
         kernel.result.stream = launch->stream;
     g_array_append_val(prediction->kernels, kernel);
-    prediction->kernel_time_us += kernel.result.time_us;
+    prediction->kernel_time_us += kernel.runs * kernel.result.time_us;
     counters_add(&prediction->totals, &kernel.result.counters);
     warnings_merge(&prediction->warnings, &outcome->warnings);
-    if (fresh && run->has_run[launch->identity] && !run->options->replay.exact)
+    if (fresh && (run->has_run[launch->identity] || starts_cold(run)) &&
+        !run->options->replay.exact)
         g_hash_table_insert(run->outcomes, pair, g_steal_pointer(&fresh));
     run->has_run[launch->identity] = true;
     run->previous = launch->identity;
@@ -150,38 +162,50 @@ static Prediction *run_launches(Run *run, GError **error) {
     prediction->warnings = warnings_new();
     for (unsigned i = 0; i < run->workload->commands->len; i++, run->commands_done++) {
         const Command *command = workload_command(run->workload, i);
-        if (command->kind == COMMAND_LAUNCH &&
-            !run_launch(run, &run->launches[i], prediction, error))
+        if (command->kind == COMMAND_LAUNCH && !run_launch(run, i, prediction, error))
             return NULL;
-        prediction->copies += command->kind != COMMAND_LAUNCH;
-        prediction->copied_bytes += command->bytes;
+        prediction->copies += command_is_copy(command);
+        prediction->copied_bytes += command_is_copy(command) ? command->bytes : 0;
     }
     return g_steal_pointer(&prediction);
 }
 
-static bool place_on_timeline(const Run *run, Prediction *prediction, GError **error) {
-    unsigned count = run->workload->commands->len;
-    g_autofree Activity *activities = g_new(Activity, count);
-    TimedKernel *kernels = &g_array_index(prediction->kernels, TimedKernel, 0), *kernel = kernels;
-    for (unsigned i = 0; i < count; i++) {
-        const Command *command = workload_command(run->workload, i);
-        activities[i] = (Activity){.kind = command->kind, .bytes = command->bytes};
-        if (command->kind == COMMAND_LAUNCH) {
-            const KernelResult *result = &kernel++->result;
-            activities[i].stream = result->stream;
-            activities[i].solo_us = result->time_us;
-            activities[i].gpu_share = result->gpu_share;
-        }
+static GArray *activities_of(const Workload *workload) {
+    GArray *activities = g_array_new(false, false, sizeof(Activity));
+    for (unsigned i = 0, launches = 0; i < workload->commands->len; i++) {
+        Activity activity = {*workload_command(workload, i), .launch = launches};
+        launches += activity.command.kind == COMMAND_LAUNCH;
+        g_array_append_val(activities, activity);
     }
-    if (!timeline_schedule(&run->config->gpu, activities, count, error))
+    return activities;
+}
+
+static bool place_on_timeline(const Run *run, GArray *activities, Prediction *prediction,
+                              GError **error) {
+    const Workload *workload = run->workload;
+    for (unsigned i = 0; i < activities->len; i++) {
+        Activity *activity = activity_at(activities, i);
+        if (activity->command.kind != COMMAND_LAUNCH)
+            continue;
+        const KernelResult *result = &prediction_kernel(prediction, activity->launch)->result;
+        activity->command.stream = result->stream;
+        activity->solo_us = result->time_us;
+        activity->gpu_share = result->gpu_share;
+    }
+    prediction->timeline =
+        timeline_new(&run->config->gpu, workload->gpus, activities, workload->name, error);
+    if (!prediction->timeline)
         return false;
-    kernel = kernels;
-    for (const Activity *activity = activities; activity < activities + count; activity++) {
-        prediction->time_us = fmax(prediction->time_us, activity->end_us);
-        if (activity->kind == COMMAND_LAUNCH) {
-            kernel->start_us = activity->start_us;
-            kernel++->end_us = activity->end_us;
-        }
+    prediction->time_us = workload->inference
+                              ? timeline_repeated_us(prediction->timeline, activities->len, false)
+                              : prediction->timeline->time_us;
+    for (unsigned i = 0; i < activities->len; i++) {
+        const Activity *activity = activity_at(activities, i);
+        if (activity->command.kind != COMMAND_LAUNCH)
+            continue;
+        TimedKernel *kernel = &g_array_index(prediction->kernels, TimedKernel, activity->launch);
+        kernel->start_us = activity->start_us;
+        kernel->end_us = activity->end_us;
     }
     return true;
 }
@@ -208,7 +232,7 @@ static Prediction *run_rounds(Run run, unsigned rounds, GError **error) {
 
 static bool rehearse(const Workload *workload, const Run *run) {
     if (run->options->replay.exact || workload->commands->len > 1 ||
-        workload_is_recording(workload))
+        !workload_has_kernels(workload, NULL) || workload_is_recording(workload))
         return false;
     g_autoptr(KernelSource) source =
         workload_open_launch(workload, workload_command(workload, 0), run->config, NULL);
@@ -217,6 +241,11 @@ static bool rehearse(const Workload *workload, const Run *run) {
 
 Prediction *predict(const Workload *workload, const GpuConfig *config,
                     const PredictOptions *options, GError **error) {
+    g_autoptr(GArray) activities = activities_of(workload);
+    if (!workload_check_fit(workload, &config->gpu, error) ||
+        (workload->plan &&
+         !timeline_check(&config->gpu, workload->gpus, activities, workload->name, error)))
+        return NULL;
     g_autoptr(Device) device = device_new(&config->gpu);
     Run run = {options->earlier, config, options, .device = device};
     if (options->earlier && !rehearse(options->earlier, &run)) {
@@ -228,7 +257,7 @@ Prediction *predict(const Workload *workload, const GpuConfig *config,
     run.is_wanted = true;
     unsigned rounds = options->warm && !rehearse(workload, &run) ? 2 : 1;
     g_autoptr(Prediction) prediction = run_rounds(run, rounds, error);
-    if (!prediction || !place_on_timeline(&run, prediction, error))
+    if (!prediction || !place_on_timeline(&run, activities, prediction, error))
         return NULL;
     return g_steal_pointer(&prediction);
 }

@@ -4,6 +4,7 @@
 #include "model/config.h"
 #include "sim/core/replay.h"
 #include "sim/run/operator_table.h"
+#include "sim/timeline/timeline.h"
 #include "traces/workload.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     KernelResult result;
     double start_us, end_us;
+    double runs;            /* 1, unless it stands for others */
     bool is_repeat;         /* taken over from an identical earlier launch */
     GArray *choices;        /* Choice; null for a recording */
     OperatorFigure library; /* its operator's factor, which the result's time and cycles include */
@@ -23,10 +25,11 @@ typedef struct {
 
 typedef struct {
     double time_us;        /* of the whole timeline */
-    double kernel_time_us; /* summed over the kernels */
+    double kernel_time_us; /* summed over the launches, each on one GPU */
     uint64_t copies, copied_bytes;
     Counters totals;
     GArray *kernels; /* TimedKernel, one for each launch */
+    Timeline *timeline;
     Warnings warnings;
 } Prediction;
 
@@ -37,7 +40,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prediction, prediction_free)
 
 /* The time that answers "how long?": one launch's own duration, or else the whole timeline. */
 static inline double prediction_answer_us(const Prediction *prediction) {
-    bool is_one_launch = prediction->kernels->len == 1 && prediction->copies == 0;
+    bool is_one_launch =
+        prediction->kernels->len == 1 && prediction->timeline->activities->len == 1;
     return is_one_launch ? prediction->kernel_time_us : prediction->time_us;
 }
 

@@ -68,9 +68,11 @@ static Standing standing_of(const Comparison *comparison, const Mix *mix,
     standing.error /= standing.time_us;
     const Gpu *machine = &candidates->configs[gpu].gpu;
     double seconds = standing.time_us / G_USEC_PER_SEC;
-    standing.per_price = machine->board.gpus / seconds / candidates->prices[gpu];
-    standing.most_joules =
-        machine->board.power_w > 0 ? seconds * machine->board.power_w / machine->board.gpus : NAN;
+    double gpus = standing.trial->workload->gpus;
+    standing.per_price = machine->board.gpus / gpus / seconds / candidates->prices[gpu];
+    standing.most_joules = machine->board.power_w > 0
+                               ? seconds * gpus * machine->board.power_w / machine->board.gpus
+                               : NAN;
     return standing;
 }
 

@@ -51,7 +51,8 @@ static double sampling_error_of(const Prediction *prediction) {
     double error_us = 0;
     for (unsigned i = 0; i < prediction->kernels->len; i++) {
         const KernelResult *kernel = &prediction_kernel(prediction, i)->result;
-        error_us += kernel->sampling_error * kernel->time_us;
+        error_us +=
+            prediction_kernel(prediction, i)->runs * kernel->sampling_error * kernel->time_us;
     }
     return error_us / prediction->kernel_time_us;
 }

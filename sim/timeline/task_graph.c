@@ -1,11 +1,12 @@
 #include "sim/timeline/task_graph.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/wait.h>
 
-TaskGraph *task_graph_new(double host_link_gbs) {
+TaskGraph *task_graph_new(void) {
     TaskGraph *graph = g_new(TaskGraph, 1);
-    *graph = (TaskGraph){host_link_gbs, g_array_new(false, false, sizeof(Task)),
+    *graph = (TaskGraph){g_array_new(false, false, sizeof(Task)),
                          g_array_new(false, false, sizeof(Wait))};
     return graph;
 }
@@ -16,14 +17,15 @@ void task_graph_free(TaskGraph *graph) {
     g_free(graph);
 }
 
-unsigned task_graph_add(TaskGraph *graph, Task task) {
+unsigned task_graph_add(TaskGraph *graph, Task task, unsigned awaited) {
     g_array_append_val(graph->tasks, task);
+    task_graph_await(graph, graph->tasks->len - 1, awaited);
     return graph->tasks->len - 1;
 }
 
-void task_graph_await(TaskGraph *graph, unsigned awaited) {
-    Wait wait = {graph->tasks->len - 1, awaited};
-    g_array_append_val(graph->waits, wait);
+void task_graph_await(TaskGraph *graph, unsigned task, unsigned awaited) {
+    if (awaited != NO_TASK)
+        g_array_append_vals(graph->waits, &(Wait){task, awaited}, 1);
 }
 
 static char *companion_path(void) {
@@ -33,12 +35,11 @@ static char *companion_path(void) {
 }
 
 /* The companion reads everything before it writes, so neither side can block the other. */
-static bool send_graph(const TaskGraph *graph, int pipe) {
+static bool send_graph(const TaskGraph *graph, const char *platform, int pipe) {
     FILE *stream = fdopen(pipe, "w");
-    GraphHeader header = {PROTOCOL_VERSION, graph->tasks->len, graph->waits->len,
-                          graph->host_link_gbs};
+    GraphHeader header = {PROTOCOL_VERSION, strlen(platform), graph->tasks->len, graph->waits->len};
     bool sent =
-        fwrite(&header, sizeof header, 1, stream) == 1 &&
+        fwrite(&header, sizeof header, 1, stream) == 1 && fputs(platform, stream) >= 0 &&
         fwrite(graph->tasks->data, sizeof(Task), header.task_count, stream) == header.task_count &&
         fwrite(graph->waits->data, sizeof(Wait), header.wait_count, stream) == header.wait_count;
     return fclose(stream) == 0 && sent;
@@ -50,7 +51,7 @@ static bool receive_spans(Span *spans, size_t count, int pipe) {
     return fclose(stream) == 0 && received;
 }
 
-Span *task_graph_run(const TaskGraph *graph, GError **error) {
+Span *task_graph_run(const TaskGraph *graph, const char *platform, GError **error) {
     g_autofree char *path = companion_path();
     char *arguments[] = {path, NULL};
     GPid companion = 0;
@@ -63,7 +64,7 @@ Span *task_graph_run(const TaskGraph *graph, GError **error) {
         return NULL;
     }
     g_autofree Span *spans = g_new(Span, graph->tasks->len);
-    bool sent = send_graph(graph, input),
+    bool sent = send_graph(graph, platform, input),
          received = receive_spans(spans, graph->tasks->len, output);
     if (waitpid(companion, &status, 0) == companion && status == 0 && sent && received)
         return g_steal_pointer(&spans);

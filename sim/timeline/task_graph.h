@@ -5,20 +5,33 @@
 #include "model/support/error.h"
 #include "sim/timeline/protocol.h"
 
+#define NO_TASK G_MAXUINT
+
 typedef struct {
-    double host_link_gbs;
     GArray *tasks, *waits;
 } TaskGraph;
 
-TaskGraph *task_graph_new(double host_link_gbs);
+TaskGraph *task_graph_new(void);
 void task_graph_free(TaskGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TaskGraph, task_graph_free)
 
-/* Returns the task's number. */
-unsigned task_graph_add(TaskGraph *graph, Task task);
+static inline const Task *task_at(const TaskGraph *graph, unsigned number) {
+    return &g_array_index(graph->tasks, Task, number);
+}
 
-/* Makes the task added last wait for an earlier one. */
-void task_graph_await(TaskGraph *graph, unsigned awaited);
+/* Returns the task's number. In both, what is awaited may be NO_TASK. */
+unsigned task_graph_add(TaskGraph *graph, Task task, unsigned awaited);
+void task_graph_await(TaskGraph *graph, unsigned task, unsigned awaited);
 
-/* A span for each task. The caller frees them. */
-Span *task_graph_run(const TaskGraph *graph, GError **error);
+/* The numbers of tasks of which each waits for the next, and the last for the first. It is empty
+ * where there are none. The caller frees it. */
+GArray *task_graph_find_cycle(const TaskGraph *graph);
+
+/* A span for each task of a graph without a cycle. The caller frees them. */
+Span *task_graph_run(const TaskGraph *graph, const char *platform, GError **error);
+
+/* The same without SimGrid's start-up, where no two tasks share anything and none is a flow. */
+Span *task_graph_add_up(const TaskGraph *graph);
+
+/* The tasks that the end of the last one waited for, backwards. The caller frees it. */
+GArray *task_graph_critical_path(const TaskGraph *graph, const Span *spans);

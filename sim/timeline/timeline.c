@@ -1,90 +1,136 @@
-#include "sim/timeline/timeline.h"
-
-#include "sim/timeline/task_graph.h"
+/* Runs the tasks, and reads the timeline from their times. */
+#include "sim/timeline/builder.h"
 
 #include <math.h>
 
-enum { HOST_LANE = 0 };
-
-typedef struct {
-    unsigned lane;
-    unsigned last_task;
-    double gap_us;   /* after that task */
-    bool is_awaited; /* by a copy, since that task */
-} Stream;
-
-static Stream *stream_numbered(GHashTable *streams, const uint64_t *number) {
-    Stream *stream = g_hash_table_lookup(streams, number);
-    if (!stream) {
-        stream = g_new(Stream, 1);
-        *stream = (Stream){.lane = HOST_LANE + 1 + g_hash_table_size(streams), .is_awaited = true};
-        g_hash_table_insert(streams, (gpointer)number, stream);
-    }
-    return stream;
-}
-
-/* After a kernel of this duration. It is negative where the next one's set-up overlaps. */
-static double gap_after_us(const Gpu *gpu, double solo_us, bool is_graph) {
-    double gap = is_graph ? gpu->launch.graph_us - gpu->launch.kernel_us
-                          : gpu->launch.stream_us - gpu->launch.kernel_us;
-    return fmax(gap, gpu->launch.interval_us - solo_us);
-}
-
 double timeline_chain_interval_us(const Gpu *gpu, double solo_us, bool is_graph) {
-    return fmax(solo_us + gap_after_us(gpu, solo_us, is_graph), is_graph ? 0 : gpu->launch.host_us);
+    return fmax(solo_us + gap_after_us(gpu, solo_us, is_graph ? BY_GRAPH : BY_HOST),
+                is_graph ? 0 : gpu->launch.host_us);
 }
 
-/* Returns the task that stands for the activity. */
-static unsigned add_copy(TaskGraph *graph, const Gpu *gpu, const Activity *copy, GPtrArray *busy) {
-    task_graph_add(graph, (Task){HOST_LANE, TASK_DELAY, gpu->host.latency_us, 0});
-    for (unsigned i = 0; i < busy->len; i++) {
-        Stream *stream = busy->pdata[i];
-        task_graph_await(graph, stream->last_task);
-        stream->is_awaited = true;
-    }
-    g_ptr_array_set_size(busy, 0);
-    TaskKind direction = copy->kind == COMMAND_UPLOAD ? TASK_UPLOAD : TASK_DOWNLOAD;
-    return task_graph_add(graph, (Task){HOST_LANE, direction, (double)copy->bytes, 0});
+void timeline_free(Timeline *timeline) {
+    g_array_unref(timeline->activities);
+    g_array_unref(timeline->placements);
+    g_array_unref(timeline->critical_path);
+    g_array_unref(timeline->links);
+    g_free(timeline);
 }
 
-static unsigned add_launch(TaskGraph *graph, const Gpu *gpu, const Activity *launch, Stream *stream,
-                           GPtrArray *busy) {
-    unsigned submission =
-        task_graph_add(graph, (Task){HOST_LANE, TASK_DELAY, gpu->launch.host_us, 0});
-    if (!stream->is_awaited && stream->gap_us > 0)
-        task_graph_add(graph, (Task){stream->lane, TASK_DELAY, stream->gap_us, 0});
-    stream->gap_us = gap_after_us(gpu, launch->solo_us, false);
-    stream->last_task = task_graph_add(
-        graph, (Task){stream->lane, TASK_KERNEL, launch->solo_us, launch->gpu_share});
-    task_graph_await(graph, submission);
-    if (stream->is_awaited)
-        g_ptr_array_add(busy, stream);
-    stream->is_awaited = false;
-    return stream->last_task;
+static void place_activities(Timeline *timeline, const GraphBuilder *builder, const Span *spans) {
+    for (unsigned i = builder->stretches->len; i-- > 0;) {
+        const Stretch *stretch = &g_array_index(builder->stretches, Stretch, i);
+        Activity *activity = activity_at(timeline->activities, stretch->activity);
+        activity->start_us = spans[stretch->first].start_us;
+        activity->end_us = spans[stretch->last].end_us;
+        g_array_index(timeline->placements, Placement, i) =
+            (Placement){stretch->activity, stretch->gpu, activity->start_us, activity->end_us};
+        timeline->time_us = fmax(timeline->time_us, activity->end_us);
+    }
 }
 
-bool timeline_schedule(const Gpu *gpu, Activity *activities, size_t count, GError **error) {
-    if (count == 1) { /* nothing can overlap, so SimGrid's start-up is saved */
-        activities->start_us = gpu->launch.host_us;
-        activities->end_us = activities->start_us + activities->solo_us;
-        return true;
+static void trace_critical_path(Timeline *timeline, const GraphBuilder *builder,
+                                const Span *spans) {
+    g_autoptr(GArray) tasks = task_graph_critical_path(builder->graph, spans);
+    GArray *path = timeline->critical_path;
+    for (unsigned i = tasks->len; i-- > 0;) {
+        unsigned task = g_array_index(tasks, unsigned, i);
+        PathStep step =
+            g_array_index(builder->steps, PathStep, task_at(builder->graph, task)->label);
+        step.time_us = spans[task].end_us - spans[task].start_us;
+        PathStep *last = path->len ? &g_array_index(path, PathStep, path->len - 1) : NULL;
+        if (last && last->activity == step.activity && last->spent == step.spent)
+            last->time_us += step.time_us;
+        else if (step.time_us > 0)
+            g_array_append_val(path, step);
     }
-    g_autoptr(TaskGraph) graph = task_graph_new(gpu->host.bandwidth_gbs);
-    g_autoptr(GHashTable) streams =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
-    g_autoptr(GPtrArray) busy = g_ptr_array_new();
-    g_autofree unsigned *tasks = g_new(unsigned, count);
-    for (size_t i = 0; i < count; i++) {
-        const Activity *activity = &activities[i];
-        tasks[i] = activity->kind == COMMAND_LAUNCH
-                       ? add_launch(graph, gpu, activity,
-                                    stream_numbered(streams, &activity->stream), busy)
-                       : add_copy(graph, gpu, activity, busy);
+}
+
+/* A moment at which a GPU's number of running kernels or transfers changes. */
+typedef struct {
+    unsigned gpu;
+    double time_us;
+    int kernels, transfers;
+} Change;
+
+static int by_gpu_and_time(gconstpointer a, gconstpointer b) {
+    const Change *left = a, *right = b;
+    if (left->gpu != right->gpu)
+        return left->gpu < right->gpu ? -1 : 1;
+    return (left->time_us > right->time_us) - (left->time_us < right->time_us);
+}
+
+static void measure_communication(Timeline *timeline) {
+    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
+    for (unsigned i = 0; i < timeline->placements->len; i++) {
+        const Placement *at = &g_array_index(timeline->placements, Placement, i);
+        const Command *command = &activity_at(timeline->activities, at->activity)->command;
+        int kernels = command->kind == COMMAND_LAUNCH, transfers = command_communicates(command);
+        const Change both[] = {{at->gpu, at->start_us, kernels, transfers},
+                               {at->gpu, at->end_us, -kernels, -transfers}};
+        g_array_append_vals(changes, both, 2);
     }
-    g_autofree Span *spans = task_graph_run(graph, error);
-    for (size_t i = 0; spans && i < count; i++) {
-        activities[i].start_us = spans[tasks[i]].start_us;
-        activities[i].end_us = spans[tasks[i]].end_us;
+    g_array_sort(changes, by_gpu_and_time);
+    Change now = {0};
+    double all_us = 0, exposed_us = 0;
+    for (unsigned i = 0; i < changes->len; i++) {
+        Change next = g_array_index(changes, Change, i);
+        double passed_us = now.transfers ? next.time_us - now.time_us : 0;
+        all_us = next.gpu == now.gpu ? all_us + passed_us : 0;
+        exposed_us = next.gpu == now.gpu ? exposed_us + (now.kernels ? 0 : passed_us) : 0;
+        if (exposed_us > timeline->exposed_us ||
+            (exposed_us == timeline->exposed_us && all_us > timeline->communication_us)) {
+            timeline->exposed_us = exposed_us;
+            timeline->communication_us = all_us;
+        }
+        now = (Change){next.gpu, next.time_us, now.kernels + next.kernels,
+                       now.transfers + next.transfers};
     }
-    return spans != NULL;
+}
+
+bool timeline_check(const Gpu *gpu, unsigned gpus, const GArray *activities, const char *path,
+                    GError **error) {
+    g_auto(GraphBuilder) builder = {gpu, gpus, activities, path, .error = error};
+    return builder_build(&builder);
+}
+
+static Span *run_tasks(const GraphBuilder *builder) {
+    if (builder->activities->len == 1 && builder->platform.links->len == 0)
+        return task_graph_add_up(builder->graph);
+    g_autofree char *platform = platform_xml(&builder->platform);
+    return task_graph_run(builder->graph, platform, builder->error);
+}
+
+Timeline *timeline_new(const Gpu *gpu, unsigned gpus, GArray *activities, const char *path,
+                       GError **error) {
+    g_auto(GraphBuilder) builder = {gpu, gpus, activities, path, .error = error};
+    if (!builder_build(&builder))
+        return NULL;
+    if (builder.stretches->len == 0) {
+        fail(error, "%s: nothing in it takes any time on this system", path);
+        return NULL;
+    }
+    g_autofree Span *spans = run_tasks(&builder);
+    if (!spans)
+        return NULL;
+    Timeline *timeline = g_new(Timeline, 1);
+    *timeline = (Timeline){gpus, .activities = g_array_ref(activities),
+                           .placements = g_array_new(false, false, sizeof(Placement)),
+                           .critical_path = g_array_new(false, false, sizeof(PathStep)),
+                           .links = g_array_ref(builder.platform.links)};
+    g_array_set_size(timeline->placements, builder.stretches->len);
+    place_activities(timeline, &builder, spans);
+    trace_critical_path(timeline, &builder, spans);
+    measure_communication(timeline);
+    return timeline;
+}
+
+double timeline_repeated_us(const Timeline *timeline, unsigned end, bool only_communication) {
+    double total_us = 0, reached_us = 0;
+    for (unsigned i = 0; i < MIN(end, timeline->activities->len); i++) {
+        const Activity *activity = activity_at(timeline->activities, i);
+        if (!only_communication || command_communicates(&activity->command))
+            total_us += fmax(activity->end_us - reached_us, 0) * (1 + activity->command.more_runs);
+        reached_us = fmax(reached_us, activity->end_us);
+    }
+    return total_us;
 }

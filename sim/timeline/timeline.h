@@ -1,22 +1,75 @@
-/* Places launches and copies in time. The host submits them in order; a copy waits for all earlier
- * work and holds the host up; kernels of one stream take turns, and those of different streams
- * share the GPU. */
+/* Places a program's commands in time, on one GPU or on many. Each GPU has a host thread, which
+ * submits them in order. Those of one stream take turns, kernels of different streams share their
+ * GPU, and transfers share links. */
 #pragma once
 
-#include "model/gpu.h"
-#include "traces/workload.h"
+#include "sim/timeline/platform.h"
+#include "traces/command.h"
 
+/* A command, with what the replay found of a launch. */
 typedef struct {
-    CommandKind kind;
-    uint64_t bytes;   /* of a copy */
-    uint64_t stream;  /* the rest is for a launch */
-    double solo_us;   /* its duration with the GPU to itself */
-    double gpu_share; /* the part of the GPU that it then uses */
-    double start_us, end_us;
+    Command command;
+    unsigned launch;         /* its place among the launches */
+    double solo_us;          /* its duration with the GPU to itself */
+    double gpu_share;        /* the part of the GPU that it then uses */
+    double start_us, end_us; /* on the first of its GPUs */
 } Activity;
 
-/* Sets the start and end of each activity. */
-bool timeline_schedule(const Gpu *gpu, Activity *activities, size_t count, GError **error);
+/* An activity on one GPU. A collective starts when that GPU is ready for it. */
+typedef struct {
+    unsigned activity, gpu;
+    double start_us, end_us;
+} Placement;
+
+typedef enum {
+    SPENT_IN_KERNELS,
+    SPENT_COMMUNICATING,
+    SPENT_ON_HOST,
+    SPENT_IN_GAPS,
+    SPENT_COUNT
+} Spent;
+
+typedef struct {
+    unsigned activity, gpu;
+    Spent spent;
+    double time_us;
+} PathStep;
+
+typedef struct {
+    unsigned gpus;
+    double time_us;
+    GArray *activities;    /* Activity */
+    GArray *placements;    /* Placement, of all that takes time */
+    GArray *critical_path; /* PathStep, from the start to the end */
+    GArray *links;         /* LinkUse, of those that carried anything */
+    /* On the GPU where the second is longest: while it communicates, and runs no kernel meanwhile.
+     */
+    double communication_us, exposed_us;
+} Timeline;
+
+/* Takes a reference to the array of Activity, and sets their times. `path` is for messages. */
+Timeline *timeline_new(const Gpu *gpu, unsigned gpus, GArray *activities, const char *path,
+                       GError **error);
+void timeline_free(Timeline *timeline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
+
+/* Finds the mistakes that need no kernel's time, such as a deadlock. */
+bool timeline_check(const Gpu *gpu, unsigned gpus, const GArray *activities, const char *path,
+                    GError **error);
+
+static inline Activity *activity_at(const GArray *activities, unsigned index) {
+    return &g_array_index(activities, Activity, index);
+}
+
+/* The time up to an activity, with each as often as it stands for; or only that of the transfers.
+ */
+double timeline_repeated_us(const Timeline *timeline, unsigned end, bool only_communication);
+
+/* The share of the time for which it was busy. */
+static inline double timeline_link_load(const Timeline *timeline, const Gpu *gpu,
+                                        const LinkUse *use) {
+    return use->bytes / link_gbs(gpu, use->link) / 1e3 / timeline->time_us;
+}
 
 /* The time from one start to the next in a long chain of equal kernels, launched into one stream or
  * replayed as a graph. */

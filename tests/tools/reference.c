@@ -2,7 +2,7 @@
  * what stands between its own marker comment and the next end marker. */
 #include "model/occupancy.h"
 #include "model/params.h"
-#include "sim/core/result.h"
+#include "sim/run/families.h"
 
 #include <string.h>
 
@@ -44,6 +44,7 @@ static void write_bottleneck(GString *out, const char *kind, const Bottleneck *b
 static void write_bottlenecks(GString *out) {
     g_string_append(out, "| `bottleneck` | Kind | Limited by | What to try |\n|---|---|---|---|\n");
     write_bottleneck(out, "fixed cost", &LAUNCH_BOTTLENECK);
+    write_bottleneck(out, "no kernel", &(Bottleneck)LINKS_BOTTLENECK);
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
         write_bottleneck(out, "resource", &RESOURCE_INFO[resource]);
     for (Stall reason = 0; reason < STALL_COUNT; reason++)

@@ -63,8 +63,9 @@ static bool read_command(const LineReader *reader, const char *line, GArray *com
     bool uploads = g_ascii_strncasecmp(line, "MemcpyHtoD", strlen("MemcpyHtoD")) == 0;
     if (uploads || g_ascii_strncasecmp(line, "MemcpyDtoH", strlen("MemcpyDtoH")) == 0)
         return read_copy(reader, line,
-                         (Command){.kind = uploads ? COMMAND_UPLOAD : COMMAND_DOWNLOAD}, commands,
-                         error);
+                         (Command){.kind = uploads ? COMMAND_UPLOAD : COMMAND_DOWNLOAD,
+                                   .submitter = BY_BLOCKING_HOST},
+                         commands, error);
     if (!*line || *line == '#' || (strchr(line, ',') && !strstr(line, ".trace")))
         return true; /* such as cudaMalloc, which takes no time here */
     g_autofree char *folder = g_path_get_dirname(reader->path);

@@ -1,5 +1,6 @@
 // The kernels of a conjugate-gradient solver, for a matrix in compressed rows. The scalars stay on
-// the device, so that the host never waits within a step. cg.workload launches them.
+// the device, so that the host never waits within a step. cg.workload and halo.workload launch
+// them.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
@@ -14,6 +15,17 @@ __global__ void spmv(int n, const int *row_start, const int *column, const doubl
     for (int j = row_start[row]; j < row_start[row + 1]; j++)
         sum += value[j] * x[column[j]];
     y[row] = sum;
+}
+
+// The same for the seven-point Laplacian on planes of n x n points, from `first` on and `step`
+// apart.
+__global__ void laplace(int n, int first, int step, const double *x, double *y) {
+    int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y;
+    if (column < 1 || row < 1 || column >= n - 1 || row >= n - 1)
+        return;
+    size_t plane = size_t(n) * n, at = (first + blockIdx.z * step) * plane + row * n + column;
+    y[at] =
+        6 * x[at] - x[at - 1] - x[at + 1] - x[at - n] - x[at + n] - x[at - plane] - x[at + plane];
 }
 
 // Adds x . y to the result.

@@ -53,7 +53,7 @@ static bool read_field(Phrase *phrase, const char *name, Argument *whole, GByteA
         return false;
     if (!read_argument(phrase, name, &field) || !require_bytes(phrase, &field))
         return false;
-    pad_to(bytes, has_offset ? offset : round_up(bytes->len, field.alignment));
+    pad_to(bytes, has_offset ? offset : round_up(bytes->len, MAX(field.alignment, 1)));
     g_byte_array_append(bytes, g_bytes_get_data(field.bytes, NULL),
                         (unsigned)g_bytes_get_size(field.bytes));
     whole->alignment = MAX(whole->alignment, field.alignment);

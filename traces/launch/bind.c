@@ -2,6 +2,7 @@
 #include "traces/launch/draft.h"
 
 #include "traces/cuda/kernel_names.h"
+#include "traces/language/compile.h"
 #include "traces/launch/parameters.h"
 
 #include <inttypes.h>
@@ -138,15 +139,35 @@ static TargetFacts facts_of(const LaunchPlan *plan, unsigned number, const PtxLa
                              config->target, launch->kernel->name);
 }
 
+/* Null unless the launch is of the kernel language. */
+static const Call *language_call(const LaunchPlan *plan, unsigned launch) {
+    const Call *call = plan->error ? NULL : planned_launch(plan, launch)->call;
+    return call && call->kernel_file ? call : NULL;
+}
+
+static Program *compile_call(const LaunchPlan *plan, const Call *call, const Gpu *gpu,
+                             GError **error) {
+    Program *program =
+        kernel_compile(call->kernel_file, (const char *const *)call->assignments, gpu, error);
+    if (!program && is_launch_file(plan->path))
+        blame_line(plan, call->line, error);
+    return program;
+}
+
 bool plan_check(const LaunchPlan *plan, const GpuConfig *config, GError **error) {
-    for (unsigned number = 0; number < MAX(plan->launches->len, 1); number++)
-        if (!bind(plan, number, config, error))
+    for (unsigned number = 0; number < (plan->error ? 1 : plan->launches->len); number++) {
+        const Call *call = language_call(plan, number);
+        g_autoptr(Program) program = call ? compile_call(plan, call, &config->gpu, error) : NULL;
+        if (call ? !program : !bind(plan, number, config, error))
             return false;
+    }
     return true;
 }
 
 Program *plan_lower(const LaunchPlan *plan, unsigned launch, const GpuConfig *config,
                     unsigned ignored, GError **error) {
+    if (language_call(plan, launch))
+        return compile_call(plan, language_call(plan, launch), &config->gpu, error);
     const PtxLaunch *bound = bind(plan, launch, config, error);
     if (!bound)
         return NULL;
@@ -172,7 +193,7 @@ static const char *list_swap_loops(const TargetFacts *facts) {
 }
 
 Compiled plan_compiled(const LaunchPlan *plan, unsigned launch, const GpuConfig *config) {
-    const PtxLaunch *bound = bind(plan, launch, config, NULL);
+    const PtxLaunch *bound = language_call(plan, launch) ? NULL : bind(plan, launch, config, NULL);
     if (!bound)
         return (Compiled){0};
     TargetFacts facts = facts_of(plan, launch, bound, config);
@@ -189,7 +210,10 @@ Compiled plan_compiled(const LaunchPlan *plan, unsigned launch, const GpuConfig 
 GHashTable *plan_compute(const LaunchPlan *plan, const GpuConfig *config, GError **error) {
     g_autoptr(GHashTable) memory = ptx_memory_new();
     for (unsigned i = 0; i < plan->order->len; i++) {
-        const PtxLaunch *bound = bind(plan, g_array_index(plan->order, unsigned, i), config, error);
+        const Command *command = &g_array_index(plan->order, Command, i);
+        if (command->kind != COMMAND_LAUNCH || language_call(plan, command->planned))
+            continue;
+        const PtxLaunch *bound = bind(plan, command->planned, config, error);
         if (!bound)
             return NULL;
         PtxLaunch whole = *bound;

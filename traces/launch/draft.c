@@ -64,7 +64,7 @@ Call *add_call(LaunchPlan *plan, SourceFile *source, const char *kernel, unsigne
     *call = (Call){g_intern_string(name), line, source,
                    .arguments = g_array_new(false, true, sizeof(Argument))};
     g_array_set_clear_func(call->arguments, (GDestroyNotify)argument_clear);
-    if (name && !g_ptr_array_find(source->kernels, call->kernel, NULL))
+    if (name && source && !g_ptr_array_find(source->kernels, call->kernel, NULL))
         g_ptr_array_add(source->kernels, (gpointer)call->kernel);
     g_ptr_array_add(plan->calls, call);
     g_array_append_vals(plan->steps, &(PlanStep){STEP_LAUNCH, .call = call}, 1);

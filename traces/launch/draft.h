@@ -2,6 +2,7 @@
 #pragma once
 
 #include "traces/cuda/compilation.h"
+#include "traces/language/syntax.h"
 #include "traces/launch/argument.h"
 #include "traces/launch/plan.h"
 
@@ -30,13 +31,17 @@ typedef struct {
     const SourceFile *source;
     Dim3 grid, block; /* without a block, it is zero */
     uint64_t cluster_blocks, shared_bytes, registers;
-    GArray *arguments; /* Argument */
+    GArray *arguments;             /* Argument */
+    const KernelFile *kernel_file; /* in place of a source, with */
+    GStrv assignments;             /* its parameters */
 } Call;
 
 typedef struct {
-    enum { STEP_LAUNCH, STEP_FILL } kind;
+    enum { STEP_LAUNCH, STEP_FILL, STEP_COMMAND } kind;
     const Call *call;
     const Symbol *symbol;
+    Command command;
+    const Buffer *moved; /* by the command, if it is managed */
 } PlanStep;
 
 /* A call with the symbols that have been filled by then. */
@@ -59,7 +64,10 @@ struct LaunchPlan {
     GPtrArray *sources, *symbols, *calls;
     GArray *steps;    /* PlanStep, with repeats written out */
     GArray *launches; /* PlannedLaunch: each that differs from those before it */
-    GArray *order;
+    GArray *order;    /* Command */
+    uint64_t gpus;
+    GPtrArray *managed;       /* Buffer */
+    GHashTable *kernel_files; /* by path */
 
     CompilationPool *pool;
     struct Bindings *bindings;

@@ -1,24 +1,16 @@
-/* The plan of a .workload file. docs/workloads.md has its statements. */
-#include "traces/launch/draft.h"
+/* The plan of a .workload file. */
+#include "traces/launch/reader.h"
 
 #include "model/support/suggest.h"
-#include "traces/launch/statements.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { LAUNCH_FILE_FORMAT = 1 };
 
-typedef struct {
-    LaunchPlan *plan;
-    const Statement *next, *end;
-    unsigned line;      /* of the statement that is being read */
-    SourceFile *source; /* the last that was named */
-} Reader;
-
 static bool read_statement(Reader *reader, Phrase *phrase);
 
-static bool read_format(G_GNUC_UNUSED Reader *reader, Phrase *phrase) {
+static bool read_format(G_GNUC_UNUSED Reader *reader, Phrase *phrase, G_GNUC_UNUSED int variant) {
     uint64_t format = 0;
     return read_whole(phrase, "the format", 1, INT32_MAX, &format) &&
            (format == LAUNCH_FILE_FORMAT ||
@@ -39,7 +31,7 @@ static const char *read_new_name(Phrase *phrase) {
     return NULL;
 }
 
-static bool read_parameter(Reader *reader, Phrase *phrase) {
+static bool read_parameter(Reader *reader, Phrase *phrase, G_GNUC_UNUSED int variant) {
     const char *name = read_new_name(phrase);
     if (!name || !expect(phrase, "="))
         return false;
@@ -51,13 +43,15 @@ static bool read_parameter(Reader *reader, Phrase *phrase) {
            add_parameter(reader->plan, name, &preset, phrase->error);
 }
 
-static bool read_named_buffer(G_GNUC_UNUSED Reader *reader, Phrase *phrase) {
+static bool read_named_buffer(Reader *reader, Phrase *phrase, int is_managed) {
     const char *name = read_new_name(phrase);
     take(phrase, "=");
     Buffer *buffer = name ? read_contents(phrase, name) : NULL;
     if (!buffer || !buffer_place(phrase->names->buffers, buffer, name, phrase->error))
         return false;
     names_define(phrase->names, name, (Meaning){.number = address_of(buffer)});
+    if (is_managed)
+        g_ptr_array_add(reader->plan->managed, buffer);
     return true;
 }
 
@@ -80,7 +74,7 @@ static GStrv read_compiler_options(Phrase *phrase, LaunchOptions *options) {
     return NULL;
 }
 
-static bool read_source(Reader *reader, Phrase *phrase) {
+static bool read_source(Reader *reader, Phrase *phrase, G_GNUC_UNUSED int variant) {
     g_auto(LaunchOptions) options = {0};
     g_auto(GStrv) words = read_compiler_options(phrase, &options);
     if (!words)
@@ -98,7 +92,7 @@ static bool require_source(const Reader *reader, const Phrase *phrase) {
            fail(phrase->error, "name the kernels' file first, as in 'source kernels.cu'");
 }
 
-static bool read_symbol(Reader *reader, Phrase *phrase) {
+static bool read_symbol(Reader *reader, Phrase *phrase, G_GNUC_UNUSED int variant) {
     return require_source(reader, phrase) &&
            add_symbol(reader->plan, phrase, reader->source, reader->line);
 }
@@ -117,19 +111,7 @@ static bool read_call_arguments(Phrase *phrase, Call *call) {
     return true;
 }
 
-static bool read_call_settings(Phrase *phrase, Call *call) {
-    for (bool is_read = true; is_read;) {
-        if (take_word(phrase, "regs"))
-            is_read = read_registers(phrase, false, call);
-        else if (take_word(phrase, "cluster"))
-            is_read = read_cluster(phrase, false, call);
-        else
-            return is_at_end(phrase) || expected(phrase, "'regs N', 'cluster N' or a new line");
-    }
-    return false;
-}
-
-static bool read_launch(Reader *reader, Phrase *phrase) {
+static bool read_launch(Reader *reader, Phrase *phrase, G_GNUC_UNUSED int variant) {
     const char *chevrons = strstr(phrase->at, "<<<");
     if (!chevrons)
         return fail(phrase->error, "write a launch as in CUDA: launch NAME<<<GRID, BLOCK>>>(a, b)");
@@ -141,7 +123,7 @@ static bool read_launch(Reader *reader, Phrase *phrase) {
     return expect(phrase, "<<<") && read_grid(phrase, false, call) &&
            (!take(phrase, ",") || read_block(phrase, false, call)) &&
            (!take(phrase, ",") || read_shared(phrase, false, call)) && expect(phrase, ">>>") &&
-           read_call_arguments(phrase, call) && read_call_settings(phrase, call);
+           read_call_arguments(phrase, call) && read_placing(reader, phrase, call);
 }
 
 /* Up to the end of the file, or with `is_group` to a closing brace. */
@@ -152,15 +134,16 @@ static bool read_statements(Reader *reader, Phrase phrase, bool is_group) {
         reader->line = statement->line;
         phrase.at = statement->text;
         if (take(&phrase, "}"))
-            return is_group ? expect_end(&phrase) : fail(phrase.error, "this } closes no repeat");
+            return is_group ? expect_end(&phrase)
+                            : fail(phrase.error, "this } closes no repeat or graph");
         if (!read_statement(reader, &phrase) || !expect_end(&phrase))
             return false;
     }
     reader->line = opened_at;
-    return !is_group || fail(phrase.error, "this repeat has no }; put one on a line of its own");
+    return !is_group || fail(phrase.error, "this group has no }; put one on a line of its own");
 }
 
-static bool read_repeat(Reader *reader, Phrase *phrase) {
+static bool read_repeat(Reader *reader, Phrase *phrase, G_GNUC_UNUSED int variant) {
     GArray *steps = reader->plan->steps;
     unsigned first = steps->len, line = reader->line;
     uint64_t count = 0;
@@ -180,26 +163,54 @@ static bool read_repeat(Reader *reader, Phrase *phrase) {
     return true;
 }
 
+/* The host submits all of it at once. */
+static bool read_graph(Reader *reader, Phrase *phrase, G_GNUC_UNUSED int variant) {
+    GArray *steps = reader->plan->steps;
+    unsigned first = steps->len;
+    if (!descend(phrase) || !expect(phrase, "{") || !expect_end(phrase) ||
+        !read_statements(reader, *phrase, true))
+        return false;
+    phrase->depth--;
+    for (Submitter submitter = BY_GRAPH_LAUNCH; first < steps->len; first++) {
+        PlanStep *step = &g_array_index(steps, PlanStep, first);
+        if (step->kind == STEP_FILL || step->command.submitter == BY_DEVICE)
+            continue;
+        if (step->command.kind >= COMMAND_SYNC || step->command.submitter == BY_BLOCKING_HOST) {
+            reader->line = step->command.line;
+            return fail(phrase->error, "a graph cannot hold work of the host; move this out of it");
+        }
+        step->command.submitter = submitter;
+        submitter = BY_GRAPH;
+    }
+    return true;
+}
+
 static bool read_statement(Reader *reader, Phrase *phrase) {
-    static const struct {
-        const char *keyword;
-        bool (*read)(Reader *, Phrase *);
-    } STATEMENTS[] = {{"format", read_format}, {"param", read_parameter},
-                      {"source", read_source}, {"buffer", read_named_buffer},
-                      {"symbol", read_symbol}, {"launch", read_launch},
-                      {"repeat", read_repeat}};
+    static const StatementRule OWN[] = {{"format", read_format, 0},
+                                        {"param", read_parameter, 0},
+                                        {"source", read_source, 0},
+                                        {"buffer", read_named_buffer, false},
+                                        {"managed", read_named_buffer, true},
+                                        {"symbol", read_symbol, 0},
+                                        {"launch", read_launch, 0},
+                                        {"repeat", read_repeat, 0},
+                                        {"graph", read_graph, 0},
+                                        {0}};
     const char *keyword = take_name(phrase);
     if (!keyword)
         return expected(phrase, "a statement, such as buffer or launch,");
+    reader->text = phrase->at - strlen(keyword);
     Suggestion suggestion = suggestion_for(keyword);
-    for (size_t i = 0; i < G_N_ELEMENTS(STATEMENTS); i++) {
-        if (g_ascii_strcasecmp(keyword, STATEMENTS[i].keyword) == 0)
-            return STATEMENTS[i].read(reader, phrase);
-        suggestion_offer(&suggestion, STATEMENTS[i].keyword);
+    const StatementRule *const tables[] = {OWN, COMMAND_STATEMENTS};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        for (const StatementRule *rule = tables[i]; rule->keyword; rule++) {
+            if (g_ascii_strcasecmp(keyword, rule->keyword) == 0)
+                return rule->read(reader, phrase, rule->variant);
+            suggestion_offer(&suggestion, rule->keyword);
+        }
     }
     return fail(phrase->error, "unknown statement '%s'%s", keyword,
-                *suggestion.text ? suggestion.text
-                                 : "; start with param, source, buffer, symbol, launch or repeat");
+                *suggestion.text ? suggestion.text : "; docs/workloads.md lists them");
 }
 
 static bool check_assignment(const LaunchPlan *plan, const char *assignment, GError **error) {

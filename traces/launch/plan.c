@@ -17,6 +17,7 @@ static void symbol_free(gpointer symbol) {
 
 static void call_free(gpointer call) {
     g_array_unref(((Call *)call)->arguments);
+    g_strfreev(((Call *)call)->assignments);
     g_free(call);
 }
 
@@ -38,7 +39,11 @@ static LaunchPlan *empty_plan(const char *path, const LaunchOptions *options,
                      .calls = g_ptr_array_new_with_free_func(call_free),
                      .steps = g_array_new(false, false, sizeof(PlanStep)),
                      .launches = g_array_new(false, false, sizeof(PlannedLaunch)),
-                     .order = g_array_new(false, true, sizeof(unsigned)),
+                     .order = g_array_new(false, true, sizeof(Command)),
+                     .gpus = 1,
+                     .managed = g_ptr_array_new(),
+                     .kernel_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                           (GDestroyNotify)kernel_file_free),
                      .pool = pool,
                      .bindings = bindings_new()};
     g_array_set_clear_func(plan->launches, clear_launch);
@@ -50,6 +55,8 @@ static void clear_plan(gpointer data) {
     bindings_free(plan->bindings);
     pool_unref(plan->pool);
     g_array_unref(plan->order);
+    g_ptr_array_unref(plan->managed);
+    g_hash_table_unref(plan->kernel_files);
     g_array_unref(plan->launches);
     g_array_unref(plan->steps);
     g_ptr_array_unref(plan->calls);
@@ -74,8 +81,8 @@ void plan_free(LaunchPlan *plan) {
 
 static LaunchPlan *draw_up(LaunchPlan *plan) {
     GError **error = &plan->error;
-    bool is_read = is_launch_file(plan->path) ? plan->text && read_launch_file(plan, error)
-                                              : read_command_line(plan, error);
+    bool is_read =
+        !*error && (plan->text ? read_launch_file(plan, error) : read_command_line(plan, error));
     if (is_read && open_sources(plan, error))
         order_launches(plan);
     if (plan->order->len == 0) {
@@ -101,6 +108,13 @@ LaunchPlan *plan_from_options(const char *path, const LaunchOptions *options, GE
     return NULL;
 }
 
+LaunchPlan *plan_from_text(const char *name, const char *text, const GError *mistake) {
+    LaunchPlan *plan = empty_plan(name, &(LaunchOptions){0}, NULL, pool_new());
+    plan->text = g_strdup(text);
+    plan->error = mistake ? g_error_copy(mistake) : NULL;
+    return draw_up(plan);
+}
+
 LaunchPlan *plan_with_parameters(const LaunchPlan *plan, const char *const *parameters) {
     LaunchPlan *other = empty_plan(plan->path, &plan->options, parameters, pool_ref(plan->pool));
     other->text = g_strdup(plan->text);
@@ -113,8 +127,21 @@ const GError *plan_error(const LaunchPlan *plan) {
     return plan->error;
 }
 
-const GArray *plan_order(const LaunchPlan *plan) {
+const GArray *plan_commands(const LaunchPlan *plan) {
     return plan->order;
+}
+
+unsigned plan_gpus(const LaunchPlan *plan) {
+    return plan->error ? 1 : (unsigned)plan->gpus;
+}
+
+double plan_least_bytes(const LaunchPlan *plan) {
+    double bytes = 0;
+    for (unsigned i = 0; i < plan->names.buffers->len; i++)
+        bytes += (double)plan_buffer(plan, i)->bytes;
+    for (unsigned i = 0; i < plan->order->len; i++)
+        bytes = fmax(bytes, (double)g_array_index(plan->order, Command, i).bytes);
+    return bytes;
 }
 
 const Buffer *plan_buffer(const LaunchPlan *plan, unsigned index) {

@@ -4,6 +4,7 @@
 
 #include "model/config.h"
 #include "traces/buffers/number.h"
+#include "traces/command.h"
 #include "traces/launch/compiled.h"
 #include "traces/launch/options.h"
 #include "traces/ptx/lower.h"
@@ -22,6 +23,9 @@ LaunchPlan *plan_new(const char *path, const LaunchOptions *options, const char 
 /* The same without parameters, which fails at once. */
 LaunchPlan *plan_from_options(const char *path, const LaunchOptions *options, GError **error);
 
+/* Of a launch file that is held in memory. With a mistake, there is no text. */
+LaunchPlan *plan_from_text(const char *name, const char *text, const GError *mistake);
+
 /* The same plan with other parameters. What was compiled for one serves both. */
 LaunchPlan *plan_with_parameters(const LaunchPlan *plan, const char *const *parameters);
 
@@ -32,8 +36,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchPlan, plan_free)
 /* The mistake in it that needs no compiler to be found, or null. */
 const GError *plan_error(const LaunchPlan *plan);
 
-/* Unsigned: the number of each launch in turn. Identical launches have the same number. */
-const GArray *plan_order(const LaunchPlan *plan);
+/* Command, with repeats written out. Identical launches have the same number. */
+const GArray *plan_commands(const LaunchPlan *plan);
+unsigned plan_gpus(const LaunchPlan *plan);
+
+/* Of a GPU's memory: its buffers, or its largest transfer. */
+double plan_least_bytes(const LaunchPlan *plan);
 
 /* In the order in which they were given. */
 const Buffer *plan_buffer(const LaunchPlan *plan, unsigned index);

@@ -28,7 +28,9 @@ static int tidy_line(char *line) {
 
 /* A group's own braces hold statements, and do not join them. */
 static bool opens_group(const char *statement) {
-    return take_word(&(Phrase){.at = statement}, "repeat") && g_str_has_suffix(statement, "{");
+    return (take_word(&(Phrase){.at = statement}, "repeat") ||
+            take_word(&(Phrase){.at = statement}, "graph")) &&
+           g_str_has_suffix(statement, "{");
 }
 
 static void clear_statement(gpointer statement) {

@@ -1,5 +1,6 @@
 #include "sim/cli/describe/comparison.h"
 
+#include "sim/cli/describe/inference.h"
 #include "sim/cli/describe/prediction.h"
 #include "sim/cli/describe/trial.h"
 #include "sim/run/families.h"
@@ -230,6 +231,8 @@ void describe_comparison(Item *document, const Mix *mix, const Candidates *candi
         describe_standing(row, mix, candidates, comparison, standing);
         describe_substitutes(row, substitutes, comparison, standing);
     }
+    if (mix->count == 1)
+        describe_inference(document, trial_at(comparison->trials, 0), comparison->trials->len);
     describe_without_library(document, comparison);
     describe_parts(document, mix, comparison);
     describe_notes(document, comparison);

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     uint64_t read_bytes, written_bytes;
     double load;
-} Link;
+} Connection;
 
 static Formatted binary(double bytes) {
     return format_number(bytes, UNIT_BINARY_BYTES);
@@ -20,7 +20,7 @@ static Formatted binary(double bytes) {
 
 /* Takes over `detail`. */
 static void add_level(const Diagram *diagram, const char *name, unsigned copies, char *detail,
-                      Link link) {
+                      Connection link) {
     double bytes = (double)(link.read_bytes + link.written_bytes);
     g_autofree char *traffic = g_strdup_printf(
         "%s read ↑\n%s written ↓", format_number((double)link.read_bytes, UNIT_BYTES).text,
@@ -57,7 +57,7 @@ static void add_sms(const Diagram *diagram, const Gpu *gpu) {
         g_string_append_printf(detail, "; shared memory (%s) %s busy",
                                gpu->l1.unified ? "carved out of the L1" : "beside the L1",
                                format_number(kernel->load[RESOURCE_SHARED], UNIT_SHARE).text);
-    add_level(diagram, "SM", gpu->sm.count, g_string_free(detail, false), (Link){0});
+    add_level(diagram, "SM", gpu->sm.count, g_string_free(detail, false), (Connection){0});
     g_autofree char *cache =
         cache_in_words(diagram, gpu->sm.count, (double)kernel->occupancy.l1_bytes, c->l1_hit_bytes,
                        c->l1_read_bytes);
@@ -65,7 +65,7 @@ static void add_sms(const Diagram *diagram, const Gpu *gpu) {
               c->bulk_bytes ? g_strdup_printf("%s; %s of bulk copies pass it by", cache,
                                               format_number((double)c->bulk_bytes, UNIT_BYTES).text)
                             : g_steal_pointer(&cache),
-              (Link){c->l1_read_bytes, c->l1_write_bytes, kernel->load[RESOURCE_L1]});
+              (Connection){c->l1_read_bytes, c->l1_write_bytes, kernel->load[RESOURCE_L1]});
 }
 
 static void add_shared_caches(const Diagram *diagram, const Gpu *gpu) {
@@ -75,8 +75,8 @@ static void add_shared_caches(const Diagram *diagram, const Gpu *gpu) {
         unsigned groups = (unsigned)divide_up(gpu->sm.count, gpu->group_cache.sms);
         add_level(diagram, "group", groups,
                   cache_in_words(diagram, groups, gpu->group_cache.size_kib * 1024.0, 0, 0),
-                  (Link){c->l1_read_bytes - c->l1_hit_bytes, c->l1_write_bytes,
-                         load[RESOURCE_GROUP_CACHE]});
+                  (Connection){c->l1_read_bytes - c->l1_hit_bytes, c->l1_write_bytes,
+                               load[RESOURCE_GROUP_CACHE]});
     }
     double busiest = fmax(fmax(load[RESOURCE_L2], load[RESOURCE_L2_WRITE]),
                           fmax(load[RESOURCE_FILL_PORT], load[RESOURCE_STORE_PORT]));
@@ -84,12 +84,12 @@ static void add_shared_caches(const Diagram *diagram, const Gpu *gpu) {
               cache_in_words(diagram, gpu->l2.partitions,
                              gpu->l2.size_kib * 1024.0 / gpu->l2.partitions, c->l2_hit_bytes,
                              c->l2_read_bytes),
-              (Link){c->l2_read_bytes, c->l2_write_bytes, busiest});
+              (Connection){c->l2_read_bytes, c->l2_write_bytes, busiest});
     if (gpu->l3.size_kib)
         add_level(diagram, "L3", 1,
                   cache_in_words(diagram, 1, gpu->l3.size_kib * 1024.0, c->l3_hit_bytes,
                                  c->l3_read_bytes),
-                  (Link){c->l3_read_bytes, c->l3_write_bytes, load[RESOURCE_L3]});
+                  (Connection){c->l3_read_bytes, c->l3_write_bytes, load[RESOURCE_L3]});
 }
 
 void describe_hierarchy(Item *parent, const GpuConfig *config, const KernelResult *kernel) {
@@ -106,7 +106,7 @@ void describe_hierarchy(Item *parent, const GpuConfig *config, const KernelResul
         &diagram, "DRAM", 1,
         g_strdup_printf("%s, at up to %s", binary(gpu->dram.size_gib * 0x1p30).text,
                         format_number(gpu->dram.bandwidth_gbs * 1e9, UNIT_BYTES_PER_SECOND).text),
-        (Link){c->dram_read_bytes, c->dram_write_bytes, kernel->load[RESOURCE_DRAM]});
+        (Connection){c->dram_read_bytes, c->dram_write_bytes, kernel->load[RESOURCE_DRAM]});
     g_autofree char *title = g_strconcat("Traffic on ", config->name, NULL);
     add_picture(parent, title, diagram.figure);
 }

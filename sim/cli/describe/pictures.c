@@ -1,5 +1,6 @@
 #include "sim/cli/describe/pictures.h"
 
+#include "sim/cli/describe/timeline.h"
 #include "sim/report/figure.h"
 #include "sim/run/families.h"
 #include "sim/study/roofline.h"
@@ -84,6 +85,9 @@ void describe_stall_bars(Item *parent, const GpuConfig *config, const KernelResu
 
 void describe_pictures(Item *parent, const Workload *workload, const GpuConfig *config,
                        const Prediction *prediction) {
+    describe_timeline_picture(parent, prediction);
+    if (prediction->kernels->len == 0)
+        return;
     const KernelResult *kernel = main_kernel_of(prediction);
     describe_hierarchy(parent, config, kernel);
     describe_roofline(parent, config, kernel);

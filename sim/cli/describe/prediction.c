@@ -1,6 +1,8 @@
 #include "sim/cli/describe/prediction.h"
 
 #include "sim/cli/describe/choices.h"
+#include "sim/cli/describe/inference.h"
+#include "sim/cli/describe/timeline.h"
 #include "sim/run/families.h"
 #include "validate/grade.h"
 
@@ -15,21 +17,25 @@ char *shortened(const char *text, long most) {
 }
 
 char *main_launch_in_words(const Prediction *prediction) {
-    if (prediction->kernels->len == 1)
+    if (prediction->kernels->len <= 1)
         return g_strdup("");
     g_autofree char *name = shortened(main_kernel_of(prediction)->name, NAME_COLUMNS);
     return g_strdup_printf(", from launch %zu of %u (%s)", main_launch_of(prediction) + 1,
                            prediction->kernels->len, name);
 }
 
-static void describe_timeline(Item *parent, const Prediction *prediction, const GArray *families) {
+static void describe_totals(Item *parent, const Prediction *prediction) {
     add_text(parent, NULL, "", "%s in %u kernel%s; %s copied in %s transfer%s.",
              format_number(prediction->kernel_time_us, UNIT_MICROSECONDS).text,
              prediction->kernels->len, prediction->kernels->len == 1 ? "" : "s",
              format_number((double)prediction->copied_bytes, UNIT_BYTES).text,
              format_number((double)prediction->copies, UNIT_COUNT).text,
              prediction->copies == 1 ? "" : "s");
-    if (prediction->kernels->len == 1)
+}
+
+static void describe_families(Item *parent, const Prediction *prediction) {
+    g_autoptr(GArray) families = families_by_time(prediction);
+    if (prediction->kernels->len <= 1)
         return;
     Item *table = add_group(parent, NULL, "", ITEM_TABLE);
     for (unsigned i = 0; i < MIN(families->len, LISTED_KERNELS); i++) {
@@ -63,6 +69,7 @@ static void describe_launches(Item *parent, const Gpu *gpu, const Prediction *pr
         add_number(group, "start_us", NULL, timed->start_us, UNIT_MICROSECONDS);
         add_number(group, "end_us", NULL, timed->end_us, UNIT_MICROSECONDS);
         add_text(group, "stream", NULL, "%" G_GUINT64_FORMAT, kernel->stream);
+        add_number(group, "runs", NULL, timed->runs, UNIT_NUMBER);
         add_flag(group, "repeated", NULL, timed->is_repeat);
         describe_choices(group, timed);
         describe_kernel(group, gpu, timed);
@@ -79,9 +86,8 @@ static char *range_in_words(double time_us, const Grade *grade) {
 
 void describe_prediction(Item *parent, const Workload *workload, const GpuConfig *config,
                          const Prediction *prediction) {
-    g_autoptr(GArray) families = families_by_time(prediction);
-    const KernelResult *main_kernel = g_array_index(families, Family, 0).longest;
-    WorkKind kind = work_kind_of(main_kernel);
+    const KernelResult *main_kernel = main_kernel_of(prediction);
+    WorkKind kind = main_work_of(prediction);
     Grade grade = grade_of(config, kind);
     bool is_one_launch = workload->commands->len == 1;
     double shown_us = prediction_answer_us(prediction);
@@ -106,7 +112,13 @@ void describe_prediction(Item *parent, const Workload *workload, const GpuConfig
         add_text(warnings, NULL, NULL, "%s", warning);
     }
     describe_counters(add_group(parent, "totals", NULL, ITEM_FIELDS), &prediction->totals);
-    if (!is_one_launch)
-        describe_timeline(parent, prediction, families);
+    if (!is_one_launch && !workload->inference)
+        describe_totals(parent, prediction);
+    if (workload->inference)
+        describe_inference(parent,
+                           &(Trial){workload, *config, .prediction = (Prediction *)prediction}, 1);
+    else
+        describe_timeline(parent, config, prediction);
+    describe_families(parent, prediction);
     describe_launches(parent, &config->gpu, prediction, main_kernel);
 }

@@ -1,5 +1,5 @@
-/* warpsim-timeline: runs one task graph on SimGrid. Each lane is an actor, the GPU is a processor
- * that kernels share, and copies are flows over the host link. */
+/* warpsim-timeline: runs one task graph on SimGrid. A GPU is a processor that kernels share, and
+ * flows share links. Each task that is running has an actor. */
 #include "sim/timeline/protocol.h"
 
 #include <glib.h>
@@ -7,112 +7,110 @@
 #include <simgrid/engine.h>
 #include <simgrid/exec.h>
 #include <simgrid/host.h>
-#include <simgrid/semaphore.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The GPU does this much work a second, so that a microsecond is far above SimGrid's precision. */
-static const double GPU_SPEED = 1e15;
-
-typedef struct {
+typedef struct Job {
     Task task;
-    const Wait *waits;
-    size_t wait_count;
-    sg_sem_t done;
+    GSList *followers;
+    unsigned awaited;
     Span span;
     bool has_run;
 } Job;
 
-typedef struct {
-    Job *all;
-    GPtrArray *own;
-} Lane;
+static sg_host_t host_numbered(uint32_t number) {
+    char name[16];
+    g_snprintf(name, sizeof name, "%u", number);
+    return sg_host_by_name(name);
+}
 
 static void run_kernel(const Task *task) {
     sg_exec_t work = sg_actor_exec_init(task->amount / 1e6 * task->share * GPU_SPEED);
+    sg_exec_set_host(work, host_numbered(task->host));
     sg_exec_set_bound(work, task->share * GPU_SPEED);
     sg_exec_start(work);
     sg_exec_wait(work);
 }
 
 static void run_task(const Task *task) {
-    sg_host_t host = sg_host_by_name("host"), gpu = sg_host_by_name("gpu");
     if (task->amount <= 0)
         return;
     switch ((TaskKind)task->kind) {
     case TASK_DELAY: sg_actor_sleep_for(task->amount / 1e6); break;
     case TASK_KERNEL: run_kernel(task); break;
-    case TASK_UPLOAD: sg_host_sendto(host, gpu, task->amount); break;
-    case TASK_DOWNLOAD: sg_host_sendto(gpu, host, task->amount); break;
+    case TASK_FLOW:
+        sg_host_sendto(host_numbered(task->host), host_numbered(task->destination), task->amount);
+        break;
     }
 }
 
-static void run_lane(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
-    const Lane *lane = sg_actor_self_get_data();
-    for (unsigned i = 0; i < lane->own->len; i++) {
-        Job *job = lane->own->pdata[i];
-        for (size_t k = 0; k < job->wait_count; k++) {
-            sg_sem_acquire(lane->all[job->waits[k].awaited].done);
-            sg_sem_release(lane->all[job->waits[k].awaited].done); /* for the next to wait */
-        }
+static void start_actor(Job *job);
+
+/* It goes on with one of the jobs that its own sets free. */
+static void run_jobs(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
+    for (Job *job = sg_actor_self_get_data(), *next; job; job = next) {
         job->span.start_us = simgrid_get_clock() * 1e6;
         run_task(&job->task);
         job->span.end_us = simgrid_get_clock() * 1e6;
         job->has_run = true;
-        sg_sem_release(job->done);
+        next = NULL;
+        for (GSList *each = job->followers; each; each = each->next) {
+            Job *follower = each->data;
+            if (--follower->awaited > 0)
+                continue;
+            if (next)
+                start_actor(next);
+            next = follower;
+        }
+        g_slist_free(job->followers);
     }
 }
 
-static void start_engine(double host_link_gbs) {
-    /* SimGrid's defaults model TCP over a wide-area network. */
+static void start_actor(Job *job) {
+    sg_actor_t actor = sg_actor_init("task", host_numbered(job->task.host));
+    sg_actor_set_data(actor, job);
+    sg_actor_start_(actor, run_jobs, 0, NULL);
+}
+
+static bool start_engine(size_t platform_bytes) {
+    /* SimGrid's defaults model TCP over a wide-area network. Guard pages would limit the actors. */
     char *arguments[] = {"warpsim-timeline",
                          "--log=root.thres:warning",
                          "--cfg=network/model:CM02",
                          "--cfg=network/TCP-gamma:1e18",
                          "--cfg=network/crosstraffic:0",
                          "--cfg=surf/precision:1e-15",
-                         "--cfg=contexts/stack-size:256",
+                         "--cfg=contexts/stack-size:64",
+                         "--cfg=contexts/guard-size:0",
                          NULL};
     int count = G_N_ELEMENTS(arguments) - 1;
     simgrid_init(&count, arguments);
-    /* The C interface takes a platform only as the name of an XML file. */
+    g_autofree char *platform = g_malloc0(platform_bytes + 1);
+    /* The C interface takes a platform only as the name of a file. */
     int file = memfd_create("platform", 0);
-    dprintf(file,
-            "<?xml version='1.0'?>\n"
-            "<!DOCTYPE platform SYSTEM 'https://simgrid.org/simgrid.dtd'>\n"
-            "<platform version='4.1'><zone id='node' routing='Full'>\n"
-            "<host id='host' speed='1f'/><host id='gpu' speed='%.17gf'/>\n"
-            "<link id='bus' bandwidth='%.17gBps' latency='0s' sharing_policy='SPLITDUPLEX'/>\n"
-            "<route src='host' dst='gpu'><link_ctn id='bus' direction='UP'/></route>\n"
-            "</zone></platform>\n",
-            GPU_SPEED, host_link_gbs * 1e9);
+    if (fread(platform, 1, platform_bytes, stdin) != platform_bytes ||
+        dprintf(file, "%s", platform) < 0)
+        return false;
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
     simgrid_load_platform(path);
-    close(file);
+    return close(file) == 0;
 }
 
-static void run_jobs(Job *jobs, size_t count) {
-    size_t lane_count = 0;
-    for (size_t i = 0; i < count; i++)
-        lane_count = MAX(lane_count, jobs[i].task.lane + 1U);
-    g_autofree Lane *lanes = g_new(Lane, lane_count);
-    for (size_t i = 0; i < lane_count; i++) {
-        lanes[i] = (Lane){jobs, g_ptr_array_new()};
-        sg_actor_t actor = sg_actor_init("lane", sg_host_by_name("gpu"));
-        sg_actor_set_data(actor, &lanes[i]);
-        sg_actor_start_(actor, run_lane, 0, NULL);
+static bool read_jobs(const GraphHeader *header, Job *jobs) {
+    for (size_t i = 0; i < header->task_count; i++)
+        if (fread(&jobs[i].task, sizeof(Task), 1, stdin) != 1)
+            return false;
+    for (size_t i = 0; i < header->wait_count; i++) {
+        Wait wait;
+        if (fread(&wait, sizeof wait, 1, stdin) != 1)
+            return false;
+        jobs[wait.task].awaited++;
+        jobs[wait.awaited].followers =
+            g_slist_prepend(jobs[wait.awaited].followers, &jobs[wait.task]);
     }
-    for (size_t i = 0; i < count; i++) {
-        jobs[i].done = sg_sem_init(0);
-        g_ptr_array_add(lanes[jobs[i].task.lane].own, &jobs[i]);
-    }
-    simgrid_run();
-    for (size_t i = 0; i < count; i++)
-        sg_sem_destroy(jobs[i].done);
-    for (size_t i = 0; i < lane_count; i++)
-        g_ptr_array_unref(lanes[i].own);
+    return true;
 }
 
 int main(void) {
@@ -123,18 +121,12 @@ int main(void) {
         return 2;
     }
     g_autofree Job *jobs = g_new0(Job, header.task_count);
-    g_autofree Wait *waits = g_new(Wait, header.wait_count);
-    for (size_t i = 0; i < header.task_count; i++)
-        if (fread(&jobs[i].task, sizeof(Task), 1, stdin) != 1)
-            return 2;
-    if (fread(waits, sizeof(Wait), header.wait_count, stdin) != header.wait_count)
+    if (!start_engine(header.platform_bytes) || !read_jobs(&header, jobs))
         return 2;
-    for (size_t i = header.wait_count; i-- > 0;) {
-        jobs[waits[i].task].waits = &waits[i];
-        jobs[waits[i].task].wait_count++;
-    }
-    start_engine(header.host_link_gbs);
-    run_jobs(jobs, header.task_count);
+    for (size_t i = 0; i < header.task_count; i++)
+        if (jobs[i].awaited == 0)
+            start_actor(&jobs[i]);
+    simgrid_run();
     for (size_t i = 0; i < header.task_count; i++) /* SimGrid itself only logs a deadlock */
         if (!jobs[i].has_run || fwrite(&jobs[i].span, sizeof(Span), 1, stdout) != 1)
             return 1;

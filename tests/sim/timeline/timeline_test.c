@@ -8,15 +8,21 @@ TestSuite(timeline, .fini = remove_scratch);
 static const double CLOSE = 1e-6;
 
 static Activity launch(uint64_t stream, double solo_us, double share) {
-    return (Activity){
-        .kind = COMMAND_LAUNCH, .stream = stream, .solo_us = solo_us, .gpu_share = share};
+    return (Activity){{COMMAND_LAUNCH, .stream = stream}, .solo_us = solo_us, .gpu_share = share};
 }
 
-static void schedule(Activity *activities, size_t count) {
+static Activity blocking_copy(CommandKind kind, uint64_t bytes) {
+    return (Activity){.command = {kind, BY_BLOCKING_HOST, .bytes = bytes}};
+}
+
+static void schedule(Activity *activities, unsigned count) {
     GpuConfig config = round_gpu("");
     g_autoptr(GError) error = NULL;
-    timeline_schedule(&config.gpu, activities, count, &error);
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Activity));
+    g_array_append_vals(all, activities, count);
+    g_autoptr(Timeline) timeline = timeline_new(&config.gpu, 1, all, "test", &error);
     require_no_error(error);
+    memcpy(activities, timeline->activities->data, count * sizeof *activities);
 }
 
 Test(timeline, kernels_of_one_stream_take_turns_and_hide_the_later_launches) {
@@ -43,10 +49,8 @@ Test(timeline, streams_overlap_as_far_as_the_gpu_has_room) {
 }
 
 Test(timeline, a_copy_waits_for_earlier_kernels_and_holds_up_later_ones) {
-    Activity all[] = {{.kind = COMMAND_UPLOAD, .bytes = 1000000},
-                      launch(1, 50, 0.1),
-                      {.kind = COMMAND_DOWNLOAD, .bytes = 100000},
-                      launch(2, 1, 0.1)};
+    Activity all[] = {blocking_copy(COMMAND_UPLOAD, 1000000), launch(1, 50, 0.1),
+                      blocking_copy(COMMAND_DOWNLOAD, 100000), launch(2, 1, 0.1)};
     schedule(all, G_N_ELEMENTS(all));
     EXPECT_NEAR(all[1].start_us, 5 + 100 + 2, CLOSE);
     EXPECT_NEAR(all[3].start_us, 107 + 50 + 5 + 10 + 2, CLOSE);

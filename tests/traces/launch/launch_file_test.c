@@ -27,8 +27,8 @@ Test(launch_file, launches_run_in_order_and_repeats_nest) {
         "repeat 2 {\n  repeat 5 launch add<<<1, 4>>>(x, 10)\n  launch add<<<1, 1>>>(x, 1)\n}";
     EXPECT_EQ(first_word(lines, NULL), 3 + 2 * (5 * 10 + 1));
     g_autoptr(LaunchPlan) plan = plan_with(lines, NULL);
-    EXPECT_EQ(plan_order(plan)->len, 13);
-    EXPECT_EQ(g_array_index(plan_order(plan), unsigned, 7), 1);
+    EXPECT_EQ(plan_commands(plan)->len, 13);
+    EXPECT_EQ(g_array_index(plan_commands(plan), Command, 7).planned, 1);
 }
 
 Test(launch_file, a_parameter_reaches_arguments_and_the_compiler) {
@@ -66,7 +66,7 @@ Test(launch_file, mistakes_name_their_line_and_a_remedy) {
         {"launch <<<1, 1>>>(x, 1)", "add(int*, int)*weigh(Span)"},
         {"launch weigh<<<1, 1>>>(1)", "struct of 24 bytes*reads @0=*@8=ptr"},
         {"symbol weight = i32:1\nlaunch fill<<<1, 1>>>(x)", ":4: *no __constant__*weights"},
-        {"repeat 2 {\nlaunch fill<<<1, 1>>>(x)", ":4: this repeat has no }"},
+        {"repeat 2 {\nlaunch fill<<<1, 1>>>(x)", ":4: this group has no }"},
         {"repeat 1e4 repeat 1e4 launch fill<<<1, 1>>>(x)", ":4: *the limit is"},
         {"buffer x = i32[1]", ":4: x is defined twice"},
         {"buffer m = tensor_map(x, {3, 2}, {1, 1})", ":4: a stride of 12 bytes"},

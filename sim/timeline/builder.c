@@ -1,0 +1,215 @@
+/* Hosts, streams, events and kernels. */
+#include "sim/timeline/builder.h"
+
+#include <math.h>
+
+enum { MOST_TASKS = 4 * 1000 * 1000, LISTED_IN_DEADLOCK = 6 };
+
+bool refuse_command(const GraphBuilder *builder, unsigned activity, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    unsigned line = activity_at(builder->activities, activity)->command.line;
+    return line ? fail_at(builder->error, builder->path, line, "%s", cause)
+                : fail(builder->error, "%s: %s", builder->path, cause);
+}
+
+unsigned add_task(GraphBuilder *builder, unsigned gpu, Spent spent, Task task, unsigned awaited) {
+    task.label = builder->steps->len;
+    task.host = task.kind == TASK_FLOW ? task.host : gpu;
+    g_array_append_vals(builder->steps, &(PathStep){builder->activity, gpu, spent, 0}, 1);
+    return task_graph_add(builder->graph, task, awaited);
+}
+
+static Stream *stream_on(const GraphBuilder *builder, unsigned gpu) {
+    GHashTable *streams = builder->queues[gpu].streams;
+    uint64_t number = current_command(builder)->stream;
+    Stream *stream = g_hash_table_lookup(streams, &number);
+    if (!stream) {
+        stream = g_new(Stream, 1);
+        *stream = (Stream){number, .last = NO_TASK};
+        g_hash_table_insert(streams, &stream->number, stream);
+    }
+    return stream;
+}
+
+static void synchronise(GraphBuilder *builder, unsigned gpu, uint64_t number) {
+    GpuQueues *queues = &builder->queues[gpu];
+    queues->host = add_delay(builder, gpu, SPENT_ON_HOST, 0, queues->host);
+    for (unsigned i = queues->busy->len; i-- > 0;) {
+        Stream *stream = queues->busy->pdata[i];
+        if (number != EVERY_STREAM && number != stream->number)
+            continue;
+        task_graph_await(builder->graph, queues->host, stream->last);
+        stream->last = NO_TASK;
+        stream->last_kernel_us = 0;
+        g_ptr_array_remove_index_fast(queues->busy, i);
+    }
+}
+
+/* It is negative where the next one's set-up overlaps. */
+double gap_after_us(const Gpu *gpu, double solo_us, Submitter next) {
+    double between = next == BY_DEVICE  ? gpu->launch.device_us
+                     : next == BY_GRAPH ? gpu->launch.graph_us
+                                        : gpu->launch.stream_us;
+    return fmax(between - gpu->launch.kernel_us, gpu->launch.interval_us - solo_us);
+}
+
+static void submit(GraphBuilder *builder, unsigned gpu) {
+    const Command *command = current_command(builder);
+    unsigned *host = &builder->queues[gpu].host;
+    bool is_free = command->kind == COMMAND_WAIT || command->kind == COMMAND_RECORD;
+    if (command->submitter == BY_BLOCKING_HOST)
+        synchronise(builder, gpu, EVERY_STREAM);
+    else if (command->submitter == BY_GRAPH_LAUNCH || (command->submitter == BY_HOST && !is_free))
+        *host = add_delay(builder, gpu, SPENT_ON_HOST, builder->gpu->launch.host_us, *host);
+}
+
+unsigned start_in_stream(GraphBuilder *builder, unsigned gpu) {
+    const Command *command = current_command(builder);
+    submit(builder, gpu);
+    const Stream *stream = stream_on(builder, gpu);
+    unsigned before = stream->last;
+    double gap_us = gap_after_us(builder->gpu, stream->last_kernel_us, command->submitter);
+    bool has_gap = stream->last_kernel_us > 0 || command->submitter == BY_DEVICE;
+    if (command->kind == COMMAND_LAUNCH && has_gap && gap_us > 0)
+        before = add_delay(builder, gpu, SPENT_IN_GAPS, gap_us, before);
+    unsigned ready = add_delay(builder, gpu, SPENT_IN_GAPS, 0, before);
+    task_graph_await(builder->graph, ready, builder->queues[gpu].host);
+    return ready;
+}
+
+static void continue_stream(GraphBuilder *builder, unsigned gpu, unsigned last) {
+    Stream *stream = stream_on(builder, gpu);
+    if (stream->last == NO_TASK)
+        g_ptr_array_add(builder->queues[gpu].busy, stream);
+    stream->last = last;
+}
+
+static void add_stretch(GraphBuilder *builder, unsigned gpu, unsigned first, unsigned last) {
+    g_array_append_vals(builder->stretches, &(Stretch){builder->activity, gpu, first, last}, 1);
+}
+
+void end_in_stream(GraphBuilder *builder, unsigned gpu, unsigned first, unsigned last) {
+    add_stretch(builder, gpu, first, last);
+    continue_stream(builder, gpu, last);
+    stream_on(builder, gpu)->last_kernel_us =
+        activity_at(builder->activities, builder->activity)->solo_us;
+    if (current_command(builder)->submitter == BY_BLOCKING_HOST)
+        synchronise(builder, gpu, EVERY_STREAM);
+}
+
+static void add_launch(GraphBuilder *builder, unsigned gpu) {
+    const Activity *launch = activity_at(builder->activities, builder->activity);
+    Task task = {TASK_KERNEL, .amount = launch->solo_us, .share = launch->gpu_share};
+    unsigned kernel = add_task(builder, gpu, SPENT_IN_KERNELS, task, start_in_stream(builder, gpu));
+    end_in_stream(builder, gpu, kernel, kernel);
+}
+
+static bool add_on_event(GraphBuilder *builder, unsigned gpu) {
+    const Command *command = current_command(builder);
+    unsigned mark = start_in_stream(builder, gpu);
+    continue_stream(builder, gpu, mark);
+    gpointer task = GUINT_TO_POINTER(mark);
+    if (command->kind == COMMAND_RECORD) {
+        g_hash_table_insert(builder->queues[gpu].events, (gpointer)command->event, task);
+        return true;
+    }
+    unsigned recorder = peer_of(builder, gpu);
+    if (!g_hash_table_lookup_extended(builder->queues[recorder].events, command->event, NULL,
+                                      &task))
+        return refuse_command(
+            builder, builder->activity,
+            "GPU %u has not recorded %s by now; put 'record %s' on an earlier line", recorder,
+            command->event, command->event);
+    task_graph_await(builder->graph, mark, GPOINTER_TO_UINT(task));
+    return true;
+}
+
+static bool add_on_gpu(GraphBuilder *builder, unsigned gpu) {
+    const Command *command = current_command(builder);
+    unsigned *host = &builder->queues[gpu].host;
+    switch (command->kind) {
+    case COMMAND_LAUNCH: add_launch(builder, gpu); return true;
+    case COMMAND_SYNC: synchronise(builder, gpu, command->stream); return true;
+    case COMMAND_HOST:
+        *host = add_delay(builder, gpu, SPENT_ON_HOST, command->host_us, *host);
+        add_stretch(builder, gpu, *host, *host);
+        return true;
+    case COMMAND_RECORD:
+    case COMMAND_WAIT: return add_on_event(builder, gpu);
+    default: return command_is_copy(command) ? add_copy(builder, gpu) : add_messages(builder, gpu);
+    }
+}
+
+static bool add_activity(GraphBuilder *builder) {
+    const Command *command = current_command(builder);
+    unsigned first = command->first_gpu,
+             count = command->gpu_count ? command->gpu_count : builder->gpus;
+    if (builder->graph->tasks->len > MOST_TASKS)
+        return refuse_command(
+            builder, builder->activity,
+            "the timeline passes its limit of %d tasks; repeat less, or use fewer GPUs",
+            MOST_TASKS);
+    if (command->kind == COMMAND_COLLECTIVE)
+        return add_collective(builder, first, count);
+    for (unsigned gpu = first; gpu < first + count; gpu++)
+        if (!add_on_gpu(builder, gpu))
+            return false;
+    return true;
+}
+
+/* Only the tasks of no length that start a command belong to one GPU for sure. */
+static bool check_for_deadlock(const GraphBuilder *builder) {
+    g_autoptr(GArray) cycle = task_graph_find_cycle(builder->graph);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (unsigned i = 0, listed = 0; i < cycle->len && listed < LISTED_IN_DEADLOCK; i++) {
+        const Task *task = task_at(builder->graph, g_array_index(cycle, unsigned, i));
+        const PathStep *step = &g_array_index(builder->steps, PathStep, task->label);
+        const Command *command = &activity_at(builder->activities, step->activity)->command;
+        if (step->spent != SPENT_IN_GAPS || !command_communicates(command))
+            continue;
+        listed++;
+        g_string_append_printf(list, "\n    GPU %u never gets to line %u, %s", step->gpu,
+                               command->line, command->text);
+    }
+    return cycle->len == 0 ||
+           fail(builder->error,
+                "%s: deadlock; a send or a collective holds its stream until its partners get to "
+                "theirs. Reorder them, or use 'exchange'.%s",
+                builder->path, list->str);
+}
+
+bool builder_build(GraphBuilder *builder) {
+    builder->graph = task_graph_new();
+    builder->platform = platform_new(builder->gpu, builder->gpus);
+    builder->queues = g_new(GpuQueues, builder->gpus);
+    for (unsigned gpu = 0; gpu < builder->gpus; gpu++)
+        builder->queues[gpu] =
+            (GpuQueues){NO_TASK, g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
+                        g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+    builder->steps = g_array_new(false, false, sizeof(PathStep));
+    builder->stretches = g_array_new(false, false, sizeof(Stretch));
+    builder->messages = g_hash_table_new_full(NULL, NULL, NULL, free_unmatched);
+    if (!system_check_size(builder->gpu, builder->gpus, builder->error))
+        return false;
+    for (; builder->activity < builder->activities->len; builder->activity++)
+        if (!add_activity(builder))
+            return false;
+    return check_messages_matched(builder) && check_for_deadlock(builder);
+}
+
+void builder_clear(GraphBuilder *builder) {
+    task_graph_free(builder->graph);
+    platform_clear(&builder->platform);
+    for (unsigned gpu = 0; gpu < builder->gpus; gpu++) {
+        g_hash_table_unref(builder->queues[gpu].streams);
+        g_ptr_array_unref(builder->queues[gpu].busy);
+        g_hash_table_unref(builder->queues[gpu].events);
+    }
+    g_free(builder->queues);
+    g_array_unref(builder->steps);
+    g_array_unref(builder->stretches);
+    g_hash_table_unref(builder->messages);
+}
