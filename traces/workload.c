@@ -7,6 +7,7 @@
 #include "traces/inference/inference.h"
 #include "traces/language/compile.h"
 #include "traces/launch/plan.h"
+#include "traces/profile/profile.h"
 #include "traces/rewrite/rewrite.h"
 #include "traces/simt/simt_source.h"
 
@@ -194,6 +195,10 @@ Workload *workload_open_with(const char *name_or_path, const LaunchOptions *opti
         return workload_from_kernel(bundled->name, bundled->text, parameters, error);
     if (is_source_file(name_or_path) || is_launch_file(name_or_path))
         return open_plan(name_or_path, options, parameters);
+    if (is_profile(name_or_path)) {
+        fail(error, "%s is a profile; give it by itself to run, compare or port", name_or_path);
+        return NULL;
+    }
     if (g_regex_match_simple("\\.json\\z", name_or_path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return open_model(name_or_path, parameters, error);
     if (accelsim_recognises(name_or_path))

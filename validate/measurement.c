@@ -1,9 +1,9 @@
 #include "validate/measurement.h"
 
+#include "model/support/csv_rows.h"
 #include "model/support/embedded.h"
 #include "model/support/line_reader.h"
 
-#include <csv.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,21 +25,15 @@ static const char *const COLUMN_NAMES[] = {"device", "benchmark", "params",     
 typedef struct {
     const char *path;
     unsigned line;
-    char delimiter;
-    GPtrArray *cells; /* of the row being read */
+    CsvRows *csv;
     unsigned header_cells;
     unsigned places[COLUMN_COUNT];
     GArray *rows;
     GError *error;
 } Table;
 
-static void on_cell(void *text, size_t length, void *context) {
-    g_ptr_array_add(((Table *)context)->cells, g_strstrip(g_strndup(text ? text : "", length)));
-}
-
 static const char *cell(const Table *table, Column column) {
-    unsigned place = table->places[column];
-    return place < table->cells->len ? table->cells->pdata[place] : "";
+    return csv_cell(table->csv, table->places[column]);
 }
 
 static const char *read_text(const Table *table, Column column) {
@@ -47,13 +41,13 @@ static const char *read_text(const Table *table, Column column) {
 }
 
 static void read_header(Table *table) {
-    table->header_cells = table->cells->len;
-    for (unsigned i = 0; i < table->cells->len; i++)
-        g_strdelimit(table->cells->pdata[i], " -", '_'); /* as in "SM clock MHz" */
+    table->header_cells = table->csv->cells->len;
+    for (unsigned i = 0; i < table->csv->cells->len; i++)
+        g_strdelimit(table->csv->cells->pdata[i], " -", '_'); /* as in "SM clock MHz" */
     for (Column column = 0; column < COLUMN_COUNT; column++) {
         table->places[column] = G_MAXUINT;
-        for (unsigned i = 0; i < table->cells->len; i++)
-            if (g_ascii_strcasecmp(table->cells->pdata[i], COLUMN_NAMES[column]) == 0)
+        for (unsigned i = 0; i < table->csv->cells->len; i++)
+            if (g_ascii_strcasecmp(table->csv->cells->pdata[i], COLUMN_NAMES[column]) == 0)
                 table->places[column] = i;
         if ((int)column < REQUIRED_COLUMNS && table->places[column] == G_MAXUINT)
             fail_at(&table->error, table->path, table->line, "there is no column '%s'; add it",
@@ -66,13 +60,13 @@ static void read_header(Table *table) {
 static double read_number(Table *table, Column column) {
     g_autofree char *text = g_strdup(cell(table, column));
     char *end = NULL;
-    if (table->delimiter == ';' &&
+    if (table->csv->delimiter == ';' &&
         g_regex_match_simple("^[1-9]\\d{0,2}\\.\\d{3}$", text, G_REGEX_RAW, 0))
         fail_at(&table->error, table->path, table->line,
                 "%s is '%s', where the point could group thousands; remove it, or write a decimal "
                 "comma",
                 COLUMN_NAMES[column], text);
-    if (table->delimiter == ';')
+    if (table->csv->delimiter == ';')
         g_strdelimit(text, ",", '.');
     double number = g_ascii_strtod(text, &end);
     if (*end || !isfinite(number) || number < 0 || (column == VALUE && !*text))
@@ -83,28 +77,15 @@ static double read_number(Table *table, Column column) {
 }
 
 static void read_row(Table *table) {
-    if (table->cells->len > table->header_cells &&
-        *(char *)table->cells->pdata[table->header_cells])
+    if (*csv_cell(table->csv, table->header_cells))
         fail_at(&table->error, table->path, table->line,
                 "this row has more cells than the header; put quotes round those that hold '%c'",
-                table->delimiter);
+                table->csv->delimiter);
     Measurement row = {read_text(table, DEVICE),     read_text(table, BENCHMARK),
                        read_text(table, PARAMETERS), read_text(table, METRIC),
                        read_text(table, UNIT),       read_text(table, SOURCE),
                        read_number(table, VALUE),    read_number(table, CLOCK)};
     g_array_append_val(table->rows, row);
-}
-
-static void on_row(G_GNUC_UNUSED int terminator, void *context) {
-    Table *table = context;
-    bool is_empty = true;
-    for (unsigned i = 0; i < table->cells->len; i++)
-        is_empty &= !*(char *)table->cells->pdata[i];
-    if (!table->header_cells)
-        read_header(table);
-    else if (!is_empty && !table->error && *(char *)table->cells->pdata[0] != '#')
-        read_row(table);
-    g_ptr_array_set_size(table->cells, 0);
 }
 
 /* The header is the first line that names two of the columns; a title may stand above it. */
@@ -116,21 +97,22 @@ static char delimiter_of_header(const char *line) {
 
 bool measurements_parse(const char *path, const char *text, GArray *rows, GError **error) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    Table table = {.path = path, .cells = cells, .rows = rows};
-    struct csv_parser parser;
-    csv_init(&parser, 0);
+    g_autoptr(CsvRows) csv = NULL;
+    Table table = {.path = path, .rows = rows};
     for (char **line = lines; *line && !table.error; line++) {
         table.line++;
-        if (!table.delimiter && !(table.delimiter = delimiter_of_header(*line)))
+        if (!csv && delimiter_of_header(*line))
+            table.csv = csv = csv_rows_new(delimiter_of_header(*line));
+        if (!csv || !csv_rows_feed(csv, g_strchomp(*line)))
             continue;
-        csv_set_delim(&parser, (unsigned char)table.delimiter);
-        csv_parse(&parser, *line, strlen(*line), on_cell, on_row, &table);
-        csv_parse(&parser, "\n", 1, on_cell, on_row, &table);
+        if (!table.header_cells)
+            read_header(&table);
+        else if (*csv_cell(csv, 0) != '#')
+            read_row(&table);
     }
-    csv_fini(&parser, on_cell, on_row, &table);
-    csv_free(&parser);
-    if (!table.delimiter)
+    if (csv && !csv->is_whole)
+        fail(&table.error, "%s: a quote is never closed; add the one that ends its cell", path);
+    if (!csv)
         fail_at(&table.error, path, 1,
                 "there is no header; start the table with the line "
                 "'device,benchmark,params,metric,value,unit,sm_clock_mhz'");

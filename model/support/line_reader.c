@@ -101,6 +101,15 @@ char *line_reader_next(LineReader *reader, GError **error) {
     return line;
 }
 
+const char *line_reader_next_chunk(LineReader *reader, GError **error) {
+    if (reader->cursor == reader->end && (reader->exhausted || !refill(reader, error)))
+        return NULL;
+    const char *chunk = reader->cursor;
+    reader->length = (size_t)(reader->end - chunk);
+    reader->cursor = reader->end;
+    return reader->length ? chunk : NULL;
+}
+
 char *read_text_file(const char *path, GError **error) {
     g_autoptr(LineReader) reader = line_reader_open(path, error);
     if (!reader)

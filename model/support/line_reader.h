@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineReader, line_reader_free)
  * file, and on an error. */
 char *line_reader_next(LineReader *reader, GError **error);
 
+/* The same for the next `length` bytes, as they are, of a file whose lines may have any length. */
+const char *line_reader_next_chunk(LineReader *reader, GError **error);
+
 /* What is known of the text after the last line, untrimmed, and passing over whole lines of it. */
 static inline const char *line_reader_ahead(const LineReader *reader, size_t *available) {
     *available = (size_t)(reader->end - reader->cursor);

@@ -1,6 +1,7 @@
 #include "sim/cli/describe/comparison.h"
 #include "sim/cli/describe/trial.h"
 #include "sim/cli/mix_options.h"
+#include "sim/cli/profile.h"
 
 static bool set_powers(GStrv lists, GArray *configs, GError **error) {
     g_autofree double *watts = cli_figures_per_gpu("--power", lists, configs, error);
@@ -35,11 +36,12 @@ static int compare_and_answer(const Mix *mix, const Candidates *candidates,
 
 static int run(char **arguments) {
     g_auto(GStrv) gpus = NULL, price_lists = NULL, power_lists = NULL;
-    g_autofree char *weights = NULL;
+    g_autofree char *weights = NULL, *from = NULL;
     g_auto(WorkloadOptions) given = {0};
     const GOptionEntry entries[] = {
         TEXTS_OPTION("gpu", 'g', &gpus, "A,B,...", "The GPUs, or 'all'; the first is the baseline"),
         SYSTEM_OPTION(&given.systems),
+        FROM_OPTION(&from),
         TEXTS_OPTION("price", 0, &price_lists, "GPU=PRICE,...",
                      "What a whole card costs to buy or rent, in any one unit"),
         TEXTS_OPTION("power", 0, &power_lists, "GPU=WATTS,...",
@@ -52,7 +54,10 @@ static int run(char **arguments) {
     g_auto(Mix) mix = {0};
     g_autoptr(GError) error = NULL;
     if (!cli_parse(&COMPARE_COMMAND, arguments, entries, MAX_MIXED_WORKLOADS, &common, &error) ||
-        !cli_open_mix(common.operands, &given, weights, &mix, &error))
+        !cli_check_from(from, &common, &error))
+        return cli_refuse(error);
+    bool is_of_profile = !weights && cli_names_profile(&common);
+    if (!is_of_profile && !cli_open_mix(common.operands, &given, weights, &mix, &error))
         return cli_refuse(error);
     g_autoptr(GArray) configs = cli_load_gpus(gpus, given.systems, given.overrides, &error);
     g_autofree double *prices =
@@ -62,7 +67,8 @@ static int run(char **arguments) {
         return cli_refuse(error);
     Candidates candidates = {&g_array_index(configs, GpuConfig, 0), prices, configs->len,
                              trial_expected_error};
-    return compare_and_answer(&mix, &candidates, &given, &common);
+    return is_of_profile ? cli_answer_profile(PROFILE_COMPARE, from, &candidates, &given, &common)
+                         : compare_and_answer(&mix, &candidates, &given, &common);
 }
 
 const CliCommand COMPARE_COMMAND = {

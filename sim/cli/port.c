@@ -1,5 +1,6 @@
 #include "sim/cli/describe/port.h"
-#include "sim/cli/workload_options.h"
+#include "sim/cli/describe/trial.h"
+#include "sim/cli/profile.h"
 
 static int port_and_answer(const Workload *workload, const GpuConfig *from, const GpuConfig *to,
                            const WorkloadOptions *given, const CommonOptions *common) {
@@ -28,7 +29,8 @@ static int run(char **arguments) {
     g_autofree char *from_name = NULL, *to_name = NULL;
     g_auto(WorkloadOptions) given = {0};
     const GOptionEntry entries[] = {
-        TEXT_OPTION("from", 0, &from_name, "GPU", "The GPU that the workload runs on now"),
+        TEXT_OPTION("from", 0, &from_name, "GPU",
+                    "The GPU that the workload runs on now; a profile may name its own"),
         TEXT_OPTION("to", 0, &to_name, "GPU", "The GPU that it moves to"),
         WORKLOAD_OPTIONS(&given, "Override a config key of the GPU that it moves to"),
         {0}};
@@ -36,12 +38,19 @@ static int run(char **arguments) {
     g_autoptr(GError) error = NULL;
     if (!cli_parse(&PORT_COMMAND, arguments, entries, 1, &common, &error))
         return cli_refuse(error);
-    if (!from_name || !to_name) {
+    bool is_of_profile = cli_names_profile(&common);
+    if (!(from_name || is_of_profile) || !to_name) {
         fail(&error, "give --%s, as in 'warpsim port triad --from h100-sxm5 --to mi300x'",
-             from_name ? "to" : "from");
+             to_name ? "from" : "to");
         return cli_refuse(error);
     }
     GpuConfig gpus[2];
+    if (is_of_profile)
+        return cli_load_gpu(to_name, given.overrides, gpus, &error)
+                   ? cli_answer_profile(PROFILE_PORT, from_name,
+                                        &(Candidates){gpus, NULL, 1, trial_expected_error}, &given,
+                                        &common)
+                   : cli_refuse(error);
     if (!cli_load_gpu(from_name, NULL, &gpus[0], &error) ||
         !cli_load_gpu(to_name, given.overrides, &gpus[1], &error))
         return cli_refuse(error);
@@ -58,6 +67,7 @@ const CliCommand PORT_COMMAND = {
     "Estimate the slowdown on another GPU, with its causes and remedies",
     "Examples:\n"
     "  warpsim port stride --from a100 --to mi250x\n"
+    "  warpsim port pytorch_trace.json.gz --to mi300x\n"
     "  warpsim port spmv-csr -p matrix=my.mtx --from v100 --to mi300x --html port.html\n"
     "  warpsim port saxpy.cu --grid 4096 --block 256 --arg 2^20 --arg 2.0 \\\n"
     "      --arg 'f32[2^20]' --arg 'f32[2^20]' --from h100 --to mi300x\n",

@@ -2,7 +2,9 @@
 #include "sim/cli/describe/pictures.h"
 #include "sim/cli/describe/prediction.h"
 #include "sim/cli/describe/timeline.h"
+#include "sim/cli/describe/trial.h"
 #include "sim/cli/output_file.h"
+#include "sim/cli/profile.h"
 #include "sim/cli/progress.h"
 #include "sim/cli/workload_options.h"
 
@@ -30,18 +32,20 @@ static int predict_and_answer(const Workload *workload, const GpuConfig *config,
 }
 
 static int run(char **arguments) {
-    g_autofree char *gpu = NULL, *trace_path = NULL;
+    g_autofree char *gpu = NULL, *trace_path = NULL, *from = NULL;
     g_auto(WorkloadOptions) given = {0};
     const GOptionEntry entries[] = {
         TEXT_OPTION("gpu", 'g', &gpu, "GPU", "A name from 'warpsim gpus', or the path of a config"),
         SYSTEM_OPTION(&given.systems),
+        FROM_OPTION(&from),
         TEXT_OPTION("trace", 0, &trace_path, "FILE",
                     "Write the timeline as JSON that Perfetto opens"),
         WORKLOAD_OPTIONS(&given, "Override a config key"),
         {0}};
     g_auto(CommonOptions) common = {0};
     g_autoptr(GError) error = NULL;
-    if (!cli_parse(&RUN_COMMAND, arguments, entries, 1, &common, &error))
+    if (!cli_parse(&RUN_COMMAND, arguments, entries, 1, &common, &error) ||
+        !cli_check_from(from, &common, &error))
         return cli_refuse(error);
     if (!*common.operands || !(gpu || given.systems)) {
         fail(&error, "give a %s, as in 'warpsim run triad --gpu h100-sxm5'",
@@ -53,10 +57,16 @@ static int run(char **arguments) {
         cli_load_gpus((char *[]){gpu, NULL}, given.systems, given.overrides, &error);
     if (configs && configs->len > 1)
         fail(&error, "'run' takes one GPU or system; 'compare' takes several");
-    if (error || !cli_predict_options(&given, &options, &error) ||
+    if (trace_path && cli_names_profile(&common))
+        fail(&error, "a profile has no simulated timeline to write; leave out --trace");
+    if (!configs || error || !cli_predict_options(&given, &options, &error) ||
         (trace_path && !output_file_check("--trace", trace_path, arguments, &error)))
         return cli_refuse(error);
     const GpuConfig *config = &g_array_index(configs, GpuConfig, 0);
+    if (cli_names_profile(&common))
+        return cli_answer_profile(PROFILE_RUN, from,
+                                  &(Candidates){config, NULL, 1, trial_expected_error}, &given,
+                                  &common);
     g_autoptr(Workload) workload = cli_open_workload(*common.operands, &given, &error);
     return workload ? predict_and_answer(workload, config, options, trace_path, &common)
                     : cli_refuse(error);

@@ -3,12 +3,11 @@
 #include "sim/cli/describe/pictures.h"
 #include "sim/cli/describe/prediction.h"
 #include "sim/cli/describe/trial.h"
-#include "sim/report/figure.h"
+#include "sim/cli/describe/waterfall.h"
 #include "sim/run/families.h"
 #include "sim/study/roofline.h"
 
 enum { NAME_COLUMNS = 40, STATEMENT_COLUMNS = 80, MOST_NOTED_KEYS = 12 };
-enum { COLOUR_TOTAL = 0, COLOUR_SLOWER = 1, COLOUR_FASTER = 2 };
 
 static Formatted factor(double number) {
     return format_number(number, UNIT_FACTOR);
@@ -72,23 +71,13 @@ static char *describe_changes(Item *entry, const Port *port, const Cause *cause)
     return g_string_free(note, false);
 }
 
-static void add_total(Figure *waterfall, const Trial *trial) {
-    double time_us = trial->prediction->kernel_time_us;
-    bars_add(waterfall, (Bar){trial->config.name, format_number(time_us, UNIT_MICROSECONDS).text,
-                              NULL, 0, time_us, COLOUR_TOTAL});
-}
-
 static void describe_causes(Item *document, const Port *port) {
     Item *list = add_list(document, "causes", NULL, ITEM_TABLE);
     add_flag(document, "causes_are_rough", NULL, port->is_rough);
     if (port->causes->len == 0)
         return;
-    Figure *waterfall = bars_new((Axis){"kernel time", UNIT_MICROSECONDS, false},
-                                 "Each group of the GPU's parameters multiplies the time.");
-    figure_explain_colour(waterfall, COLOUR_SLOWER, "slower");
-    figure_explain_colour(waterfall, COLOUR_FASTER, "faster");
-    add_total(waterfall, port->from);
     double time_us = port->from->prediction->kernel_time_us;
+    Figure *waterfall = waterfall_new(port->from->config.name, time_us);
     for (unsigned i = 0; i < port->causes->len; i++) {
         const Cause *cause = &g_array_index(port->causes, Cause, i);
         Item *entry = add_row(list);
@@ -97,12 +86,9 @@ static void describe_causes(Item *document, const Port *port) {
         add_number(entry, "forward", NULL, cause->forward, UNIT_FACTOR);
         add_number(entry, "backward", NULL, cause->backward, UNIT_FACTOR);
         g_autofree char *note = describe_changes(entry, port, cause);
-        bars_add(waterfall,
-                 (Bar){cause->name, factor(cause->factor).text, note, time_us,
-                       time_us * cause->factor, cause->factor > 1 ? COLOUR_SLOWER : COLOUR_FASTER});
-        time_us *= cause->factor;
+        waterfall_add_cause(waterfall, cause, note, &time_us);
     }
-    add_total(waterfall, port->to);
+    waterfall_add_total(waterfall, port->to->config.name, port->to->prediction->kernel_time_us);
     add_picture(document, port->is_rough ? "Causes, from runs on a part of the SMs" : "Causes",
                 waterfall)
         ->is_page_only = false;

@@ -106,9 +106,14 @@ static void correct(GArray *causes, double slowdown) {
     }
 }
 
-GArray *find_causes(const GArray *trials, const CausePlan *plan, double slowdown) {
+GArray *causes_new(void) {
     GArray *causes = g_array_new(false, false, sizeof(Cause));
     g_array_set_clear_func(causes, clear_cause);
+    return causes;
+}
+
+GArray *find_causes(const GArray *trials, const CausePlan *plan, double slowdown) {
+    GArray *causes = causes_new();
     for (unsigned start = 0, cut = 1; cut <= plan->count; cut++) {
         double forward = time_at(trials, plan, cut, false) / time_at(trials, plan, start, false);
         double backward = time_at(trials, plan, start, true) / time_at(trials, plan, cut, true);

@@ -15,6 +15,9 @@ typedef struct {
     double forward, backward; /* its step in each order */
 } Cause;
 
+/* An empty array of Cause, which owns their names. */
+GArray *causes_new(void);
+
 typedef struct {
     ParamGroup groups[GROUP_COUNT]; /* those that differ */
     unsigned count;

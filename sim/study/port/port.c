@@ -92,7 +92,7 @@ Port *port_study(const Workload *workload, const GpuConfig *from, const GpuConfi
         port->slowdown = slowdown_from(port->trials, FROM);
         explain(port, options);
     } else {
-        port->causes = g_array_new(false, false, sizeof(Cause));
+        port->causes = causes_new();
         port->advice = g_array_new(false, false, sizeof(Advice));
     }
     port->from = trial_at(port->trials, FROM);

@@ -1,0 +1,110 @@
+/* What a profiler saw of a program on a real GPU: kinds of work, and when each ran. A number that
+ * the file does not give is NaN. */
+#pragma once
+
+#include "model/support/error.h"
+#include "model/system/collective.h"
+
+enum { MAX_PROFILE_EVENTS = 10 * 1000 * 1000 };
+
+typedef enum { BY_PYTORCH, BY_NSIGHT_COMPUTE, BY_NSIGHT_SYSTEMS, BY_ROCPROF } Profiler;
+
+/* What counters tell of. The first three are in bytes, and the others as their names say. */
+typedef enum {
+    USES_DRAM,
+    USES_L2,
+    USES_L1,
+    USES_WARP_INSTRUCTIONS,
+    USES_FP32_FLOPS,
+    USES_FP64_FLOPS,
+    USES_MATRIX_FLOPS,
+    USES_COUNT
+} Use;
+
+/* Zero where there is no counter. */
+typedef struct {
+    double amounts[USES_COUNT];
+    double busy_us[USES_COUNT]; /* where the profiler gives a share of the peak instead */
+    double reads, read_bytes;   /* requests from L1s to the L2, and the most that they can need */
+    bool counts_whole_lines;    /* those requests are for lines, and no part of the L2's amount */
+    bool is_counted;            /* the traffic of DRAM is known, if only as zero */
+} Usage;
+
+typedef enum { WORK_KERNEL, WORK_COLLECTIVE, WORK_UPLOAD, WORK_DOWNLOAD, WORK_COPY } ProfiledKind;
+
+/* Launches that do the same. Its texts belong to the profile. */
+typedef struct {
+    ProfiledKind kind;
+    const char *name;     /* of the operator, or else of the kernel */
+    const char *stand_in; /* a bundled operator and its parameters, with spaces between; or null */
+    double blocks, threads; /* of the grid, and of a block */
+    double bytes;           /* of one copy or collective */
+    Collective collective;  /* with no GPUs where the model lacks it */
+    unsigned launches;
+    double time_us; /* this and the usage are sums over the launches */
+    Usage usage;
+} ProfiledWork;
+
+typedef struct {
+    unsigned work, stream; /* streams are numbered from 0 */
+    double start_us, duration_us;
+    double call_us, return_us; /* of the host's call that submitted it */
+    bool may_block;            /* that call can wait for it */
+} ProfiledEvent;
+
+/* From `call_us`, a stream waits for what another had been given by `recorded_us`. */
+typedef struct {
+    double call_us, recorded_us;
+    unsigned stream, awaited_stream;
+} StreamWait;
+
+typedef struct {
+    double call_us, return_us;
+} HostWait;
+
+typedef struct {
+    const char *name, *target; /* null where unknown; the target may be the start of one */
+    double sms, memory_bytes;
+} ProfiledDevice;
+
+typedef struct {
+    char *name;
+    Profiler profiler;
+    ProfiledDevice device;
+    GArray *works, *events, *stream_waits, *host_waits;
+    GHashTable *work_numbers, *stream_numbers;
+    GStringChunk *texts;
+} Profile;
+
+/* Looks at the start of the file, and reports nothing. */
+bool is_profile(const char *path);
+
+/* It has at least one kernel, with a duration. */
+Profile *profile_read(const char *path, GError **error);
+void profile_free(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+static inline ProfiledWork *profile_work(const Profile *profile, unsigned index) {
+    return &g_array_index(profile->works, ProfiledWork, index);
+}
+
+static inline const ProfiledEvent *profile_event(const Profile *profile, unsigned index) {
+    return &g_array_index(profile->events, ProfiledEvent, index);
+}
+
+static inline bool work_is_kernel(const ProfiledWork *work) {
+    return work->kind <= WORK_COLLECTIVE;
+}
+
+/* ---- For the readers. */
+
+/* A copy in UTF-8 that lasts as long as the profile. Equal texts share one. */
+const char *profile_text(Profile *profile, const char *text);
+
+unsigned profile_stream(Profile *profile, const char *device, const char *stream);
+
+/* Adds one launch, with its usage, to the work that is like it. */
+bool profile_add(Profile *profile, const ProfiledWork *work, ProfiledEvent event, GError **error);
+
+/* A copy or fill, by what the profiler calls it: "Memcpy HtoD", "MEMORY_COPY_HOST_TO_DEVICE". */
+ProfiledWork profiled_copy(const char *name, double bytes);
