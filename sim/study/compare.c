@@ -54,7 +54,7 @@ static Standing standing_of(const Comparison *comparison, const Mix *mix,
     const Trial *failure = first_failure(comparison, mix, gpu);
     if (failure)
         return (Standing){gpu, failure, NAN, NAN, NAN, NAN, NAN, NAN};
-    Standing standing = {.gpu = gpu};
+    Standing standing = {.gpu = gpu, .trial = comparison_trial(comparison, 0, gpu)};
     double longest = -1;
     for (unsigned workload = 0; workload < mix->count; workload++) {
         const Trial *trial = comparison_trial(comparison, workload, gpu);

@@ -12,6 +12,7 @@ static const Section SECTIONS[] = {
     {"operators", "library operators, with their choice of tiles", bench_operators},
     {"source", "full-size kernels from CUDA and HIP source", bench_source},
     {"studies", "compare and port on full-size kernels", bench_studies},
+    {"applications", "profiles, and a collective on 1,024 GPUs", bench_applications},
     {"memory", "peak memory as a trace grows tenfold", bench_memory},
     {"startup", "a one-block kernel", bench_startup},
     {"rows", "the rows of the validation", bench_rows},
@@ -28,7 +29,7 @@ static bool is_section(const char *name) {
 static int refuse_usage(void) {
     g_printerr("usage: bench WARPSIM [SECTION...]\n");
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
-        g_printerr("  %-10s %s\n", SECTIONS[i].name, SECTIONS[i].title);
+        g_printerr("  %-13s %s\n", SECTIONS[i].name, SECTIONS[i].title);
     return 2;
 }
 

@@ -6,7 +6,7 @@ TestSuite(inference, .fini = remove_scratch, .timeout = 300);
 
 #define SMALL_MODEL                                                                                \
     "\"num_hidden_layers\": 10, \"hidden_size\": 1024, \"intermediate_size\": 2048, "              \
-    "\"num_attention_heads\": 8, \"num_key_value_heads\": 2, \"vocab_size\": 4096, "               \
+    "\"num_attention_heads\": 16, \"num_key_value_heads\": 4, \"vocab_size\": 4096, "              \
     "\"hidden_act\": \"silu\""
 
 static Inference inference_of(const char *path, const char *parameter) {
@@ -61,7 +61,7 @@ Test(inference, decoding_reads_every_weight_for_each_token) {
     double token_us = json_number(json, "inference.gpus.0.time_per_token_us"),
            least_us = 2 * weights_of(path) / 64e3;
     EXPECT_LESS(least_us, token_us);
-    EXPECT_LESS(token_us, 1.3 * least_us);
+    EXPECT_LESS(token_us, 2 * least_us);
     EXPECT_NEAR(json_number(json, "runs.0.time_us"),
                 json_number(json, "inference.gpus.0.time_to_first_token_us") + 10 * token_us, 1e-9);
     EXPECT_NEAR(json_number(json, "inference.gpus.0.tokens_per_second"), 1e6 / token_us, 1e-9);

@@ -105,11 +105,11 @@ Test(benchmarks, another_blocks_shared_memory_is_two_hops_further_away) {
     EXPECT_NEAR(figure("", "dsmem_pchase", text_of("%s0", params), "cycles"), 24 + 2 * 80, 0.02);
 }
 
-Test(benchmarks, every_bundled_row_can_be_rebuilt_and_some_200_are_the_default) {
+Test(benchmarks, every_bundled_row_can_be_rebuilt_and_some_270_are_the_default) {
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Measurement));
     measurements_bundled(rows, NULL);
     keep_stratified_subset(rows);
-    EXPECT_NEAR(rows->len, 200, 0.15);
+    EXPECT_NEAR(rows->len, 270, 0.15);
     for (unsigned i = 0; i < rows->len; i++) {
         const Measurement *row = &g_array_index(rows, Measurement, i);
         now_checking("for %s %s %s", row->device, row->benchmark, row->params);

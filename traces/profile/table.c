@@ -67,7 +67,8 @@ static Heading heading_of(const Table *table, char *text) {
     char *unit = strrchr(text, '(');
     if (!unit || !g_str_has_suffix(text, ")"))
         return (Heading){column_named(table->names, text), 1};
-    text[strlen(text) - 1] = *unit = '\0';
+    text[strlen(text) - 1] = '\0';
+    *unit = '\0';
     return (Heading){column_named(table->names, text), unit_factor(unit + 1)};
 }
 

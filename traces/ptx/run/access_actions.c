@@ -140,21 +140,22 @@ static void fetch(Warp *warp, const Step *step) {
                         lanes_are_uniform(operand_of(warp, step, POINTER)) &&
                         array_of_lane(warp, step, lowest_bit(mask), NULL)->space != SPACE_LOCAL;
     Lanes loaded[MAX_RESULTS];
-    for (unsigned i = 0; i < step->result_count; i++)
+    unsigned results = step->result_count;
+    for (unsigned i = 0; i < results; i++)
         loaded[i] = is_broadcast ? lanes_uniform(0) : lanes_take(pool);
     Array *array = NULL;
     FOR_EACH_BIT (lane, is_broadcast ? mask & -mask : mask) {
         uint8_t bytes[MAX_LANE_BYTES];
         array = array_of_lane(warp, step, lane, array);
         memory_read(warp, lane, array, address_in(warp, step, lane), step->pointer_bytes, bytes);
-        for (unsigned i = 0; i < step->result_count; i++)
+        for (unsigned i = 0; i < results; i++)
             *(is_broadcast ? &loaded[i].base : &loaded[i].lanes[lane]) =
                 element_of(step->detail, bytes, i);
         if (step->code == CODE_ATOMIC)
             update(warp, step, lane, array, bytes);
     }
     warp->path.mask = mask; /* lanes that the guard holds back keep their values */
-    for (unsigned i = 0; i < step->result_count; i++) {
+    for (unsigned i = 0; i < results; i++) {
         if (!is_broadcast)
             lanes_compact(pool, &loaded[i]);
         set_result(warp, step, i, loaded[i]);

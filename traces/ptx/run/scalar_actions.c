@@ -14,7 +14,7 @@ bool run_scalar(Warp *warp, const Step *step, WarpOp *op) {
     int64_t inputs[MAX_SCALAR_INPUTS];
     bool are_uniform = true;
     for (unsigned i = 0; i < MAX_SCALAR_INPUTS; i++) {
-        operands[i] = i < step->operand_count ? operand_of(warp, step, i) : operands[0];
+        operands[i] = operand_of(warp, step, i < step->operand_count ? i : 0);
         are_uniform &= lanes_are_uniform(operands[i]);
         inputs[i] = operands[i]->base;
     }

@@ -1,0 +1,15 @@
+/* Writes PyTorch profiler traces. Each function returns one or two events, with a comma after each.
+ */
+#pragma once
+
+/* A kernel of many blocks, with the call that launches it, which takes 1 us. */
+const char *traced_launch(unsigned id, unsigned stream, double call_us, double start_us,
+                          double duration_us);
+
+/* The operator round the launch of the same id. `inputs` are the JSON members of its arguments. */
+const char *traced_operator(unsigned id, const char *name, const char *inputs);
+const char *traced_call(unsigned id, const char *name, double start_us, double duration_us);
+
+/* Writes the events, up to a null, as recorded on an H100. Returns the path. */
+const char *write_profile(const char *const *events);
+#define PROFILE_OF(...) write_profile((const char *[]){__VA_ARGS__, NULL})
