@@ -72,6 +72,7 @@ links: $(BUILD)/tests/tools/links ## regenerate the fits of the systems, in vali
 	$< validate/fitted
 
 grades: all $(BUILD)/tests/tools/grades ## regenerate validate/grades.csv, and the scores that CI keeps to
+	ln -sf ../../warpsim-timeline $(BUILD)/tests/tools/
 	$(BUILD)/tests/tools/grades validate/grades.csv
 	.ci/check-accuracy $(BUILD)/warpsim --record
 

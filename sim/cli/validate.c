@@ -60,7 +60,7 @@ static int run(char **arguments) {
     Wanted wanted = {.max_error = INFINITY};
     const GOptionEntry entries[] = {
         TEXTS_OPTION("data", 0, &paths, "FILE|DIR",
-                     "Measurements to score (default: some 200 of the bundled ones)"),
+                     "Measurements to score (default: some 270 of the bundled ones)"),
         FLAG_OPTION("all", &scores_all, "Score all the bundled measurements"),
         TEXT_OPTION("gpu", 'g', &gpu, "GPU",
                     "Only this GPU's rows; a config stands in for the GPU that it inherits"),

@@ -17,9 +17,10 @@ GArray *families_by_time(const Prediction *prediction) {
         unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, kernel->name));
         Family *family = &g_array_index(families, Family, place);
         family->launches += prediction_kernel(prediction, i)->runs;
-        family->time_us += prediction_kernel(prediction, i)->runs * kernel->time_us;
-        if (kernel->time_us > family->longest->time_us)
-            family->longest = kernel;
+        double time_us = prediction_kernel(prediction, i)->runs * kernel->time_us;
+        family->time_us += time_us;
+        family->longest = time_us > family->longest_us ? kernel : family->longest;
+        family->longest_us = fmax(family->longest_us, time_us);
     }
     g_array_sort(families, by_time);
     return families;

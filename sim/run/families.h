@@ -10,7 +10,8 @@
 typedef struct {
     const char *name;
     double launches, time_us;
-    const KernelResult *longest;
+    const KernelResult *longest; /* with all the runs that it stands for */
+    double longest_us;
 } Family;
 
 /* Every Family, the longest in all first. The caller frees the array. */

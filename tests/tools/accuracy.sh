@@ -58,6 +58,7 @@ done
 } | publish accuracy
 
 by_device "$scratch/operators.json" | publish operators
+by_device "$scratch/links.json" | publish links
 
 # shellcheck disable=SC2016
 {

@@ -12,15 +12,17 @@
 
 enum { LEAST_ROWS = 3, MOST_LEFT_OUT_ROWS = 80 };
 
-/* A latency between SMs does not vouch for banks and barriers, whose kind of work it is. */
-static const char *const UNGRADED[] = {"dsmem_pchase", NULL};
+/* A latency between SMs does not vouch for banks and barriers, whose kind of work it is, nor a host
+ * copy for collectives. */
+static const char *const UNGRADED[] = {"dsmem_pchase", "memcpy_h2d", "memcpy_d2h", NULL};
 
 /* The assumed values of their hardware come from these rows, so no GPU is ever without them. */
 static const char *const NEVER_LEFT_OUT[] = {"ldgsts_bw",  "tma2d_bw",        "tma_bulk_bw",
                                              "pchase_tma", "tcgen05_latency", "tcgen05_throughput",
                                              NULL};
 
-static const char *const GRADED_OPERATORS[] = {"gemm", "attention", NULL};
+static const char *const OF_LIBRARIES[] = {
+    "gemm", "attention", "all_reduce", "all_gather", "reduce_scatter", "alltoall", NULL};
 
 static void remove_benchmarks(GArray *rows, const char *const *names) {
     for (unsigned i = rows->len; i-- > 0;)
@@ -107,20 +109,20 @@ static void grade_the_unfitted(GString *table, const GArray *all_rows) {
 }
 
 /* These rows judge a library too, so they stay out of a GPU's grade for all kinds of work. */
-static void grade_operators(GString *table, const GArray *all_rows) {
+static void grade_libraries(GString *table, const GArray *all_rows) {
     g_autoptr(GPtrArray) names = config_catalogue();
     for (unsigned i = 0; i < names->len; i++) {
         g_autoptr(GArray) rows = rows_of_device(all_rows, names->pdata[i]);
         for (unsigned k = rows->len; k-- > 0;) {
             const Measurement *row = &g_array_index(rows, Measurement, k);
-            if (!is_held_out(row) || !g_strv_contains(GRADED_OPERATORS, row->benchmark))
+            if (!is_held_out(row) || !g_strv_contains(OF_LIBRARIES, row->benchmark))
                 g_array_remove_index(rows, k);
         }
         GpuConfig config;
         if (rows->len == 0 || !config_load(names->pdata[i], &config, NULL))
             continue;
         g_autoptr(GArray) scored = score_rows(rows, &(ScoreOptions){0});
-        append_grades(table, config.name, config.generation, scored, WORK_ATTENTION);
+        append_grades(table, config.name, config.generation, scored, WORK_LINKS);
     }
 }
 
@@ -134,7 +136,8 @@ int main(int count, char **arguments) {
     g_autoptr(GString) table =
         g_string_new("# Errors on rows that no fit has used. Written by `make grades`.\n"
                      "device,benchmark,params,value,unit,source\n");
-    grade_operators(table, rows);
+    grade_libraries(table, rows);
+    remove_benchmarks(rows, OF_LIBRARIES);
     remove_operator_rows(rows);
     remove_benchmarks(rows, UNGRADED);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);

@@ -214,8 +214,14 @@ static void describe_notes(Item *document, const Comparison *comparison) {
                      format_number(standings_gap(standing - 1, standing), UNIT_ERROR).text,
                      format_number(standings_error(standing - 1, standing), UNIT_ERROR).text);
     }
-    add_text(notes, NULL, "",
-             "Each row is one GPU as software sees it. Energy is its time at full board power.");
+    unsigned gpus = standing_at(comparison, 0)->trial->workload->gpus;
+    if (gpus > 1)
+        add_text(notes, NULL, "",
+                 "Each row is %u GPUs, with their price and their full board power.", gpus);
+    else
+        add_text(
+            notes, NULL, "",
+            "Each row is one GPU as software sees it. Energy is its time at full board power.");
     FOR_EACH_STANDING (standing, comparison)
         describe_unit(notes, standing);
 }
