@@ -1,5 +1,8 @@
 #include "model/support/csv_rows.h"
 
+#include "model/support/error.h"
+
+#include <math.h>
 #include <string.h>
 
 CsvRows *csv_rows_new(char delimiter) {
@@ -34,4 +37,33 @@ bool csv_rows_feed(CsvRows *rows, const char *line) {
         if (*csv_cell(rows, i))
             return true;
     return false;
+}
+
+static bool matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+long double csv_number(const CsvRows *rows, const char *text, GError **error) {
+    g_autoptr(GString) digits = g_string_new(text);
+    for (const char *const *space = (const char *[]){" ", "\u00a0", "\u202f", NULL}; *space;
+         space++)
+        g_string_replace(digits, *space, "", 0);
+    bool has_marks = strchr(text, ',') || (rows->delimiter == ';' && strchr(text, '.'));
+    if (has_marks && rows->delimiter == ';' && matches("^[1-9]\\d{0,2}[.,]\\d{3}$", digits->str)) {
+        fail(error,
+             "the mark in '%s' could be decimal or group thousands; save the table with commas "
+             "between its cells",
+             text);
+        return NAN;
+    }
+    if (has_marks && matches("^[1-9]\\d{0,2}(,\\d{3})+(\\.\\d*)?$", digits->str))
+        g_string_replace(digits, ",", "", 0);
+    else if (has_marks && matches("^[1-9]\\d{0,2}(\\.\\d{3})+(,\\d*)?$", digits->str))
+        g_string_replace(digits, ".", "", 0);
+    char *end = NULL;
+    long double number = strtold(g_strdelimit(digits->str, ",", '.'), &end);
+    if (!*end && end != digits->str && isfinite(number))
+        return number;
+    fail(error, "'%s' is no number", text);
+    return NAN;
 }

@@ -17,6 +17,12 @@ static bool fail_to_read(LineReader *reader, GError **error) {
                    cause ? cause : "truncated input");
 }
 
+/* As old Macintosh programs write them. What follows the last byte is not known yet. */
+static void end_lines_at_bare_returns(char *start, const char *end) {
+    for (char *at = start; (at = memchr(at, '\r', (size_t)(end - at))) && at + 1 < end; at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
+}
+
 /* Moves the unfinished line to the front of the buffer and reads more behind it. */
 static bool refill(LineReader *reader, GError **error) {
     size_t kept = (size_t)(reader->end - reader->cursor);
@@ -34,6 +40,7 @@ static bool refill(LineReader *reader, GError **error) {
         return fail_at(error, reader->path, reader->line_number + 1,
                        "the file is binary or UTF-16; give a text file saved as UTF-8");
     reader->end += count;
+    end_lines_at_bare_returns(reader->end - count - (kept > 0), reader->end);
     reader->exhausted = count == 0;
     return true;
 }

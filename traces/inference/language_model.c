@@ -1,6 +1,7 @@
 #include "traces/inference/language_model.h"
 
 #include "model/support/line_reader.h"
+#include "model/support/quantity.h"
 
 #include <yajl/yajl_tree.h>
 
@@ -33,9 +34,9 @@ static uint64_t size_or(const Reading *reading, const char *keys, uint64_t other
     const Json *value = find(reading, keys);
     if (!value)
         return otherwise;
-    if (YAJL_IS_INTEGER(value) && YAJL_GET_INTEGER(value) >= 0 &&
-        YAJL_GET_INTEGER(value) <= LARGEST_SIZE)
-        return YAJL_GET_INTEGER(value) ? (uint64_t)YAJL_GET_INTEGER(value) : otherwise;
+    double size = YAJL_IS_DOUBLE(value) ? YAJL_GET_DOUBLE(value) : -1;
+    if (is_whole(size) && size >= 0 && size <= LARGEST_SIZE)
+        return size > 0 ? (uint64_t)size : otherwise;
     fail(reading->error, "%s: %.*s must be a whole number up to 2^24", reading->path,
          (int)strcspn(keys, " "), keys);
     return 1;

@@ -23,7 +23,7 @@ static Form form_of(const char *path) {
     for (const char *chunk;
          reader && start->len < SNIFFED_BYTES && (chunk = line_reader_next_chunk(reader, NULL));)
         g_string_append_len(start, chunk, (gssize)reader->length);
-    if (matches("\\A\\s*\\{(?s:.*?)\"(traceEvents|deviceProperties)\"", start->str))
+    if (matches("\"(traceEvents|deviceProperties)\"\\s*:", start->str))
         return AS_JSON;
     return matches("\\.csv(\\.\\w+)?\\z", path) || table_header_delimiter(start->str) ? AS_TABLE
                                                                                       : NO_PROFILE;

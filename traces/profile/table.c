@@ -40,26 +40,25 @@ static char delimiter_after(const char *pattern, const char *text) {
 }
 
 char table_header_delimiter(const char *text) {
-    return delimiter_after(
-        "(?m)(?:^|[,;\t])\"?(?:kernel[ _]?name|GrdX|Start_Timestamp|wgr|gpu_model)"
-        "\"?([,;\t])",
-        text);
+    return delimiter_after("(?m)(?:^|[,;\t])[ \"]*(?:kernel[ _]?name|Grd ?X|Start[ "
+                           "_]Timestamp|wgr|gpu_model)[ \"]*([,;\t])",
+                           text);
 }
 
 static const char *cell(const Table *table, ProfileField field) {
     return csv_cell(table->rows, table->places[field]);
 }
 
-/* Profilers group thousands with commas. With semicolons between cells, the marks are swapped. */
-static long double number_of(const Table *table, const char *text) {
-    if (*text == '(')
-        return product_of_list(text);
-    bool has_decimal_comma = table->rows->delimiter == ';' && strchr(text, ',');
-    g_autoptr(GString) digits = g_string_new(text);
-    g_string_replace(digits, has_decimal_comma ? "." : ",", "", 0);
-    char *end = NULL;
-    long double number = strtold(g_strdelimit(digits->str, ",", '.'), &end);
-    return *end || end == digits->str || !(number >= 0 && number < 1e30) ? NAN : number;
+/* NaN where the cell has no value. */
+static long double number_of(Table *table, const char *text) {
+    if (!*text || g_strv_contains((const char *[]){"None", "n/a", "N/A", "nan", "-", NULL}, text))
+        return NAN;
+    g_autoptr(GError) cause = NULL;
+    long double number =
+        *text == '(' ? product_of_list(text) : csv_number(table->rows, text, &cause);
+    if (cause)
+        fail_at(&table->error, table->lines->path, table->lines->line_number, "%s", cause->message);
+    return number >= 0 && number < 1e30 ? number : NAN;
 }
 
 /* Nsight Systems puts the unit into the heading: "Duration (ns)". */
@@ -73,9 +72,10 @@ static Heading heading_of(const Table *table, char *text) {
 }
 
 static void read_header(Table *table, const char *line) {
-    table->profile->profiler = strcasestr(line, "GrdX")          ? BY_NSIGHT_SYSTEMS
-                               : strcasestr(line, "Kernel Name") ? BY_NSIGHT_COMPUTE
-                                                                 : BY_ROCPROF;
+    table->profile->profiler = strcasestr(line, "Strm") ? BY_NSIGHT_SYSTEMS
+                               : !strcasestr(line, "Timestamp") && strcasestr(line, "Kernel Name")
+                                   ? BY_NSIGHT_COMPUTE
+                                   : BY_ROCPROF;
     memset(table->places, 0xff, sizeof table->places);
     for (unsigned i = 0; i < table->rows->cells->len; i++) {
         Heading heading = heading_of(table, table->rows->cells->pdata[i]);
@@ -128,6 +128,9 @@ static void add_launch(Table *table) {
         return;
     }
     const char *name = table->texts[FIELD_NAME];
+    if (!*name)
+        fail_at(&table->error, table->lines->path, table->line,
+                "this kernel has no name; keep that column");
     bool is_copy = g_str_has_prefix(name, "[CUDA mem") || g_str_has_prefix(name, "MEMORY_COPY");
     ProfiledWork work = is_copy
                             ? profiled_copy(name, field_value(values, FIELD_COPIED))
@@ -165,6 +168,8 @@ static void read_row(Table *table) {
     bool is_of_units = table->profile->profiler == BY_NSIGHT_COMPUTE && !*cell(table, FIELD_NAME);
     bool goes_on = table->places[FIELD_METRIC] != G_MAXUINT && table->id &&
                    g_str_equal(table->id, cell(table, FIELD_LAUNCH));
+    if (g_ascii_strcasecmp(csv_cell(table->rows, 0), "total") == 0) /* a spreadsheet's */
+        return;
     if (!is_of_units && !goes_on)
         start_launch(table);
     for (unsigned i = 0; i < table->headings->len; i++) {

@@ -74,6 +74,9 @@ Test(profiler_table, what_is_lost_or_missing_is_named) {
          "has no kernels"},
         {"ID,Kernel Name,dram__bytes_read.sum\n0,f,64\n", "collect gpu__time_duration.sum"},
         {"ID,Kernel Name,Duration\n0,\"f", "cut short"},
+        {"ID;Kernel Name;Duration\n0;f;1,549\n",
+         ":2: the mark in '1,549' could be decimal or group"},
+        {"ID,Kernel Name,Duration\r0,f,fast\r", ":2: 'fast' is no number"},
         {"a,b\n1,2\n", "no header with a kernel's name"}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(GError) error = NULL;
