@@ -3,6 +3,8 @@
 BUILD ?= build
 DOCS ?= docs
 MPICC ?= mpicc
+GPUCC ?= $(if $(shell command -v nvcc),nvcc,hipcc)
+GPUFLAGS ?= $(if $(findstring nvcc,$(GPUCC)),-arch=native)
 MEASURED ?= ../shared/measured
 CFLAGS ?= -O3 -g -flto=auto $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v2)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
@@ -28,6 +30,7 @@ TOOLS := $(call sources,tests/bench tests/tools)
 TESTS := $(filter-out $(TOOLS),$(call sources,tests))
 SOURCES := $(CLI) $(MPI) $(COMPANION) $(LIBRARY) $(TOOLS) $(TESTS)
 HEADERS := $(sort $(shell find model traces sim validate tests -name '*.h'))
+PROBES := $(wildcard validate/probes/*.cu validate/probes/*.cuh)
 DATA := $(sort $(wildcard arch_configs/*.cfg arch_configs/*/*.cfg traces/kernels/*.kernel \
     sim/report/page/*.* sim/study/lessons/*.* \
     validate/kernels/*.kernel validate/data/*.csv validate/fitted/*.cfg validate/grades.csv \
@@ -38,13 +41,17 @@ MODEL := $(sort $(shell find model traces sim/core sim/run sim/timeline sim/stud
     validate/grade.c validate/work_kind.c validate/grades.csv validate/operators/library.cfg))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY)) $(BUILD)/embedded.o $(BUILD)/model_digest.o
 
-.PHONY: all mpi help setup demo test bench fit operators links grades accuracy docs format lint clean
+.PHONY: all mpi probes help setup demo test bench fit operators links grades accuracy docs format lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/warpsim $(BUILD)/warpsim-timeline ## build the program and its SimGrid companion
 
 mpi: all $(BUILD)/warpsim-mpi ## also build what runs sweeps under mpirun (MPICC picks the MPI)
+
+probes: ## build the microbenchmarks for the GPU at hand (GPUCC picks nvcc or hipcc, GPUFLAGS the GPU)
+	@mkdir -p $(BUILD)
+	$(GPUCC) -std=c++17 -O3 -I. $(GPUFLAGS) -o $(BUILD)/probes validate/probes/probes.cu
 
 help: ## list the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
@@ -83,10 +90,16 @@ docs: $(BUILD)/tests/tools/reference ## regenerate the reference tables in docs/
 	$< $(DOCS)
 
 format: ## lay out all C code
-	clang-format -i $(SOURCES) $(HEADERS)
+	clang-format -i $(SOURCES) $(HEADERS) $(PROBES)
+
+# With warpsim's own CUDA headers. This clang-tidy is older than two of their built-ins.
+PROBES_ON_HOST := -x cuda --cuda-host-only --cuda-path=/nonexistent -nogpuinc -nogpulib -std=c++17 \
+    -DWARPSIM_WARP_SIZE=32 -I. -isystem traces/cuda/include -include warpsim.h \
+    '-D__nvvm_rcp_approx_ftz_f(x)=(x)' '-D__nvvm_activemask()=0U'
 
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy, ShellCheck, ESLint and tsc
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(PROBES)
+	clang-tidy --quiet validate/probes/probes.cu -- $(PROBES_ON_HOST) 2> $(BUILD)/probes.tidy.log
 	shellcheck .ci/run .ci/install .ci/check-* model/support/embed.sh tests/tools/*.sh
 	NODE_PATH=/usr/share/nodejs eslint --format unix sim/report/page/*.js tests/pages/*.js
 	tsc --project .ci/tsconfig.json
@@ -119,7 +132,7 @@ $(BUILD)/run-tests: $(call objects,$(TESTS)) $(LIBRARY_OBJECTS)
 $(BUILD)/tests/bench/bench: $(call objects,$(filter tests/bench/%,$(TOOLS))) $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS)
 
-$(addprefix $(BUILD)/tests/tools/,fit operators links grades reference): %: %.o $(LIBRARY_OBJECTS)
+$(addprefix $(BUILD)/tests/tools/,fit operators links grades probe_rows reference): %: %.o $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS)
 
 # With -j, `make setup test` must finish installing before it compiles.

@@ -115,6 +115,18 @@ static double dsmem_pchase(const Outcome *outcome) {
     return (double)outcome->kernel->cycles / 0x1p16;
 }
 
+static double step_of_chain(const Outcome *outcome) {
+    return (double)outcome->kernel->cycles / param(outcome, "steps") / param(outcome, "chains");
+}
+
+static double shared_banks(const Outcome *outcome) {
+    return (double)outcome->kernel->cycles / param(outcome, "steps") / 32;
+}
+
+static double atomics(const Outcome *outcome) {
+    return billions_per_second(outcome, 256 * param(outcome, "blocks") * param(outcome, "steps"));
+}
+
 static const Benchmark BENCHMARKS[] = {
     {"pchase", "cycles", "footprint_bytes node_bytes loads", START_WARM, pchase, NULL},
     {"l1_sweep", "GB/s", "footprint_bytes elem_bytes streams block blocks", START_COLD, l1_sweep,
@@ -125,6 +137,10 @@ static const Benchmark BENCHMARKS[] = {
     {"strides", "cycles", "pattern elem_bytes", START_COLD, strides, NULL},
     {"roofline", "GFLOP/s", "fma_per_elem blocks", START_COLD, roofline, NULL},
     {"small_kernels", "GB/s", "launch block n", START_AFTER_BACKWARDS, small_kernels, NULL},
+    {"instruction", "cycles", "op threads chains steps", START_COLD, step_of_chain, NULL},
+    {"matrix_product", "cycles", "threads chains steps", START_COLD, step_of_chain, NULL},
+    {"shared_banks", "cycles", "stride steps", START_COLD, shared_banks, NULL},
+    {"atomics", "Gop/s", "space addresses blocks steps", START_COLD, atomics, NULL},
     {"babelstream", "MB/s", "kernel n", START_WARM, babelstream, NULL},
     {"clpeak_read", "GB/s", "elem_bytes", START_WARM, clpeak_read, NULL},
     {"clpeak_mad", "GFLOP/s", "dtype vec", START_COLD, clpeak_mad, NULL},

@@ -4,6 +4,7 @@
 #include "sim/cli/cli.h"
 #include "sim/cli/describe/formats.h"
 #include "sim/cli/describe/systems.h"
+#include "sim/cli/import.h"
 #include "validate/grade.h"
 
 #include <math.h>
@@ -204,11 +205,15 @@ static int check_guesses(const GpuConfig *config, GStrv guesses, const CommonOpt
 static int run(char **arguments) {
     g_auto(GStrv) overrides = NULL;
     g_auto(GStrv) guesses = NULL;
+    g_autofree char *report = NULL, *device = NULL;
     gboolean reveals = false, shows_formats = false, shows_systems = false;
     const GOptionEntry entries[] = {
         TEXTS_OPTION("set", 0, &overrides, "KEY=VALUE", "Override a config key"),
         FLAG_OPTION("formats", &shows_formats, "Show which formats the matrix units take"),
         FLAG_OPTION("systems", &shows_systems, "List the systems that GPUs sit in"),
+        TEXT_OPTION("import", 0, &report, "FILE",
+                    "Print a config for the output of deviceQuery or rocminfo"),
+        TEXT_OPTION("device", 0, &device, "N", "Which of that file's GPUs, from 0"),
         TEXTS_OPTION("guess", 0, &guesses, "KEY=VALUE", "Check a hidden value of a mystery GPU"),
         FLAG_OPTION("reveal", &reveals, "Show the hidden values of a mystery GPU"),
         {0}};
@@ -218,6 +223,12 @@ static int run(char **arguments) {
     if (!cli_parse(&GPUS_COMMAND, arguments, entries, 1, &common, &error) ||
         (*common.operands && !cli_load_gpu(*common.operands, overrides, &config, &error)))
         return cli_refuse(error);
+    if (report ? *common.operands || overrides : device != NULL) {
+        fail(&error, "write 'warpsim gpus --import FILE --device N', without a GPU or --set");
+        return cli_refuse(error);
+    }
+    if (report)
+        return cli_import_gpu(report, device, &common);
     if ((guesses || reveals) && !mystery_hides_values(&config)) {
         fail(&error, "--guess and --reveal need a GPU with hidden values, such as mystery:42");
         return cli_refuse(error);
@@ -242,5 +253,6 @@ const CliCommand GPUS_COMMAND = {
     "gpus", "[GPU]", "List the GPUs, or show the features, slices and values of one",
     "Examples:\n  warpsim gpus\n  warpsim gpus --formats\n  warpsim gpus mi300x\n"
     "  warpsim gpus \"RTX 4090\"\n  warpsim gpus a100-sxm4-80gb:3g.40gb\n"
+    "  warpsim gpus --import deviceQuery.txt > my-gpu.cfg\n"
     "  warpsim gpus mystery:42 --guess l1.size_kib=16\n",
     run};

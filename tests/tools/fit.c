@@ -3,6 +3,7 @@
 #include "model/support/embedded.h"
 #include "validate/calibration/calibrate.h"
 #include "validate/calibration/plan.h"
+#include "validate/links.h"
 #include "validate/selection.h"
 
 static bool write_fit(const FitStep *step, const GArray *all_rows, GHashTable *fits,
@@ -11,6 +12,9 @@ static bool write_fit(const FitStep *step, const GArray *all_rows, GHashTable *f
     if (!config_load_with_fits(step->device, fits, &config, error))
         return false;
     g_autoptr(GArray) rows = rows_of_device(all_rows, step->device);
+    for (unsigned i = rows->len; i-- > 0;) /* a generation would pass one host's link on */
+        if (link_benchmark_named(g_array_index(rows, Measurement, i).benchmark))
+            g_array_remove_index(rows, i);
     gint64 start = g_get_monotonic_time();
     g_autoptr(Calibration) calibration = calibrate(&config, rows, &(CalibrationOptions){0});
     g_print("%s: %u values from %s, in %.0f s\n", step->config, calibration->fitted_count,

@@ -131,7 +131,54 @@ static bool takes_launches(const StageRow *row) {
             (param_number(row->params, "block") <= 64 && is_past_all_caches(row)));
 }
 
+static bool has_matrix_units(const Gpu *gpu) {
+    return gpu->matrix.fp16_fmas > 0;
+}
+
+static bool has_fp64(const Gpu *gpu) {
+    return gpu->fp64.lanes > 0;
+}
+
+static bool takes_instruction_latency(const StageRow *row) {
+    return is(row, "instruction") && param_number(row->params, "chains") == 1;
+}
+
+static bool takes_instruction_rate(const StageRow *row) {
+    return is(row, "instruction") && param_number(row->params, "chains") > 1;
+}
+
+static bool takes_products(const StageRow *row) {
+    return is(row, "matrix_product");
+}
+
+static bool takes_atomics(const StageRow *row) {
+    return is(row, "atomics");
+}
+
+static bool takes_host_copies(const StageRow *row) {
+    return is(row, "memcpy_h2d") || is(row, "memcpy_d2h");
+}
+
 const Stage STAGES[] = {
+    {"Instruction rates",
+     15,
+     takes_instruction_rate,
+     {{"fp64.lanes", -0.5, 0, 0, has_fp64},
+      {"multiply.lanes", -0.5, 0, 0, NULL},
+      {"special.lanes", -0.5, 0, 0, NULL}}},
+    {"Instruction latency",
+     15,
+     takes_instruction_latency,
+     {{"fp32.latency_cycles", 0.5, 0, 0, NULL},
+      {"fp64.latency_cycles", 0.5, 0, 0, has_fp64},
+      {"multiply.latency_cycles", 0.5, 0, 0, NULL},
+      {"special.latency_cycles", 0.3, 0, 0, NULL},
+      {"shared.latency_cycles", 0.2, 0, 0, NULL}}},
+    {"Matrix units",
+     6,
+     takes_products,
+     {{"matrix.warp_share", -0.2, 0, 0, has_matrix_units},
+      {"matrix.latency_cycles", 0.4, 8, 0, has_matrix_units}}},
     {"L1 and L2 latency",
      12,
      takes_near_latency,
@@ -186,6 +233,17 @@ const Stage STAGES[] = {
      {{"launch.stream_us", 0.2, 0.2, 0, NULL},
       {"launch.graph_us", 0.2, 0.2, 0, NULL},
       {"launch.interval_us", 0.2, 0.2, 0, limits_launch_rate},
-      {"dispatch.blocks_per_cycle", -0.3, 0, 0, NULL}}}};
+      {"dispatch.blocks_per_cycle", -0.3, 0, 0, NULL}}},
+    {"Atomics",
+     10,
+     takes_atomics,
+     {{"l2.atomic_cycles", 0.3, 0, 0, NULL}, {"shared.atomic_cycles", 0.3, 0, 0, NULL}}},
+    {"Host copies",
+     16,
+     takes_host_copies,
+     {{"host.bandwidth_gbs", -0.2, 0, 0, NULL},
+      {"host.download_gain", -0.2, 0, 0, NULL},
+      {"host.latency_us", 0.3, 0.5, 0, NULL},
+      {"host.read_us", 0.3, 1, 0, NULL}}}};
 
 const size_t STAGE_COUNT = G_N_ELEMENTS(STAGES);
