@@ -2,6 +2,9 @@
 
 BUILD ?= build
 DOCS ?= docs
+PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 600
+VERSION := $(shell sed -n 's/.*WARPSIM_VERSION "\(.*\)"/\1/p' sim/cli/version.h)
 MPICC ?= mpicc
 GPUCC ?= $(if $(shell command -v nvcc),nvcc,hipcc)
 GPUFLAGS ?= $(if $(findstring nvcc,$(GPUCC)),-arch=native)
@@ -26,7 +29,7 @@ MPI := sim/cli/sweep_mpi.c sim/study/sweep/ranks.c
 CLI := $(filter-out $(MPI),$(call sources,sim/cli))
 COMPANION := $(call sources,sim/timeline/companion)
 LIBRARY := $(filter-out $(CLI) $(MPI) $(COMPANION),$(call sources,model traces sim validate))
-TOOLS := $(call sources,tests/bench tests/tools)
+TOOLS := $(call sources,tests/bench tests/tools tests/fuzz)
 TESTS := $(filter-out $(TOOLS),$(call sources,tests))
 SOURCES := $(CLI) $(MPI) $(COMPANION) $(LIBRARY) $(TOOLS) $(TESTS)
 HEADERS := $(sort $(shell find model traces sim validate tests -name '*.h'))
@@ -41,7 +44,7 @@ MODEL := $(sort $(shell find model traces sim/core sim/run sim/timeline sim/stud
     validate/grade.c validate/work_kind.c validate/grades.csv validate/operators/library.cfg))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY)) $(BUILD)/embedded.o $(BUILD)/model_digest.o
 
-.PHONY: all mpi probes help setup demo test bench fit operators links grades accuracy docs format lint clean
+.PHONY: all mpi probes install uninstall dist deb fuzz help setup demo test bench fit operators links grades accuracy docs format lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -59,6 +62,30 @@ help: ## list the targets
 setup: ## install the Debian packages that are missing
 	@.ci/install $(PACKAGES)
 
+install: all ## install under PREFIX, which DESTDIR can precede
+	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(addprefix $(BUILD)/,warpsim warpsim-timeline) $(wildcard $(BUILD)/warpsim-mpi)
+	sim/cli/install/manual.sh $(BUILD)/warpsim > $(BUILD)/warpsim.1
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' $(BUILD)/warpsim.1
+	install -D -m 644 sim/cli/install/completion.bash '$(DESTDIR)$(PREFIX)/share/bash-completion/completions/warpsim'
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/warpsim' README.md LICENSE
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/warpsim/docs' docs/*
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/warpsim/traces/examples' traces/examples/*
+
+uninstall: ## remove what that installed
+	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/warpsim bin/warpsim-timeline bin/warpsim-mpi \
+	    share/man/man1/warpsim.1 share/bash-completion/completions/warpsim share/doc/warpsim
+
+dist: ## pack the source as build/warpsim-VERSION.tar.gz
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/warpsim-$(VERSION).tar.gz --transform 's|^|warpsim-$(VERSION)/|' --sort=name \
+	    --owner=0 --group=0 --numeric-owner .ci .clang-format .clang-tidy .eslintrc.json LICENSE \
+	    Makefile README.md arch_configs docs model sim tests traces validate
+
+deb: all ## pack the program as build/warpsim_VERSION_ARCH.deb
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	sim/cli/install/deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
+
 demo: all ## show one kernel on an NVIDIA and an AMD GPU
 	$(BUILD)/warpsim run spmv-csr --gpu h100-sxm5
 	$(BUILD)/warpsim run spmv-csr --gpu mi300x
@@ -68,6 +95,17 @@ test: all $(BUILD)/run-tests ## run the Criterion tests
 
 bench: all $(BUILD)/tests/bench/bench ## measure speed and memory (SECTIONS="exact startup" picks some)
 	$(BUILD)/tests/bench/bench $(BUILD)/warpsim $(SECTIONS)
+
+FUZZ_TARGETS ?= kernel ptx trace launch matrix table config words
+fuzz: $(addprefix fuzz-,$(FUZZ_TARGETS)) ## fuzz each kind of input for FUZZ_SECONDS (needs libclang-rt-19-dev)
+
+fuzz-%: fuzzer
+	@tests/fuzz/run.sh build/fuzz/fuzzer $* $(FUZZ_SECONDS)
+
+.PHONY: fuzzer
+fuzzer:
+	@$(MAKE) --no-print-directory build/fuzz/fuzzer BUILD=build/fuzz CC=clang-19 WARNINGS= \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=function -fno-sanitize-recover=all'
 
 fit: $(BUILD)/tests/tools/fit ## regenerate validate/fitted/ (CONFIGS="hopper" picks some)
 	$< validate/fitted $(CONFIGS)
@@ -100,7 +138,9 @@ PROBES_ON_HOST := -x cuda --cuda-host-only --cuda-path=/nonexistent -nogpuinc -n
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy, ShellCheck, ESLint and tsc
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(PROBES)
 	clang-tidy --quiet validate/probes/probes.cu -- $(PROBES_ON_HOST) 2> $(BUILD)/probes.tidy.log
-	shellcheck .ci/run .ci/install .ci/check-* model/support/embed.sh tests/tools/*.sh
+	shellcheck -x .ci/run .ci/install .ci/check-* model/support/embed.sh tests/*/*.sh \
+	    sim/cli/install/*
+	.ci/check-layers
 	NODE_PATH=/usr/share/nodejs eslint --format unix sim/report/page/*.js tests/pages/*.js
 	tsc --project .ci/tsconfig.json
 
@@ -128,6 +168,9 @@ $(BUILD)/warpsim-timeline: $(call objects,$(COMPANION))
 
 $(BUILD)/run-tests: $(call objects,$(TESTS)) $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS) $(shell pkg-config --libs criterion)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzz.o $(LIBRARY_OBJECTS)
+	$(LINK) -fsanitize=fuzzer $(LIBS)
 
 $(BUILD)/tests/bench/bench: $(call objects,$(filter tests/bench/%,$(TOOLS))) $(LIBRARY_OBJECTS)
 	$(LINK) $(LIBS)

@@ -10,7 +10,8 @@ static const char *const HEADER_KEYS[] = {"format",  "inherits",   "description"
 
 bool config_file_parse(ConfigFile *file, GError **error) {
     static const Dialect CONFIG = {"config", CONFIG_FORMAT, "use 'inherits = ...;'",
-                                   "write each section once, in the form 'sm = { count = 132; };'"};
+                                   "write each section once, in the form 'sm = { count = 132; };'",
+                                   true};
     return settings_parse(&CONFIG, file->path, file->text, &file->tree, error);
 }
 

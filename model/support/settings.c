@@ -34,6 +34,20 @@ static bool check_format(const Dialect *dialect, const char *path, const config_
                    dialect->noun, dialect->format, dialect->format);
 }
 
+static bool lower_keys(const char *path, config_setting_t *group, GError **error) {
+    for (int i = 0; config_setting_is_group(group) && i < config_setting_length(group); i++) {
+        config_setting_t *member = config_setting_get_elem(group, (unsigned)i);
+        g_autofree char *lower = g_ascii_strdown(member->name, -1);
+        if (!g_str_equal(lower, member->name) && config_setting_get_member(group, lower))
+            return fail_at(error, path, config_setting_source_line(member),
+                           "'%s' is given twice, in different letter case; keep one", lower);
+        g_strlcpy(member->name, lower, strlen(lower) + 1);
+        if (!lower_keys(path, member, error))
+            return false;
+    }
+    return true;
+}
+
 bool settings_parse(const Dialect *dialect, const char *path, const char *text, config_t *tree,
                     GError **error) {
     config_init(tree);
@@ -50,7 +64,8 @@ bool settings_parse(const Dialect *dialect, const char *path, const char *text, 
     g_autofree char *marked = g_strconcat(text, "\n" END_MARK " = true;\n", NULL);
     bool is_read = config_read_string(tree, marked);
     if (is_read && config_setting_remove(config_root_setting(tree), END_MARK))
-        return check_format(dialect, path, tree, error);
+        return (!dialect->ignores_case || lower_keys(path, config_root_setting(tree), error)) &&
+               check_format(dialect, path, tree, error);
     unsigned unclosed = line_matching(text, "/\\*|\"");
     line = (unsigned)config_error_line(tree);
     if (is_read || (unclosed && line > last_line))

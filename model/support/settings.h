@@ -10,6 +10,7 @@ typedef struct {
     const char *noun;
     int format; /* the version that is read; a file that states none has it */
     const char *instead_of_include, *syntax;
+    bool ignores_case; /* of its keys */
 } Dialect;
 
 /* The caller destroys the tree, whatever the outcome. */

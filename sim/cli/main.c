@@ -1,5 +1,6 @@
 #include "model/support/suggest.h"
 #include "sim/cli/cli.h"
+#include "sim/cli/version.h"
 
 #include <signal.h>
 
@@ -19,7 +20,12 @@ static char *overview(void) {
 }
 
 int main(int count, char **arguments) {
-    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGPIPE, SIG_IGN); /* so that both show as a write that failed */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    if (count == 3 && g_str_equal(arguments[1], "help")) {
+        arguments[1] = arguments[2];
+        arguments[2] = "--help";
+    }
     const char *name = count > 1 ? arguments[1] : "";
     Suggestion suggestion = suggestion_for(name);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
@@ -27,6 +33,8 @@ int main(int count, char **arguments) {
             return COMMANDS[i]->run(arguments + 1);
         suggestion_offer(&suggestion, COMMANDS[i]->name);
     }
+    if (g_strv_contains((const char *[]){"--version", "-V", "version", NULL}, name))
+        return cli_print("warpsim " WARPSIM_VERSION "\n");
     g_autofree char *help = overview();
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name))
         return cli_print(help);

@@ -81,7 +81,9 @@ static int run(char **arguments) {
         (benchmark && !cli_keep_benchmark(rows, benchmark, &error)))
         return cli_refuse(error);
     GpuConfig config;
-    if (overrides && !gpu)
+    if (!(wanted.max_error >= 0))
+        fail(&error, "--max-error cannot be %g; give a percentage, such as 8", wanted.max_error);
+    else if (overrides && !gpu)
         fail(&error, "--set needs --gpu, to say which GPU it changes");
     else if (from && gpu)
         fail(&error, "--from compares with every other GPU in the rows; leave out --gpu");

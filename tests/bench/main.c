@@ -14,6 +14,7 @@ static const Section SECTIONS[] = {
     {"studies", "compare and port on full-size kernels", bench_studies},
     {"applications", "profiles, and a collective on 1,024 GPUs", bench_applications},
     {"memory", "peak memory as a trace grows tenfold", bench_memory},
+    {"growth", "other inputs as they grow tenfold", bench_growth},
     {"startup", "a one-block kernel", bench_startup},
     {"rows", "the rows of the validation", bench_rows},
     /* Last, as it runs in this process, whose size a later child would count as its own. */

@@ -97,3 +97,10 @@ Test(config, either_end_of_any_range_is_a_machine) {
 Test(config, its_name_is_the_files_whatever_the_case_of_the_suffix) {
     EXPECT_TEXT(gpu_named(write_file("mine.CFG", "inherits = \"mi210\";\n"), "").name, "mine");
 }
+
+Test(config, letter_case_in_keys_and_the_kind_of_line_end_do_not_count) {
+    const char *path = write_file("a.cfg", "# old\rINHERITS = \"T4\";\rSM = { Count = 7; };");
+    EXPECT_EQ(gpu_named(path, "").gpu.sm.count, 7);
+    EXPECT_SAYS(load_error(write_file("b.cfg", "inherits = \"t4\"; sm = {}; SM = {};")),
+                "'sm' is given twice");
+}

@@ -23,7 +23,8 @@ static Form form_of(const char *path) {
     for (const char *chunk;
          reader && start->len < SNIFFED_BYTES && (chunk = line_reader_next_chunk(reader, NULL));)
         g_string_append_len(start, chunk, (gssize)reader->length);
-    if (matches("\"(traceEvents|deviceProperties)\"\\s*:", start->str))
+    if (matches("\\.json\\.(gz|xz|zst|bz2)\\z", path) || /* which may be too damaged to look into */
+        matches("\"(traceEvents|deviceProperties)\"\\s*:", start->str))
         return AS_JSON;
     return matches("\\.csv(\\.\\w+)?\\z", path) || table_header_delimiter(start->str) ? AS_TABLE
                                                                                       : NO_PROFILE;

@@ -63,7 +63,16 @@ static SiteName name_site(const KernelSource *source, uint32_t site) {
 }
 
 static void add_warnings(const KernelSource *source, Warnings *warnings) {
-    warnings_merge(warnings, &((const Launch *)source)->program->warnings);
+    enum {
+        CACHED_STEPS = 16384
+    }; /* 256 KiB of NVIDIA's code, twice its largest instruction cache */
+    const Program *program = ((const Launch *)source)->program;
+    warnings_merge(warnings, &program->warnings);
+    if (program->steps->len > CACHED_STEPS)
+        add_warning(warnings, 0,
+                    "%s has about %u instructions. Instruction caches are not modelled, so a real "
+                    "GPU may be slower",
+                    source->name, program->steps->len);
 }
 
 static void free_launch(KernelSource *source) {

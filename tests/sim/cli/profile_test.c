@@ -2,6 +2,8 @@
 #include "tests/support/profile.h"
 #include "tests/support/simulate.h"
 
+#include <stdio.h>
+
 TestSuite(profile_commands, .fini = remove_scratch, .timeout = 300);
 
 /* An activation of 300 us, and 100 us of a kernel of which nothing is known. */
@@ -57,6 +59,9 @@ Test(profile_commands, the_gpu_comes_from_its_name_or_its_traits_or_else_has_to_
 Test(profile_commands, options_and_commands_that_do_not_suit_a_profile_are_refused) {
     EXPECT_SAYS(refusal_of(text_of("run %s --gpu t4 -p n=1", example())), "leave out -p");
     EXPECT_SAYS(refusal_of(text_of("sensitivity %s --gpu t4", example())), "is a profile");
+    const char *cut = write_file("cut.json", "\x1f\x8b\x08"), *renamed = text_of("%s.gz", cut);
+    EXPECT_EQ(rename(cut, renamed), 0);
+    EXPECT_SAYS(refusal_of(text_of("port %s --to t4", renamed)), "cut short");
     EXPECT_SAYS(refusal_of("run triad --gpu t4 --from l4"), "--from names the GPU of a profile");
 }
 

@@ -1,4 +1,4 @@
-/* What must hold for every bundled kernel on machines drawn from a seed. */
+/* What must hold for the bundled kernels and for random ones, on machines drawn from a seed. */
 #include "tests/support/simulate.h"
 
 #include <string.h>
@@ -116,4 +116,64 @@ static void check_triad(const GpuConfig *config, size_t kernel, G_GNUC_UNUSED GR
 
 Test(properties, a_stream_moves_each_byte_once_whatever_the_caches) {
     for_each_case(check_triad);
+}
+
+/* Loads, stores and arithmetic in a loop, with random strides, guards and barriers. */
+static const char *random_kernel(GRand *random) {
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_string_printf(body,
+                    "grid %d\nblock %d\nglobal f32 a[1 << 16], b[1 << 16]\nshared f32 s[512]\n"
+                    "let t = bid.x * bdim.x + tid.x\nf32 x = 1\nfor i in 0 .. %d {\n",
+                    g_rand_int_range(random, 1, 20), g_rand_int_range(random, 1, 300),
+                    g_rand_int_range(random, 1, 12));
+    for (int lines = g_rand_int_range(random, 1, 8); lines > 0; lines--) {
+        const char *place = text_of("(t * %d + i * %d) %% 65536", g_rand_int_range(random, 0, 70),
+                                    g_rand_int_range(random, 0, 5000));
+        const char *const statements[] = {
+            text_of("x += a[%s]", place),           text_of("b[%s] = x", place),
+            text_of("x += s[%s %% 512]", place),    "x += a[random(t + i, 65536)]",
+            "for k in 0 .. 20 { x = x * x + 1.0 }", "x = sqrt(x)"};
+        g_string_append_printf(body, "if t %% %d == 0 { %s }\n%s", g_rand_int_range(random, 1, 4),
+                               statements[g_rand_int(random) % G_N_ELEMENTS(statements)],
+                               g_rand_int(random) % 5 ? "" : "barrier\n");
+    }
+    return text_of("%s}\nkeep(x)", body->str);
+}
+
+/* Dirty lines may stay in a cache, so only reads bound the time. */
+static void expect_under_the_roofs(const GpuConfig *config, Outcome outcome) {
+    const Gpu *gpu = &config->gpu;
+    const Counters *sum = &outcome.counters;
+    double cycles = outcome.cycles, sms = gpu->sm.count;
+    EXPECT_LESS(sum->dram_read_bytes, cycles / gpu->sm.clock_mhz * gpu->dram.bandwidth_gbs * 1e3);
+    EXPECT_LESS(sum->l2_read_bytes, cycles * gpu->l2.slices * gpu->l2.read_bytes_per_cycle);
+    EXPECT_LESS(sum->fp32_flops, cycles * sms * 2 * gpu->fp32.lanes);
+    EXPECT_LESS(sum->warp_instructions, cycles * sms * gpu->sm.schedulers * gpu->sm.issue_width);
+}
+
+static void check_random_kernel(const GpuConfig *config, size_t kernel, GRand *random) {
+    static const char *const RATES[] = {"dram.bandwidth_gbs 2 64 900",
+                                        "l2.read_bytes_per_cycle 1 64", "fp32.lanes 4 128",
+                                        "launch.kernel_us 0 1", NULL};
+    GpuConfig rated = *config;
+    vary(&rated, random, RATES);
+    Outcome outcome = run_kernel_on(&rated, random_kernel(random));
+    const Counters *sum = &outcome.counters;
+    EXPECT_EQ(sum->l1_hit_bytes + sum->l2_read_bytes, sum->l1_read_bytes);
+    EXPECT_EQ(sum->l2_hit_bytes + sum->l3_hit_bytes + sum->dram_read_bytes, sum->l2_read_bytes);
+    EXPECT_EQ(sum->l2_write_bytes, sum->l1_write_bytes);
+    expect_under_the_roofs(&rated, outcome);
+    expect_under_the_roofs(&rated, run(&rated, kernel));
+}
+
+Test(properties, a_random_kernel_ends_conserves_its_bytes_and_stays_under_every_roof) {
+    for_each_case(check_random_kernel);
+}
+
+Test(properties, code_that_outgrows_an_instruction_cache_gets_a_warning) {
+    GpuConfig config = round_gpu("");
+    const char *body =
+        "grid 1\nblock 32\nf32 x = tid.x\nfor i in 0 .. 4096 unroll 4096 {\n"
+        "x = x * x + x; x = x * x + x; x = x * x + x; x = x * x + x; x = x * x + x }";
+    EXPECT_SAYS(kernel_warnings(&config, body), "Instruction caches are not modelled");
 }

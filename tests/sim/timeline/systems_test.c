@@ -169,3 +169,12 @@ Test(systems, a_name_picks_a_system_its_nodes_and_its_gpu) {
     EXPECT_SAYS(load_error(write_file("mine.cfg", "inherits = \"l4\";\nsystem = \"hgx-h10\";")),
                 "mine.cfg:2: there is no system 'hgx-h10'; did you mean");
 }
+
+Test(systems, more_streams_than_a_gpu_has_queues_get_a_warning) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned stream = 1; stream <= 9; stream++) {
+        g_string_append_printf(text, "run nap.kernel stream %u\n", stream);
+        g_autoptr(Prediction) prediction = predicted("", text->str);
+        EXPECT_EQ(strstr(warnings_of(prediction), "concurrent kernels") != NULL, stream == 9);
+    }
+}
