@@ -62,6 +62,13 @@ static const char *calibrated(const char *data, const char *output) {
         text_of("calibrate --gpu " ROUND_GPU " --data %s --output %s --json", data, output));
 }
 
+static const char *of_parameter(const char *json, const char *key, const char *field) {
+    unsigned i = 0;
+    while (!g_str_equal(json_at(json, text_of("parameters.%u.key", i)), key))
+        i++;
+    return json_at(json, text_of("parameters.%u.%s", i, field));
+}
+
 Test(calibrate, latencies_are_recovered_and_saved_in_a_config_that_inherits_the_rest) {
     const char *output = write_file("mine.cfg", ""), *json = calibrated(plateaus(1), output);
     GpuConfig config = gpu_named(output, "");
@@ -72,8 +79,7 @@ Test(calibrate, latencies_are_recovered_and_saved_in_a_config_that_inherits_the_
     EXPECT_EQ(config.sources[PARAM_INDEX_dram_latency_ns].origin, ORIGIN_FITTED);
     EXPECT_LESS(0.19, json_number(json, "held_out.0.before"));
     EXPECT_LESS(json_number(json, "held_out.0.after"), 0.02);
-    EXPECT_TEXT(json_at(json, "parameters.3.key"), "l1.reserved_kib");
-    EXPECT_TEXT(json_at(json, "parameters.3.pinned"), "false");
+    EXPECT_TEXT(of_parameter(json, "l1.reserved_kib", "pinned"), "false");
 }
 
 Test(calibrate, rows_that_are_held_out_move_the_score_and_not_the_fit) {

@@ -63,10 +63,11 @@ static Input tensor_of(yajl_val dims, yajl_val strides) {
     for (yajl_val dim;
          input.rank < MOST_DIMS && (dim = item_at(dims, input.rank)) && YAJL_IS_NUMBER(dim);)
         input.dims[input.rank++] = YAJL_GET_DOUBLE(dim);
-    for (unsigned i = input.rank; i-- > 0; input.elements *= input.dims[i]) {
+    for (unsigned i = input.rank; i-- > 0;) {
         yajl_val stride = item_at(strides, i);
         input.is_dense &= !YAJL_IS_NUMBER(stride) || input.dims[i] == 1 ||
                           YAJL_GET_DOUBLE(stride) == input.elements;
+        input.elements *= input.dims[i];
     }
     input.elements = input.rank ? input.elements : 0;
     return input;

@@ -34,9 +34,10 @@ typedef struct {
 static char delimiter_after(const char *pattern, const char *text) {
     g_autoptr(GRegex) header = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *delimiter =
-        g_regex_match(header, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return delimiter ? *delimiter : '\0';
+    if (!g_regex_match(header, text, 0, &match))
+        return '\0';
+    g_autofree char *delimiter = g_match_info_fetch(match, 1);
+    return *delimiter;
 }
 
 char table_header_delimiter(const char *text) {
@@ -191,9 +192,8 @@ static void read_row(Table *table) {
 static void read_lines(Table *table) {
     for (const char *line;
          !table->error && (line = line_reader_next(table->lines, &table->error));) {
-        char delimiter = table->rows ? '\0' : table_header_delimiter(line);
-        if (delimiter) {
-            table->rows = csv_rows_new(delimiter);
+        if (!table->rows && table_header_delimiter(line)) {
+            table->rows = csv_rows_new(table_header_delimiter(line));
             csv_rows_feed(table->rows, line);
             read_header(table, line);
         } else if (table->rows && !g_str_has_prefix(line, "==") &&

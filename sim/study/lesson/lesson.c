@@ -136,7 +136,8 @@ static char *name_of(const char *path) {
 Lesson *lesson_parse(const char *path, const char *text, GError **error) {
     static const Dialect DIALECT = {
         "lesson", LESSON_FORMAT, "keep a lesson in one file",
-        "write each key once, as key = \"text\";, with commas between the items of a list"};
+        .syntax =
+            "write each key once, as key = \"text\";, with commas between the items of a list"};
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     lesson->path = g_strdup(path);
     lesson->name = name_of(path);

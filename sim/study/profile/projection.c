@@ -53,7 +53,7 @@ static int plan_operator(ProfileStudy *study, const char *stand_in, const Candid
 /* The first trial of each work. The caller frees them. */
 static int *plan_operators(ProfileStudy *study, const Candidates *candidates,
                            const StudyOptions *options) {
-    int *firsts = g_new(int, study->profile->works->len);
+    int *firsts = g_new0(int, study->profile->works->len);
     g_autoptr(GHashTable) planned = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) order = works_by_time(study->profile);
     for (unsigned i = 0; i < order->len; i++) {
