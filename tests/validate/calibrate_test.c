@@ -63,10 +63,10 @@ static const char *calibrated(const char *data, const char *output) {
 }
 
 static const char *of_parameter(const char *json, const char *key, const char *field) {
-    unsigned i = 0;
-    while (!g_str_equal(json_at(json, text_of("parameters.%u.key", i)), key))
-        i++;
-    return json_at(json, text_of("parameters.%u.%s", i, field));
+    for (unsigned i = 0; i < PARAM_COUNT; i++)
+        if (g_str_equal(json_at(json, text_of("parameters.%u.key", i)), key))
+            return json_at(json, text_of("parameters.%u.%s", i, field));
+    return "missing";
 }
 
 Test(calibrate, latencies_are_recovered_and_saved_in_a_config_that_inherits_the_rest) {
