@@ -20,7 +20,7 @@ PACKAGES := build-essential pkg-config libglib2.0-dev libarchive-dev libconfig-d
 # Expanded late, so that `make setup test` works before pkg-config is installed.
 PREPROCESS = -std=c17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 COMPILE = $(CC) $(PREPROCESS) -ffp-contract=off $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
+LINK = @echo "LINK $@" && $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lsupc++ -lm
 
 sources = $(sort $(shell find $(1) -name '*.c'))

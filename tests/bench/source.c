@@ -27,7 +27,8 @@ static const Launch LAUNCHES[] = {
     {TWINS, "histogram", "16384", "256", "i32[2^26]=random(0,256) i32[256] 2^26",
      "histogram -p n=2^26"},
     {TWINS, "spmv_csr", "20834", "256",
-     "i32[]=rows" MESH " i32[]=columns" MESH " f64[entry_count" MESH "] f64[666667] f64[666667] 666667",
+     "i32[]=rows" MESH " i32[]=columns" MESH " f64[entry_count" MESH
+     "] f64[666667] f64[666667] 666667",
      "spmv-csr -p n=666667"},
     {TWINS, "sgemm_naive", "64,256", "32,8", "f32[2^22] f32[2^22] f32[2^22] 2048",
      "sgemm-naive -p n=2048"},

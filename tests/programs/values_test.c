@@ -2,7 +2,7 @@
  * however wide a warp is. */
 #include "tests/programs/check.h"
 
-TestSuite(programs, .fini = remove_scratch, .timeout = 300);
+TestSuite(programs, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
 static void check_all(const char *compiler, const char *gpu) {
     Rig rig = rig_for("tests/programs/all.cu", compiler, gpu);

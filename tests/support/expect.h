@@ -5,6 +5,10 @@
 #include <glib.h>
 #include <stdint.h>
 
+/* For suites that could hang. It is the same for all, because Criterion 2.4 forgets a running
+ * test's deadline, and leaks it, when an earlier one is set. */
+enum { TIMEOUT_SECONDS = 300 };
+
 #define EXPECT_EQ(actual, expected) expect_eq(G_STRLOC, (int64_t)(actual), (int64_t)(expected))
 /* `tolerance` is a share of the expected value. */
 #define EXPECT_NEAR(actual, expected, tolerance)                                                   \

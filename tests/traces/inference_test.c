@@ -2,7 +2,7 @@
 #include "tests/support/simulate.h"
 #include "traces/inference/inference.h"
 
-TestSuite(inference, .fini = remove_scratch, .timeout = 300);
+TestSuite(inference, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
 #define SMALL_MODEL                                                                                \
     "\"num_hidden_layers\": 10, \"hidden_size\": 1024, \"intermediate_size\": 2048, "              \

@@ -4,7 +4,7 @@
 #include "validate/benchmark.h"
 #include "validate/selection.h"
 
-TestSuite(benchmarks, .timeout = 120);
+TestSuite(benchmarks, .timeout = TIMEOUT_SECONDS);
 
 static double figure(const char *overrides, const char *benchmark, const char *params,
                      const char *unit) {

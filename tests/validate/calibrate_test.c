@@ -3,7 +3,7 @@
 #include "validate/calibration/fit.h"
 #include "validate/selection.h"
 
-TestSuite(calibrate, .fini = remove_scratch, .timeout = 120);
+TestSuite(calibrate, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
 /* Rows of 100 + 300 x / 9 cycles, one of them an outlier. The third unknown has no effect. */
 static void evaluate_line(G_GNUC_UNUSED void *context, double (*points)[MAX_UNKNOWNS], size_t count,

@@ -5,7 +5,7 @@
 #include "traces/buffers/buffer.h"
 #include "validate/benchmark.h"
 
-TestSuite(probes, .fini = remove_scratch, .timeout = 600);
+TestSuite(probes, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
 static Measurement row_of(const Probe *probe) {
     return (Measurement){

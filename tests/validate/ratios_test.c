@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-TestSuite(ratios, .fini = remove_scratch, .timeout = 120);
+TestSuite(ratios, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
 static ScoredRow timed(const char *device, double dram_gbs, const char *params, double measured,
                        double predicted) {

@@ -7,7 +7,8 @@
 #define TRACE_KEYS(KEY)                                                                            \
     KEY(CATEGORY, "cat")                                                                           \
     KEY(NAME, "name")                                                                              \
-    KEY(START, "ts") KEY(DURATION, "dur") KEY(OPERATOR, "External id") KEY(CALL, "correlation")    \
+    KEY(START, "ts")                                                                               \
+    KEY(DURATION, "dur") KEY(OPERATOR, "External id") KEY(CALL, "correlation")                     \
         KEY(DEVICE, "device") KEY(STREAM, "stream") KEY(GRID, "grid") KEY(BLOCK, "block")          \
             KEY(BYTES, "bytes") KEY(DIMS, "Input Dims") KEY(TYPES, "Input type")                   \
                 KEY(STRIDES, "Input Strides") KEY(VALUES, "Concrete Inputs")                       \

@@ -1,7 +1,7 @@
 /* CUDA and HIP source on the command line. */
 #include "tests/support/command.h"
 
-TestSuite(own_code, .fini = remove_scratch, .timeout = 300);
+TestSuite(own_code, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
 static const char *scatter(void) {
     const char *path = write_file(

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-TestSuite(profile_commands, .fini = remove_scratch, .timeout = 300);
+TestSuite(profile_commands, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
 /* An activation of 300 us, and 100 us of a kernel of which nothing is known. */
 static const char *example(void) {

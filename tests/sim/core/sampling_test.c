@@ -2,8 +2,8 @@
  * 4 SMs, a 512 KiB L2 and DRAM that moves 64 bytes a cycle. */
 #include "tests/support/simulate.h"
 
-TestSuite(grid_sampling, .timeout = 120);
-TestSuite(loop_sampling, .timeout = 120);
+TestSuite(grid_sampling, .timeout = TIMEOUT_SECONDS);
+TestSuite(loop_sampling, .timeout = TIMEOUT_SECONDS);
 
 static const double GIB = 1 << 30, DRAM_RATE = 64, FMA_CYCLES = 4;
 

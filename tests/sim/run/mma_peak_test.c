@@ -1,7 +1,7 @@
 /* The vendors' published dense rates, in TFLOP/s. */
 #include "tests/support/command.h"
 
-TestSuite(mma_peak, .timeout = 120);
+TestSuite(mma_peak, .timeout = TIMEOUT_SECONDS);
 
 static double tflops(const char *gpu, const char *parameter) {
     const char *json = answer_to(text_of("run mma-peak --gpu %s -p %s --json", gpu, parameter));

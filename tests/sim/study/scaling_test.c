@@ -1,7 +1,7 @@
 #include "sim/study/profile/scaling.h"
 #include "tests/support/simulate.h"
 
-TestSuite(scaling, .timeout = 300);
+TestSuite(scaling, .timeout = TIMEOUT_SECONDS);
 
 static const ProfiledWork LARGE = {.blocks = 1e6, .threads = 256, .launches = 1, .time_us = 1001};
 

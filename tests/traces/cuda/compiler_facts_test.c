@@ -82,11 +82,11 @@ Test(compiler_facts, a_note_tells_of_a_stand_in_or_a_refusal) {
     g_autoptr(Compilation) plain = compilation_of("k.cu", "__global__ void k() {}", USUAL);
     EXPECT_SAYS(facts_for(plain, "gfx950", "k").note, "clang-19 for gfx942, the nearest to gfx950");
     EXPECT_SAYS(compilation_facts(plain, "imaginary", "_Z1kv").note, "estimated*no compiler");
-    g_autoptr(Compilation) inline_ptx =
-        compilation_of("asm.cu",
-                       "__global__ void k(int *p) { asm(\"mov.u32 %0, 1;\" : \"=r\"(*p)); }\n"
-                       "__global__ void other() {\n#ifdef __AMDGCN__\nasm volatile(\"s_nop 0\");\n#endif\n}",
-                       USUAL);
+    g_autoptr(Compilation) inline_ptx = compilation_of(
+        "asm.cu",
+        "__global__ void k(int *p) { asm(\"mov.u32 %0, 1;\" : \"=r\"(*p)); }\n"
+        "__global__ void other() {\n#ifdef __AMDGCN__\nasm volatile(\"s_nop 0\");\n#endif\n}",
+        USUAL);
     TargetFacts facts = facts_for(inline_ptx, "gfx942", "k");
     EXPECT_SAYS(facts.note, "estimated*has inline PTX");
     cr_expect(!facts.compiler && !facts.registers);

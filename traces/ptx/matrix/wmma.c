@@ -121,8 +121,9 @@ static void move_fragment(const Transfer *transfer) {
             move_registers(transfer, i, together);
     }
     for (unsigned i = registers; !transfer->stores && i < item_count(transfer->registers); i++)
-        emit_copy(transfer->lowering, register_at(transfer, i),
-                  source_of(transfer->lowering, register_at(transfer, i % MAX(registers, 1)), PTX_B32));
+        emit_copy(
+            transfer->lowering, register_at(transfer, i),
+            source_of(transfer->lowering, register_at(transfer, i % MAX(registers, 1)), PTX_B32));
 }
 
 static bool read_fragment(Lowering *lowering, Transfer *transfer) {

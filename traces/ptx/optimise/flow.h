@@ -81,5 +81,5 @@ static inline void drop_waits(Step *step) {
 }
 
 #define FOR_EACH_STEP(step, program)                                                               \
-    for (Step *(step) = program_step(program, 0);                                                    \
+    for (Step * (step) = program_step(program, 0);                                                 \
          (step) < program_step(program, (program)->steps->len); (step)++)

@@ -40,7 +40,7 @@ static void skip_space(PtxTokens *tokens) {
             tokens->line += *at == '\n';
         tokens->next = at;
         if (at[0] == '/' && at[1] == '/')
-            tokens->next = strchrnul(at, '\n');
+            tokens->next = at + strcspn(at, "\n");
         else if (at[0] == '/' && at[1] == '*')
             skip_block_comment(tokens);
         else
