@@ -10,9 +10,11 @@
 /* How many objects and arrays enclose a key. */
 enum { IN_FILE = 1, IN_RECORD = 3, IN_ARGS = 4 };
 
+static const char *const KEY_TEXTS[] = {
 #define KEY(name, text) text,
-static const char *const KEY_TEXTS[] = {TRACE_KEYS(KEY)};
+#include "traces/profile/trace_keys.def"
 #undef KEY
+};
 
 typedef struct {
     TraceRecord record;

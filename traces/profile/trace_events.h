@@ -3,26 +3,12 @@
 
 #include "model/support/error.h"
 
-/* The keys that are kept, whether they stand in a record or in its "args". */
-#define TRACE_KEYS(KEY)                                                                            \
-    KEY(CATEGORY, "cat")                                                                           \
-    KEY(NAME, "name")                                                                              \
-    KEY(START, "ts")                                                                               \
-    KEY(DURATION, "dur") KEY(OPERATOR, "External id") KEY(CALL, "correlation")                     \
-        KEY(DEVICE, "device") KEY(STREAM, "stream") KEY(GRID, "grid") KEY(BLOCK, "block")          \
-            KEY(BYTES, "bytes") KEY(DIMS, "Input Dims") KEY(TYPES, "Input type")                   \
-                KEY(STRIDES, "Input Strides") KEY(VALUES, "Concrete Inputs")                       \
-                    KEY(AWAITED_STREAM, "wait_on_stream")                                          \
-                        KEY(AWAITED_CALL, "wait_on_cuda_event_record_corr_id")                     \
-                            KEY(COLLECTIVE, "Collective name") KEY(ELEMENTS_IN, "In msg nelems")   \
-                                KEY(ELEMENTS_OUT, "Out msg nelems") KEY(GROUP, "Group size")       \
-                                    KEY(DTYPE, "dtype") KEY(ID, "id") KEY(SMS, "numSms")           \
-                                        KEY(MEMORY, "totalGlobalMem") KEY(MAJOR, "computeMajor")   \
-                                            KEY(MINOR, "computeMinor")
-
+typedef enum {
 #define KEY(name, text) KEY_##name,
-typedef enum { TRACE_KEYS(KEY) KEY_COUNT } TraceKey;
+#include "traces/profile/trace_keys.def"
 #undef KEY
+    KEY_COUNT
+} TraceKey;
 
 typedef struct {
     bool is_device;             /* from "deviceProperties", rather than "traceEvents" */
