@@ -138,7 +138,7 @@ PROBES_ON_HOST := -x cuda --cuda-host-only --cuda-path=/nonexistent -nogpuinc -n
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy, ShellCheck, ESLint and tsc
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(PROBES)
 	clang-tidy --quiet validate/probes/probes.cu -- $(PROBES_ON_HOST) 2> $(BUILD)/probes.tidy.log
-	shellcheck -x .ci/run .ci/install .ci/check-* model/support/embed.sh tests/*/*.sh \
+	shellcheck -x .ci/run .ci/install .ci/check* model/support/embed.sh tests/*/*.sh \
 	    sim/cli/install/*
 	.ci/check-layers
 	NODE_PATH=/usr/share/nodejs eslint --format unix sim/report/page/*.js tests/pages/*.js
