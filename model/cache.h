@@ -93,3 +93,8 @@ void cache_age(Cache *cache, uint64_t lines, double dirty_share);
  * Its cost follows what a kernel touched, not the size of the cache. */
 typedef void (*LineVisitor)(void *context, uint64_t address, CacheLine *line);
 void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context);
+
+/* The share of a cache that data can fill before any set is likely to overflow. */
+static inline double cache_easy_share(double evenness) {
+    return 0.4 + 0.5 * evenness;
+}

@@ -36,3 +36,17 @@ static inline double gpu_cycles_in_ns(const Gpu *gpu, double nanoseconds) {
 static inline double gpu_bytes_per_cycle(const Gpu *gpu, double gigabytes_per_second) {
     return gigabytes_per_second * 1e3 / gpu->sm.clock_mhz;
 }
+
+/* Whether each address has a home in one of several L2 partitions, which may be a far one. */
+static inline bool gpu_has_l2_homes(const Gpu *gpu) {
+    return gpu->l2.partitions > 1 && !gpu->l2.per_die;
+}
+
+/* Dies that have an L2 of their own. */
+static inline unsigned gpu_dies(const Gpu *gpu) {
+    return gpu->l2.per_die ? gpu->l2.partitions : 1;
+}
+
+static inline double gpu_largest_cache_kib(const Gpu *gpu) {
+    return gpu->l3.size_kib > gpu->l2.size_kib ? gpu->l3.size_kib : gpu->l2.size_kib;
+}

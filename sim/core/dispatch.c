@@ -12,7 +12,7 @@ static Die *die_of(const Dispatcher *dispatcher, const Sm *sm) {
 
 void dispatcher_init(Replay *replay) {
     const Gpu *gpu = replay->gpu;
-    unsigned dies = gpu->l2.per_die ? MIN(gpu->l2.partitions, replay->sm_count) : 1;
+    unsigned dies = MIN(gpu_dies(gpu), replay->sm_count);
     Cycle turnaround = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dispatch.turnaround_ns));
     double block_cycles = fmax(1 / gpu->dispatch.blocks_per_cycle,
                                replay->occupancy.warps_per_block / gpu->dispatch.warps_per_cycle);

@@ -18,7 +18,7 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
                .counters = counters,
                .arena = arena,
                .partitions = ARENA_NEW(arena, Partition, partitions),
-               .has_homes = partitions > 1 && !gpu->l2.per_die,
+               .has_homes = gpu_has_l2_homes(gpu),
                .line_bytes = line_bytes,
                .capacity_share = 1,
                .l3_capacity_share = 1,

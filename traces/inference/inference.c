@@ -83,7 +83,7 @@ uint64_t inference_prefill_batch(const Inference *inference) {
 }
 
 /* A scaled format has a byte for each 32 values, or in NVFP4 for each 16. */
-double inference_weight_bytes(const Inference *inference) {
+static double weight_bytes(const Inference *inference) {
     Format format = inference->dtype;
     double scale_bits = format == FORMAT_NVFP4 ? 0.5 : format >= FORMAT_MXFP8 ? 0.25 : 0;
     return (weights_in_layers(&inference->model) * (format_bits(format) + scale_bits) / 8 +
@@ -102,7 +102,7 @@ static double fixed_bytes(const Inference *inference) {
     const LanguageModel *model = &inference->model;
     double width = 4 * (double)model->hidden +
                    3 * (double)(model->inner * model->active_experts) / (double)inference->tp;
-    return inference_weight_bytes(inference) +
+    return weight_bytes(inference) +
            (double)MAX(inference->prompt, PREFILL_TOKENS) * width * activation_bytes(inference);
 }
 

@@ -18,7 +18,6 @@ bool is_inference_parameter(const char *name);
 bool inference_set_up(Inference *inference, const char *const *parameters, GError **error);
 
 /* Of each GPU. A sequence takes its keys and values, and the activations are those of a prefill. */
-double inference_weight_bytes(const Inference *inference);
 double inference_sequence_bytes(const Inference *inference);
 double inference_bytes(const Inference *inference);
 uint64_t inference_largest_batch(const Inference *inference, const Gpu *gpu);

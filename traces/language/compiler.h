@@ -151,7 +151,6 @@ typedef struct {
     unsigned otherwise, end;
 } Fork;
 Fork fork_begin(Compiler *compiler, const Node *statement, AtomId test, bool has_else);
-void fork_else(Compiler *compiler, const Fork *fork);
 void fork_end(Compiler *compiler, const Fork *fork);
 
 /* lower_loop.c */

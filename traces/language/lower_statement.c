@@ -14,7 +14,7 @@ Fork fork_begin(Compiler *compiler, const Node *statement, AtomId test, bool has
     return fork;
 }
 
-void fork_else(Compiler *compiler, const Fork *fork) {
+static void fork_else(Compiler *compiler, const Fork *fork) {
     Builder *builder = &compiler->builder;
     build_branch(builder, CODE_BRANCH_UNLESS, ZERO, fork->end);
     builder_restart_region(builder);

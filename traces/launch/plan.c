@@ -100,14 +100,6 @@ LaunchPlan *plan_new(const char *path, const LaunchOptions *options,
     return draw_up(plan);
 }
 
-LaunchPlan *plan_from_options(const char *path, const LaunchOptions *options, GError **error) {
-    g_autoptr(LaunchPlan) plan = plan_new(path, options, NULL);
-    if (!plan->error)
-        return g_steal_pointer(&plan);
-    g_propagate_error(error, g_steal_pointer(&plan->error));
-    return NULL;
-}
-
 LaunchPlan *plan_from_text(const char *name, const char *text, const GError *mistake) {
     LaunchPlan *plan = empty_plan(name, &(LaunchOptions){0}, NULL, pool_new());
     plan->text = g_strdup(text);

@@ -20,9 +20,6 @@ bool is_source_file(const char *path);
  * has one launch, and whatever asks for that gets the error. */
 LaunchPlan *plan_new(const char *path, const LaunchOptions *options, const char *const *parameters);
 
-/* The same without parameters, which fails at once. */
-LaunchPlan *plan_from_options(const char *path, const LaunchOptions *options, GError **error);
-
 /* Of a launch file that is held in memory. With a mistake, there is no text. */
 LaunchPlan *plan_from_text(const char *name, const char *text, const GError *mistake);
 

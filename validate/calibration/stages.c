@@ -2,10 +2,6 @@
 
 #include "validate/figures.h"
 
-static bool has_homes(const Gpu *gpu) {
-    return gpu->l2.partitions > 1 && !gpu->l2.per_die;
-}
-
 static bool has_l3(const Gpu *gpu) {
     return gpu->l3.size_kib > 0;
 }
@@ -54,7 +50,7 @@ static bool fits_in_l2(const StageRow *row) {
 }
 
 static bool is_past_all_caches(const StageRow *row) {
-    return footprint_kib(row) > 2.2 * MAX(row->gpu->l2.size_kib, row->gpu->l3.size_kib);
+    return footprint_kib(row) > 2.2 * gpu_largest_cache_kib(row->gpu);
 }
 
 static bool takes_l1_knee(const StageRow *row) {
@@ -72,9 +68,9 @@ static bool takes_far_latency(const StageRow *row) {
     const Gpu *gpu = row->gpu;
     bool is_in_l3 =
         kib > 1.3 * gpu->l2.size_kib / gpu->l2.partitions && kib < 0.9 * gpu->l3.size_kib;
-    bool is_far = has_homes(gpu) && kib > 0.65 * gpu->l2.size_kib && kib < 0.9 * gpu->l2.size_kib;
-    return is(row, "pchase") &&
-           (is_in_l3 || is_far || kib > 1.2 * MAX(gpu->l2.size_kib, gpu->l3.size_kib));
+    bool is_far =
+        gpu_has_l2_homes(gpu) && kib > 0.65 * gpu->l2.size_kib && kib < 0.9 * gpu->l2.size_kib;
+    return is(row, "pchase") && (is_in_l3 || is_far || kib > 1.2 * gpu_largest_cache_kib(gpu));
 }
 
 /* With few threads nothing is saturated, and a block's life is its latencies. */
@@ -189,7 +185,7 @@ const Stage STAGES[] = {
     {"Memory latency",
      10,
      takes_far_latency,
-     {{"l2.far_latency_cycles", 0.2, 20, 0, has_homes},
+     {{"l2.far_latency_cycles", 0.2, 20, 0, gpu_has_l2_homes},
       {"l3.latency_ns", 0.2, 10, 0, has_l3},
       {"dram.latency_ns", 0.2, 0, 0, NULL}}},
     {"Block turnaround",

@@ -33,7 +33,7 @@ static bool has_place(const Gpu *gpu, const WatchedAccess *access, Place place) 
     case PLACE_L1: return access->op_class == OP_LOAD && !access->skips_l1;
     case PLACE_GROUP_CACHE: return access->op_class == OP_LOAD && gpu->group_cache.size_kib;
     case PLACE_L2: return gpu->l2.size_kib;
-    case PLACE_FAR_L2: return gpu->l2.size_kib && gpu->l2.partitions > 1 && !gpu->l2.per_die;
+    case PLACE_FAR_L2: return gpu->l2.size_kib && gpu_has_l2_homes(gpu);
     case PLACE_L3: return gpu->l3.size_kib;
     default: return true;
     }

@@ -46,7 +46,8 @@ static bool depends_on_whole_wave(const Replay *replay, const Survey *survey, do
     double array_bytes = (double)replay->source->global_bytes;
     if (passes_outlast_l2(replay, survey))
         return false;
-    if (survey->is_regular && array_bytes <= near_bytes * (0.4 + 0.5 * replay->gpu->l2.evenness))
+    if (survey->is_regular &&
+        array_bytes <= near_bytes * cache_easy_share(replay->gpu->l2.evenness))
         return false;
     /* Out of step, a block follows the last reader of its data by the lap's share of a wave. */
     bool shares_nothing =
@@ -84,8 +85,8 @@ unsigned miniature_for_few_waves(const Replay *replay, const Survey *survey) {
     double array_bytes = (double)replay->source->global_bytes;
     double blocks = (double)dim3_volume(replay->source->grid);
     double read_bytes = survey->mean_lines * replay->l1_line_bytes * blocks;
-    bool streams = read_bytes <= 1.15 * array_bytes &&
-                   array_bytes > 8 * 1024.0 * MAX(gpu->l2.size_kib, gpu->l3.size_kib);
+    bool streams =
+        read_bytes <= 1.15 * array_bytes && array_bytes > 8 * 1024.0 * gpu_largest_cache_kib(gpu);
     bool circles = array_bytes <= gpu->l2.size_kib * 1024.0 / gpu->l2.partitions &&
                    read_bytes > 50 * array_bytes * gpu->sm.count;
     bool is_even = (uint64_t)blocks % gpu->sm.count == 0;

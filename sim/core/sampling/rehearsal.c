@@ -32,7 +32,7 @@ static void leave_strangers(Warmer *warmer, const Survey *survey) {
 static bool rehearse(Warmer *warmer, const Survey *survey) {
     const Replay *replay = warmer->replay;
     uint64_t blocks = dim3_volume(replay->source->grid);
-    double cache_bytes = 1024.0 * MAX(replay->gpu->l2.size_kib, replay->gpu->l3.size_kib);
+    double cache_bytes = 1024.0 * gpu_largest_cache_kib(replay->gpu);
     double array_bytes = (double)replay->source->global_bytes;
     double read_bytes = warmer->total_lines * replay->l1_line_bytes;
     bool is_short = survey->mean_lines <= LONG_BLOCK_LINES;

@@ -89,7 +89,8 @@ double sampler_work_done(const Sampler *sampler) {
            (double)sampler->warmer.work / TOUCH_SPEEDUP;
 }
 
-void sampler_read(const Sampler *sampler, Tally *tally, Cycle now) {
+/* Sets a tally to the totals so far, jumps over loops included. */
+static void sampler_read(const Sampler *sampler, Tally *tally, Cycle now) {
     tally_read(tally, sampler->replay, sampler->jumped);
     tally->cycles = (double)now + sampler->jumped->cycles;
     tally->traffic = warmer_traffic(&sampler->warmer);

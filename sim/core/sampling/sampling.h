@@ -44,9 +44,6 @@ struct Sampler {
 /* The simulator's effort so far. */
 double sampler_work_done(const Sampler *sampler);
 
-/* Sets a tally to the totals so far, jumps over loops included. */
-void sampler_read(const Sampler *sampler, Tally *tally, Cycle now);
-
 void window_restart(Window *window, const Sampler *sampler);
 
 /* Ends a round of `units` at `rate`. True when the window is over: steady, or past `most_work`. */

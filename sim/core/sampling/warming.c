@@ -193,7 +193,7 @@ double warmer_presume(Warmer *warmer, Traffic steady) {
 /* A cache that easily holds all of the kernel's arrays evicts none of them. */
 static void age_cache(const Warmer *warmer, Cache *cache, double fills, double dirty_share) {
     double evenness = (double)cache->sets.run / cache->sets.count;
-    if (array_lines(warmer) > (double)cache->line_count * (0.4 + 0.5 * evenness))
+    if (array_lines(warmer) > (double)cache->line_count * cache_easy_share(evenness))
         cache_age(cache, (uint64_t)fills, dirty_share);
 }
 

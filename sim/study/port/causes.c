@@ -29,14 +29,10 @@ static unsigned groups_between(const CausePlan *plan, unsigned first, unsigned e
     return groups;
 }
 
-static double dies_of(const Gpu *gpu) {
-    return gpu->l2.per_die ? gpu->l2.partitions : 1;
-}
-
 /* Dispatch rates are those of one die, so another L2 would otherwise change them eightfold. */
 static void keep_dispatch_rates(Gpu *mix, const Gpu *owner) {
-    mix->dispatch.blocks_per_cycle *= dies_of(owner) / dies_of(mix);
-    mix->dispatch.warps_per_cycle *= dies_of(owner) / dies_of(mix);
+    mix->dispatch.blocks_per_cycle *= (double)gpu_dies(owner) / gpu_dies(mix);
+    mix->dispatch.warps_per_cycle *= (double)gpu_dies(owner) / gpu_dies(mix);
 }
 
 static void add_mix(GArray *trials, const CausePlan *plan, unsigned changed_groups,

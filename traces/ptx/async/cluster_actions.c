@@ -15,8 +15,7 @@ ClusterPlace place_in_cluster(const Warp *warp, int64_t address) {
                                      : (ClusterPlace){(uint64_t)address, own};
 }
 
-bool run_mapping(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_mapping(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     LanePool *pool = &warp->launch->pool;
     Lanes mapped = lanes_take(pool);
     for (unsigned lane = 0; lane < pool->width; lane++)

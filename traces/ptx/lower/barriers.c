@@ -29,8 +29,8 @@ static Step untimed_word(Lowering *lowering, Opcode code, Operand turn) {
     return step;
 }
 
-static int64_t add_inputs(const ScalarOp *op, const int64_t inputs[MAX_SCALAR_INPUTS]) {
-    (void)op;
+static int64_t add_inputs(G_GNUC_UNUSED const ScalarOp *op,
+                          const int64_t inputs[MAX_SCALAR_INPUTS]) {
     return inputs[0] + inputs[1];
 }
 

@@ -75,8 +75,7 @@ static bool give_results(Warp *warp, const Step *step, const Lanes *results) {
     return true;
 }
 
-bool run_product(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_product(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     Lanes results[MAX_RESULTS];
     take_results(warp, step, results);
     for (unsigned first = 0; first < warp->launch->pool.width; first += PTX_WARP)
@@ -109,8 +108,7 @@ static void spread(Tile *tile, bool transposes, int64_t *words) {
                       (int64_t)*half_in(tile, transposes, lane, 1) << 16U;
 }
 
-bool run_transpose(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_transpose(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     Lanes result = lanes_take(&warp->launch->pool);
     for (unsigned first = 0; first < warp->launch->pool.width; first += PTX_WARP) {
         Tile tile = tile_of(warp, operand_of(warp, step, 0), first, false);

@@ -39,8 +39,7 @@ static bool give_results(Warp *warp, const Step *step, Lanes results[2]) {
     return true;
 }
 
-bool run_shuffle(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_shuffle(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     const LanesDetail *detail = step->detail;
     LanePool *pool = &warp->launch->pool;
     Lanes results[2] = {lanes_take(pool), lanes_take(pool)};
@@ -97,8 +96,7 @@ static int64_t answer(const LanePool *pool, const LanesDetail *detail, const Lan
     return detail->kind == POLL_MATCH || *truth ? (int64_t)(equal >> voter.first) : 0;
 }
 
-bool run_poll(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_poll(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     const LanesDetail *detail = step->detail;
     LanePool *pool = &warp->launch->pool;
     const Lanes *values = operand_of(warp, step, 0);
@@ -117,8 +115,7 @@ bool run_poll(Warp *warp, const Step *step, WarpOp *op) {
     return give_results(warp, step, results);
 }
 
-bool run_rank_among_equals(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_rank_among_equals(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     LanePool *pool = &warp->launch->pool;
     const Lanes *values = operand_of(warp, step, 0);
     Lanes ranks = lanes_take(pool);
@@ -130,8 +127,7 @@ bool run_rank_among_equals(Warp *warp, const Step *step, WarpOp *op) {
     return true;
 }
 
-bool run_trip_count(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_trip_count(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     const Lanes *last = operand_of(warp, step, TRIP_LAST);
     int64_t first_end = INT64_MAX;
     FOR_EACH_BIT (lane, lanes_are_uniform(last) ? 1 : warp->path.mask)

@@ -7,8 +7,7 @@ int64_t scalar_step_value(const Step *step, const int64_t operands[MAX_SCALAR_IN
     return detail->function(&detail->op, inputs);
 }
 
-bool run_scalar(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_scalar(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     LanePool *pool = &warp->launch->pool;
     const Lanes *operands[MAX_SCALAR_INPUTS];
     int64_t inputs[MAX_SCALAR_INPUTS];
@@ -51,14 +50,12 @@ bool run_natural(Warp *warp, const Step *step, WarpOp *op) {
     return true;
 }
 
-bool run_trap(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_trap(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     return executor_fail(warp, step, lowest_bit(warp->path.mask), "%s", (const char *)step->detail);
 }
 
 /* The executor has no time. A clock that moves on at least lets a loop that watches it end. */
-bool run_clock(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_clock(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     int64_t *last = (int64_t *)step->detail;
     if ((*last)++ == 0)
         add_warning(&warp->launch->program->warnings, 0,
@@ -75,7 +72,6 @@ bool fail_uncomputed(const Warp *warp, const Step *step, const char *opcode) {
                          opcode);
 }
 
-bool run_uncomputed(Warp *warp, const Step *step, WarpOp *op) {
-    (void)op;
+bool run_uncomputed(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     return fail_uncomputed(warp, step, step->detail);
 }
