@@ -88,6 +88,7 @@ Program *kernel_compile(const KernelFile *file, const char *const *parameters, c
     program->name = g_strdup(file->name);
     program->path = g_strdup(file->path);
     program->lines = g_strsplit(file->text, "\n", -1);
+    program->line_count = g_strv_length(program->lines);
     program_finish(program);
     return program;
 }

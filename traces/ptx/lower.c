@@ -76,7 +76,7 @@ Program *ptx_lower(const PtxLaunch *launch, const Gpu *gpu, GError **error) {
     g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) texts =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     Lowering lowering = {launch,         gpu,           program, .addresses = addresses,
                          .sites = sites, .texts = texts};
     lower_kernel(&lowering);

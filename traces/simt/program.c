@@ -41,7 +41,7 @@ void program_free(Program *program) {
 }
 
 const OtherSite *program_other_site(const Program *program, uint32_t site) {
-    unsigned lines = g_strv_length(program->lines);
+    unsigned lines = program->line_count;
     return site > lines ? &g_array_index(program->other_sites, OtherSite, site - lines - 1) : NULL;
 }
 

@@ -84,7 +84,8 @@ typedef struct {
 
 typedef struct {
     char *name, *path;
-    GStrv lines;         /* of the source: the sites from 1 on */
+    GStrv lines; /* of the source: the sites from 1 on */
+    unsigned line_count;
     GArray *other_sites; /* OtherSite: those after them */
     Dim3 grid, block;
     uint64_t space_bytes[SPACE_CONSTANT + 1];

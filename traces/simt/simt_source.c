@@ -192,7 +192,7 @@ KernelSource *simt_source_new(Program *program, const Gpu *gpu) {
                        .operator_name = program->operator_name,
                        .choices = program->choices,
                        .register_count = program->scoreboard_slots,
-                       .site_count = g_strv_length(program->lines) + program->other_sites->len + 1};
+                       .site_count = program->line_count + program->other_sites->len + 1};
     warn_of_stand_ins(program, gpu, &program->warnings);
     choose_registers(launch, gpu);
     allow_skipping(launch);

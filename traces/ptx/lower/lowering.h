@@ -33,7 +33,7 @@ typedef struct {
 
     GHashTable *addresses; /* PtxVariable -> its address */
     GHashTable *sites;     /* "path:line" -> its site */
-    GHashTable *texts;     /* path -> its lines, or null */
+    GHashTable *texts;     /* path -> its lines */
     uint64_t parameters_address, dynamic_shared_address;
     Operand carry;               /* of add.cc */
     int64_t *clock;              /* see run_clock */

@@ -6,30 +6,33 @@
 /* Every site has counters, so past this the lines of a file become sites only as they are used. */
 enum { MOST_OWN_LINES = 5000 };
 
-/* Null where the file cannot be read, as with the headers that a compiler was lent. */
-static GStrv lines_of(Lowering *lowering, const char *path) {
-    gpointer lines = NULL;
-    if (!g_hash_table_lookup_extended(lowering->texts, path, NULL, &lines)) {
-        g_autofree char *text = read_text_file(path, NULL);
-        lines = text ? g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0) : NULL;
-        g_hash_table_insert(lowering->texts, g_strdup(path), lines);
-    }
+static GPtrArray *keep_lines(Lowering *lowering, const char *path, const char *text) {
+    g_autofree GStrv split = g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0);
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    for (GStrv line = split; *line; line++)
+        g_ptr_array_add(lines, *line);
+    g_hash_table_insert(lowering->texts, g_strdup(path), lines);
     return lines;
+}
+
+/* None where the file cannot be read, as with the headers that a compiler was lent. */
+static const GPtrArray *lines_of(Lowering *lowering, const char *path) {
+    const GPtrArray *known = g_hash_table_lookup(lowering->texts, path);
+    g_autofree char *text = known ? NULL : read_text_file(path, NULL);
+    return known ? known : keep_lines(lowering, path, text ? text : "");
 }
 
 void open_sites(Lowering *lowering) {
     const PtxLaunch *launch = lowering->launch;
     Program *program = lowering->program;
     program->path = g_strdup(launch->source_path ? launch->source_path : launch->module->path);
-    if (!launch->source_path)
-        g_hash_table_insert(lowering->texts, g_strdup(program->path),
-                            g_strsplit(launch->module->text, "\n", -1));
-    GStrv lines = lines_of(lowering, program->path);
-    g_autoptr(GStrvBuilder) own = g_strv_builder_new();
-    g_strv_builder_add(own, lines && lines[0] ? lines[0] : "");
-    for (unsigned i = 1; lines && lines[i - 1] && lines[i] && i < MOST_OWN_LINES; i++)
-        g_strv_builder_add(own, lines[i]);
-    program->lines = g_strv_builder_end(own);
+    const GPtrArray *lines = launch->source_path
+                                 ? lines_of(lowering, program->path)
+                                 : keep_lines(lowering, program->path, launch->module->text);
+    program->line_count = CLAMP(lines->len, 1, MOST_OWN_LINES);
+    program->lines = g_new0(char *, program->line_count + 1);
+    for (unsigned i = 0; i < program->line_count; i++)
+        program->lines[i] = g_strdup(i < lines->len ? lines->pdata[i] : "");
     lowering->site = 1;
 }
 
@@ -42,24 +45,23 @@ static bool is_main_file(const Lowering *lowering, const char *path) {
 /* 0 where the line is not the user's. */
 static uint32_t find_site(Lowering *lowering, const char *path, unsigned line) {
     Program *program = lowering->program;
-    unsigned own_lines = g_strv_length(program->lines);
     bool is_main = is_main_file(lowering, path);
-    if (is_main && line <= own_lines)
+    if (is_main && line <= program->line_count)
         return line;
     g_autofree char *full = g_canonicalize_filename(path, NULL);
     bool is_library = g_str_has_prefix(full, "/usr/") || strstr(full, "/targets/");
-    GStrv lines = is_main      ? lines_of(lowering, program->path)
-                  : is_library ? NULL
-                               : lines_of(lowering, path);
-    if (!lines || line == 0 || line > g_strv_length(lines))
+    const GPtrArray *lines = is_main      ? lines_of(lowering, program->path)
+                             : is_library ? NULL
+                                          : lines_of(lowering, path);
+    if (!lines || line == 0 || line > lines->len)
         return 0;
     g_autofree char *file = g_path_get_basename(path);
     g_autofree char *where =
         is_main ? g_strdup_printf("line %u", line) : g_strdup_printf("%s:%u", file, line);
     OtherSite site = {g_intern_string(is_main ? program->path : path), g_intern_string(where),
-                      g_intern_string(g_strstrip(lines[line - 1])), line};
+                      g_intern_string(g_strstrip(lines->pdata[line - 1])), line};
     g_array_append_val(program->other_sites, site);
-    return own_lines + program->other_sites->len;
+    return program->line_count + program->other_sites->len;
 }
 
 static uint32_t remembered_site(Lowering *lowering, const char *path, unsigned line) {
