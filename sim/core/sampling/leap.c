@@ -19,6 +19,7 @@ typedef struct {
     Warp *warp;
     uint64_t trips_left, trips;
     double trip_cycles;
+    size_t group_size;
 } Jumper;
 
 typedef struct {
@@ -90,9 +91,12 @@ static Jumper *end_of_group(const Leap *leap, Jumper *first) {
 }
 
 /* Warps differ in pace by chance, which must not be extrapolated, and for lasting reasons, such as
- * a fuller SM. Each keeps as much of its difference from the mean as repeats from trip to trip. */
+ * a fuller SM. Each keeps as much of its difference from the mean as repeats from trip to trip. A
+ * few fuller SMs are lost in that noise, yet end the launch, so they keep what they have in common.
+ */
 static void set_paces(const Leap *leap, double mean) {
     double repeated = 0, spread = 0, groups = 0;
+    g_autofree Pace *by_size = g_new0(Pace, leap->jumpers->len + 1);
     FOR_EACH_JUMPER (first, leap) {
         Jumper *end = end_of_group(leap, first);
         Pace halves[2] = {{0}};
@@ -104,15 +108,23 @@ static void set_paces(const Leap *leap, double mean) {
         repeated += odd * even;
         spread += pow((odd + even) / 2, 2);
         groups++;
-        for (Jumper *jumper = first; jumper < end; jumper++)
+        add_trip(&by_size[end - first], (odd + even) / 2);
+        for (Jumper *jumper = first; jumper < end; jumper++) {
             jumper->trip_cycles = (odd + even) / 2;
+            jumper->group_size = (size_t)(end - first);
+        }
         first = end - 1;
     }
     bool is_clear = repeated > groups * pow(LEAST_LASTING_DIFFERENCE * mean, 2);
-    bool may_differ = leap->sampling->sampler->replay->source->cluster_blocks <= 1;
-    double lasting = is_clear && may_differ ? fmin(repeated / spread, 1) : 0;
-    FOR_EACH_JUMPER (jumper, leap)
-        jumper->trip_cycles = fmax(mean + lasting * jumper->trip_cycles, 1);
+    const Sampler *sampler = leap->sampling->sampler;
+    bool may_differ = sampler->replay->source->cluster_blocks <= 1;
+    bool is_last_wave = !block_sampling_has_more(sampler->blocks);
+    FOR_EACH_JUMPER (jumper, leap) {
+        Pace peers = by_size[jumper->group_size];
+        double shared = is_last_wave && peers.trips < groups ? cycles_of(peers) : 0;
+        double lasting = is_clear ? fmin(repeated / spread, 1) * jumper->trip_cycles : shared;
+        jumper->trip_cycles = fmax(mean + (may_differ ? lasting : 0), 1);
+    }
 }
 
 static uint64_t trips_in(const Leap *leap, const Jumper *jumper, double cycles) {
