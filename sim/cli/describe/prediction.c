@@ -25,12 +25,15 @@ char *main_launch_in_words(const Prediction *prediction) {
 }
 
 static void describe_totals(Item *parent, const Prediction *prediction) {
-    add_text(parent, NULL, "", "%s in %u kernel%s; %s copied in %s transfer%s.",
+    g_autofree char *copies =
+        g_strdup_printf("; %s copied in %s transfer%s",
+                        format_number((double)prediction->copied_bytes, UNIT_BYTES).text,
+                        format_number((double)prediction->copies, UNIT_COUNT).text,
+                        prediction->copies == 1 ? "" : "s");
+    add_text(parent, NULL, "", "%s in %u kernel%s%s.",
              format_number(prediction->kernel_time_us, UNIT_MICROSECONDS).text,
              prediction->kernels->len, prediction->kernels->len == 1 ? "" : "s",
-             format_number((double)prediction->copied_bytes, UNIT_BYTES).text,
-             format_number((double)prediction->copies, UNIT_COUNT).text,
-             prediction->copies == 1 ? "" : "s");
+             prediction->copies ? copies : "");
 }
 
 static void describe_families(Item *parent, const Prediction *prediction) {
