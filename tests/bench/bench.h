@@ -32,6 +32,10 @@ typedef struct {
 /* Runs a command, discarding its output. Fails, quoting its errors, unless it exits with 0. */
 bool measure(const char *const *command, Cost *cost, GError **error);
 
+/* The cheapest of several runs, since a busy host only ever adds time. */
+enum { BEST_OF = 3 };
+bool measure_best(const char *const *command, Cost *best, GError **error);
+
 /* Sorts the values. */
 double median_of(GArray *doubles);
 

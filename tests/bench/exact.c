@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { REPEATS = 3, LEAST_SPEED_UP = 100, MEAN_SPEED_UP = 500 };
+enum { LEAST_SPEED_UP = 100, MEAN_SPEED_UP = 500 };
 
 static const char GENERATOR[] = "../shared/tools/make_traces.py";
 
@@ -21,7 +21,7 @@ static const Trace TRACES[] = {{"triad", NULL, 101.6},
                                {"chase", NULL, 69.1},
                                {"bfs-rodinia", "../shared/samples/accelsim/bfs-rodinia", 32.9}};
 
-static bool measure_best(const Bench *bench, const Trace *trace, Cost *best, GError **error) {
+static bool measure_trace(const Bench *bench, const Trace *trace, Cost *best, GError **error) {
     const char *generate[] = {"python3", GENERATOR, bench->folder, trace->name, NULL};
     Cost cost;
     if (!trace->path && !measure(generate, &cost, error))
@@ -29,14 +29,7 @@ static bool measure_best(const Bench *bench, const Trace *trace, Cost *best, GEr
     g_autofree char *generated = g_build_filename(bench->folder, trace->name, NULL);
     const char *path = trace->path ? trace->path : generated;
     const char *replay[] = {bench->warpsim, "run", path, "--gpu", "v100-pcie", "--exact", NULL};
-    *best = (Cost){.cpu_s = INFINITY};
-    for (unsigned i = 0; i < REPEATS; i++) {
-        if (!measure(replay, &cost, error))
-            return false;
-        if (cost.cpu_s < best->cpu_s)
-            *best = cost;
-    }
-    return true;
+    return measure_best(replay, best, error);
 }
 
 bool bench_exact(const Bench *bench, Item *report, GError **error) {
@@ -44,13 +37,13 @@ bool bench_exact(const Bench *bench, Item *report, GError **error) {
         add_text(report, NULL, "", "Skipped: %s is absent.", GENERATOR);
         return true;
     }
-    add_text(report, NULL, "", "On v100-pcie with --exact; the best of %d runs.", REPEATS);
+    add_text(report, NULL, "", "On v100-pcie with --exact; the best of %d runs.", BEST_OF);
     Item *table = add_table(report);
     double least = INFINITY, product = 1;
     size_t count = G_N_ELEMENTS(TRACES);
     for (const Trace *trace = TRACES; trace < TRACES + count; trace++) {
         Cost cost;
-        if (!measure_best(bench, trace, &cost, error))
+        if (!measure_trace(bench, trace, &cost, error))
             return false;
         double speed_up = trace->baseline_s / cost.cpu_s;
         least = fmin(least, speed_up);

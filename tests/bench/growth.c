@@ -79,7 +79,7 @@ static bool measure_job(const Bench *bench, const Job *job, unsigned size, Cost 
     g_string_replace(line, "FILE", path, 0);
     g_auto(GStrv) command = g_strsplit(line->str, " ", -1);
     bool ran = g_file_set_contents(path, text->str, -1, error) &&
-               measure((const char *const *)command, cost, error);
+               measure_best((const char *const *)command, cost, error);
     g_unlink(path);
     return ran;
 }

@@ -38,3 +38,14 @@ bool measure(const char *const *command, Cost *cost, GError **error) {
                    .peak_mb = (double)usage.ru_maxrss * 1024 / 1e6};
     return true;
 }
+
+bool measure_best(const char *const *command, Cost *best, GError **error) {
+    for (unsigned i = 0; i < BEST_OF; i++) {
+        Cost cost = {0};
+        if (!measure(command, &cost, error))
+            return false;
+        if (i == 0 || cost.cpu_s < best->cpu_s)
+            *best = cost;
+    }
+    return true;
+}
