@@ -6,11 +6,12 @@
 /* Every site has counters, so past this the lines of a file become sites only as they are used. */
 enum { MOST_OWN_LINES = 5000 };
 
-static GPtrArray *keep_lines(Lowering *lowering, const char *path, const char *text) {
-    g_autofree GStrv split = g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0);
+/* Takes over `split`. */
+static GPtrArray *keep_lines(Lowering *lowering, const char *path, GStrv split) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (GStrv line = split; *line; line++)
         g_ptr_array_add(lines, *line);
+    g_free((void *)split);
     g_hash_table_insert(lowering->texts, g_strdup(path), lines);
     return lines;
 }
@@ -18,17 +19,20 @@ static GPtrArray *keep_lines(Lowering *lowering, const char *path, const char *t
 /* None where the file cannot be read, as with the headers that a compiler was lent. */
 static const GPtrArray *lines_of(Lowering *lowering, const char *path) {
     const GPtrArray *known = g_hash_table_lookup(lowering->texts, path);
-    g_autofree char *text = known ? NULL : read_text_file(path, NULL);
-    return known ? known : keep_lines(lowering, path, text ? text : "");
+    if (known)
+        return known;
+    g_autofree char *text = read_text_file(path, NULL);
+    return keep_lines(lowering, path,
+                      g_regex_split_simple("\r\n?|\n", text ? text : "", G_REGEX_RAW, 0));
 }
 
 void open_sites(Lowering *lowering) {
     const PtxLaunch *launch = lowering->launch;
     Program *program = lowering->program;
     program->path = g_strdup(launch->source_path ? launch->source_path : launch->module->path);
-    const GPtrArray *lines = launch->source_path
-                                 ? lines_of(lowering, program->path)
-                                 : keep_lines(lowering, program->path, launch->module->text);
+    if (!launch->source_path) /* its lines end where the tokeniser counts them */
+        keep_lines(lowering, program->path, g_strsplit(launch->module->text, "\n", -1));
+    const GPtrArray *lines = lines_of(lowering, program->path);
     program->line_count = CLAMP(lines->len, 1, MOST_OWN_LINES);
     program->lines = g_new0(char *, program->line_count + 1);
     for (unsigned i = 0; i < program->line_count; i++)
