@@ -93,7 +93,7 @@ void describe_source(Item *parent, const Workload *workload, const Annotator *gp
                      unsigned count) {
     Item *table = add_page_group(
         parent, workload_is_recording(workload) ? "Costliest instructions" : "Source", ITEM_TABLE);
-    if (workload->plan && gpus->launch->compiled.path)
+    if (gpus->launch->compiled.path)
         describe_file_lines(table, gpus->launch->compiled.path, gpus, count);
     if (workload->kernel)
         describe_kernel_lines(table, workload->kernel, gpus, count);

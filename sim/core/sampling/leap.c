@@ -119,11 +119,15 @@ static void set_paces(const Leap *leap, double mean) {
     const Sampler *sampler = leap->sampling->sampler;
     bool may_differ = sampler->replay->source->cluster_blocks <= 1;
     bool is_last_wave = !block_sampling_has_more(sampler->blocks);
+    double repeating_share = is_clear ? fmin(repeated / spread, 1) : 0;
     FOR_EACH_JUMPER (jumper, leap) {
         Pace peers = by_size[jumper->group_size];
-        double shared = is_last_wave && peers.trips < groups ? cycles_of(peers) : 0;
-        double lasting = is_clear ? fmin(repeated / spread, 1) * jumper->trip_cycles : shared;
-        jumper->trip_cycles = fmax(mean + (may_differ ? lasting : 0), 1);
+        double lasting = 0;
+        if (may_differ && is_clear)
+            lasting = repeating_share * jumper->trip_cycles;
+        else if (may_differ && is_last_wave && peers.trips < groups)
+            lasting = cycles_of(peers);
+        jumper->trip_cycles = fmax(mean + lasting, 1);
     }
 }
 
