@@ -237,12 +237,7 @@ void config_digest(const GpuConfig *config, Digest *digest) {
     digest_text(digest, config->generation); /* these three decide the grade */
     digest_text(digest, config->product);
     digest_number(digest, config->is_stock);
-    for (const Param *param = PARAMS; param < PARAMS + PARAM_COUNT; param++) {
-        ParamValue value = param_get(param, &config->gpu);
-        digest_text(digest, param->key);
-        for (unsigned i = 0; i < value.count; i++)
-            digest_number(digest, value.numbers[i]);
-    }
+    gpu_digest(&config->gpu, digest);
 }
 
 void config_list_files(const GpuConfig *config, InputFiles *files) {

@@ -133,3 +133,12 @@ bool gpus_differ_in(const Param *param, const Gpu *one, const Gpu *other) {
         differ = left.numbers[i] != right.numbers[i];
     return differ;
 }
+
+void gpu_digest(const Gpu *gpu, Digest *digest) {
+    for (const Param *param = PARAMS; param < PARAMS + PARAM_COUNT; param++) {
+        ParamValue value = param_get(param, gpu);
+        digest_text(digest, param->key);
+        for (unsigned i = 0; i < value.count; i++)
+            digest_number(digest, value.numbers[i]);
+    }
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/gpu.h"
+#include "model/support/digest.h"
 #include "model/support/error.h"
 
 typedef enum { PARAM_INT, PARAM_POW2, PARAM_REAL, PARAM_BOOL, PARAM_LIST } ParamType;
@@ -63,3 +64,6 @@ bool param_set(const Param *param, Gpu *gpu, const ParamValue *value, GError **e
 bool param_set_text(const Param *param, Gpu *gpu, const char *text, GError **error);
 
 bool gpus_differ_in(const Param *param, const Gpu *one, const Gpu *other);
+
+/* Adds every key and its value. */
+void gpu_digest(const Gpu *gpu, Digest *digest);

@@ -9,12 +9,6 @@ enum {
     F64_POLYNOMIAL_STEPS = 18
 };
 
-typedef struct {
-    const char *symbol;
-    Opcode integer_code, real_code; /* CODE_MOVE where reals are not allowed */
-    bool swaps;
-} BinaryOperator;
-
 static const BinaryOperator OPERATORS[] = {{"/", CODE_DIVIDE, CODE_REAL_DIVIDE, false},
                                            {"%", CODE_REMAINDER, CODE_MOVE, false},
                                            {"<<", CODE_SHIFT_LEFT, CODE_MOVE, false},
@@ -31,7 +25,7 @@ static const BinaryOperator OPERATORS[] = {{"/", CODE_DIVIDE, CODE_REAL_DIVIDE, 
                                            {"==", CODE_EQUAL, CODE_REAL_EQUAL, false},
                                            {"!=", CODE_NOT_EQUAL, CODE_REAL_NOT_EQUAL, false}};
 
-static const BinaryOperator *find_operator(const char *symbol) {
+const BinaryOperator *find_operator(const char *symbol) {
     for (size_t i = 0; i < G_N_ELEMENTS(OPERATORS); i++)
         if (strcmp(OPERATORS[i].symbol, symbol) == 0)
             return &OPERATORS[i];

@@ -31,6 +31,15 @@ static inline unsigned registers_of(Kind kind) {
 Kind common_kind(Scalar a, Scalar b);
 Scalar convert(Builder *builder, Scalar value, Kind kind);
 
+typedef struct {
+    const char *symbol;
+    Opcode integer_code, real_code; /* CODE_MOVE where reals are not allowed */
+    bool swaps;
+} BinaryOperator;
+
+/* Null for +, - and *, which are forms of an FMA. */
+const BinaryOperator *find_operator(const char *symbol);
+
 /* Whether C defines the operator for integers only. */
 bool needs_integers(const char *symbol);
 

@@ -91,6 +91,9 @@ AtomId lower_test(Compiler *compiler, const Node *node);
 int64_t lower_constant(Compiler *compiler, const Node *node, const char *what, int64_t least,
                        int64_t most);
 const char *lower_text(Compiler *compiler, const Node *node);
+bool is_product(const Node *node);
+/* Of a sum or a difference whose child `product_side` is taken as the product. */
+FmaForm fused_form(const Node *sum, unsigned product_side);
 /* Component `index`; a single number stands for every component. */
 Scalar part_of(const Value *value, unsigned index);
 unsigned common_width(Compiler *compiler, const Node *node, unsigned a, unsigned b);

@@ -111,15 +111,19 @@ static Value apply_to_components(Compiler *compiler, const Node *node, const Val
     return result;
 }
 
-static bool is_product(const Node *node) {
+bool is_product(const Node *node) {
     return node->kind == NODE_BINARY && strcmp(node->name, "*") == 0;
+}
+
+FmaForm fused_form(const Node *sum, unsigned product_side) {
+    return *sum->name == '+' ? PRODUCT_PLUS : product_side ? MINUS_PRODUCT : PRODUCT_MINUS;
 }
 
 /* a * b + c and its relatives are one instruction. */
 static Value lower_fused(Compiler *compiler, const Node *node, unsigned product_side) {
     Builder *builder = &compiler->builder;
     const Node *product = child(node, product_side);
-    FmaForm form = *node->name == '+' ? PRODUCT_PLUS : product_side ? MINUS_PRODUCT : PRODUCT_MINUS;
+    FmaForm form = fused_form(node, product_side);
     Value addend = product_side == 1 ? lower_expression(compiler, child(node, 0)) : (Value){0};
     Value a = lower_expression(compiler, child(product, 0));
     Value b = lower_expression(compiler, child(product, 1));

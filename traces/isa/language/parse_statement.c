@@ -287,6 +287,7 @@ KernelFile *kernel_file_parse(const char *path, const char *text, GError **error
     file->text = g_strdup(text);
     file->tokens = g_array_new(false, false, sizeof(Token));
     file->nodes = g_ptr_array_new_with_free_func(free_node);
+    file->tunings = memo_new();
     if (!lex(path, file->text, file->tokens, error))
         return NULL;
     Parser parser = {.file = file, .token = &g_array_index(file->tokens, Token, 0)};

@@ -7,6 +7,7 @@ void kernel_file_free(KernelFile *file) {
     g_free(file->text);
     g_array_unref(file->tokens);
     g_ptr_array_unref(file->nodes);
+    memo_free(file->tunings);
     g_free(file);
 }
 

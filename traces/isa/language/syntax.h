@@ -1,6 +1,7 @@
 /* A kernel file as a tree. docs/kernel-language.md describes the language. */
 #pragma once
 
+#include "model/support/memo.h"
 #include "traces/isa/language/lexer.h"
 #include "traces/isa/language/types.h"
 #include "traces/workload/warp_op.h"
@@ -52,6 +53,7 @@ typedef struct KernelFile {
     GArray *tokens;
     GPtrArray *nodes; /* owns them all */
     Node *body;
+    Memo *tunings; /* what tuning.c has picked, by settings and GPU */
 } KernelFile;
 
 static inline Node *child(const Node *node, unsigned index) {

@@ -1,5 +1,6 @@
 /* Parameters that the compiler picks, and what a kernel can ask about the GPU. */
 #include "tests/support/simulate.h"
+#include "traces/isa/language/compile.h"
 
 static double blocks_of(const char *overrides, const char *body) {
     return (double)run_kernel(overrides, text_of("%s\nblock 32", body)).counters.blocks;
@@ -57,4 +58,61 @@ Test(tuning, a_warp_sleeps_for_the_cycles_that_it_asks) {
     EXPECT_EQ(run_kernel("", "grid 1\nblock 32\nsleep(700)").cycles -
                   run_kernel("", "grid 1\nblock 32\nsleep(200)").cycles,
               500);
+}
+
+/* The search has its own, quicker arithmetic. Here it works on the parameters i and r, and has to
+ * agree with the compiler's on the same numbers written out, or it picks i = 1. */
+Test(tuning, the_search_computes_as_the_compiler_does) {
+    const char *formulas[] = {"I / 2 + I % 4 - I * 3",
+                              "5 - I * I",
+                              "I * R - 0.1",
+                              "1 - R * I",
+                              "I - R",
+                              "-I + -R",
+                              "I / R",
+                              "-I / 2",
+                              "(I << 3 >> 1 | 1) & 29 ^ I",
+                              "min(I, R) / 2 + max(I, 9) / 2",
+                              "ceil_div(I, 3)",
+                              "i64(-R * I) / 2",
+                              "(I > R) + 2 * (I <= 7) + 4 * (R >= 3) + 8 * (I != 7) + 16 * (R < I)",
+                              "(I && 5) + 2 * (I - 7 || 0) + 4 * !I + 8 * (I || 1 / 0)",
+                              "(I > 3 ? I : R) / 2",
+                              "R ? ~I : 0",
+                              "sqrt(R) + abs(-I)",
+                              "f32(I) / 2",
+                              "(I > 3 ? \"a\" : \"b\") == \"a\""};
+    for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
+        g_autoptr(GString) named = g_string_new(formulas[i]), written = g_string_new(formulas[i]);
+        g_string_replace(named, "I", "i", 0);
+        g_string_replace(named, "R", "r", 0);
+        g_string_replace(written, "I", "7", 0);
+        g_string_replace(written, "R", "2.3", 0);
+        const char *body = text_of("param i in 1, 7\nparam r in 2.3, 2.3\nlet found = %s\n"
+                                   "minimize i == 7 && found == (%s) ? 0 : 1\ngrid i",
+                                   named->str, written->str);
+        cr_expect(blocks_of("", body) == 7, "%s", formulas[i]);
+    }
+}
+
+Test(tuning, a_candidate_that_divides_by_zero_is_named) {
+    GpuConfig config = round_gpu("");
+    EXPECT_SAYS(kernel_error(&config, "param a in 1, 0\nminimize 4 / a\ngrid 1\nblock 32", ""),
+                "divides by zero");
+}
+
+Test(tuning, a_pick_is_kept_only_for_the_same_settings_and_gpu) {
+    g_autoptr(KernelFile) file =
+        kernel_file_parse("tuned",
+                          "format 1\nkernel tuned\nparam n = 1\nparam a in 1, 2, 3, 4, 6\n"
+                          "minimize abs(a - n * gpu.l2.ways)\ngrid a\nblock 32",
+                          NULL);
+    const unsigned cases[][2] = {{1, 2}, {1, 3}, {2, 3}, {1, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        GpuConfig config = round_gpu(text_of("l2.ways=%u", cases[i][1]));
+        const Setting settings[] = {{"n", .number = cases[i][0]}, {0}};
+        g_autoptr(Program) program =
+            kernel_compile(file, settings, &config.gpu, test_context()->inputs, NULL);
+        EXPECT_EQ(program->grid.x, cases[i][0] * cases[i][1]);
+    }
 }
