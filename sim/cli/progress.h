@@ -1,5 +1,8 @@
-/* A progress bar on standard error, shown only on a terminal and only once a run proves long. */
+/* A progress bar with the time left, on standard error, shown only on a terminal and only once a
+ * run proves long. */
 #pragma once
+
+#include "model/support/time_left.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -8,6 +11,7 @@ typedef struct {
     GMutex lock;
     bool is_terminal, is_shown;
     gint64 started, next_drawing; /* in microseconds */
+    Pace pace;
 } Progress;
 
 void progress_start(Progress *progress);

@@ -78,6 +78,7 @@ static bool finish_points(const SweepRequest *request, SweepEngine *engine, GErr
     ledger->on_row = keep_row;
     ledger->context = &keeper;
     progress_start(&keeper.progress);
+    keeper.progress.pace.start_share = (double)ledger->reused / ledger->sweep->point_count;
     engine(ledger, request->common.client.jobs);
     progress_end(&keeper.progress);
     ledger->context = NULL;

@@ -22,25 +22,52 @@ Trial *trials_add(GArray *trials, const Workload *workload, const GpuConfig *con
     return trial_at(trials, trials->len - 1);
 }
 
+/* The trials that have not run yet. */
 typedef struct {
-    GArray *trials;
+    GPtrArray *trials;
     const StudyOptions *options;
-    _Atomic unsigned done;
+    GMutex lock;
+    double done; /* the sum of their shares */
 } Batch;
+
+typedef struct {
+    Batch *batch;
+    double share;
+} TrialProgress;
+
+static void report_progress(void *context, double share) {
+    TrialProgress *progress = context;
+    Batch *batch = progress->batch;
+    if (!batch->options->on_progress)
+        return;
+    g_mutex_lock(&batch->lock);
+    batch->done += fmax(share - progress->share, 0);
+    progress->share = fmax(share, progress->share);
+    batch->options->on_progress(batch->options->context, batch->done / batch->trials->len);
+    g_mutex_unlock(&batch->lock);
+}
 
 static void run_trial(void *context, size_t index) {
     Batch *batch = context;
-    Trial *trial = trial_at(batch->trials, index);
-    if (!trial->prediction && !trial->error)
-        trial->prediction = predict(batch->options->sim, trial->workload, &trial->config,
-                                    &trial->options, &trial->error);
-    double share = (double)++batch->done / batch->trials->len;
-    if (batch->options->on_progress)
-        batch->options->on_progress(batch->options->context, share);
+    Trial *trial = batch->trials->pdata[index];
+    TrialProgress progress = {batch, 0};
+    PredictOptions options = trial->options;
+    options.replay.on_progress = report_progress;
+    options.replay.context = &progress;
+    trial->prediction =
+        predict(batch->options->sim, trial->workload, &trial->config, &options, &trial->error);
+    report_progress(&progress, 1);
 }
 
 void trials_run(GArray *trials, const StudyOptions *options) {
-    parallel_for(trials->len, options->jobs, run_trial, &(Batch){trials, options, 0});
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    for (unsigned i = 0; i < trials->len; i++)
+        if (!trial_at(trials, i)->prediction && !trial_at(trials, i)->error)
+            g_ptr_array_add(waiting, trial_at(trials, i));
+    Batch batch = {waiting, options, .done = 0};
+    g_mutex_init(&batch.lock);
+    parallel_for(waiting->len, options->jobs, run_trial, &batch);
+    g_mutex_clear(&batch.lock);
 }
 
 int times_order(double one, double other) {

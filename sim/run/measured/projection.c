@@ -169,7 +169,7 @@ ProfileStudy *project_profile(const Workload *workload, const GpuConfig *configs
 
 Prediction *predict_from_measured(const SimContext *sim, const Workload *workload,
                                   const GpuConfig *config, const PredictOptions *options) {
-    StudyOptions alone = {sim, *options, .jobs = 1};
+    StudyOptions alone = {sim, *options, 1, options->replay.on_progress, options->replay.context};
     alone.predict.replay.substitutes = true;
     g_autoptr(ProfileStudy) study = project_profile(workload, config, 1, &alone);
     const Projection *projection = projection_at(study, 0);
