@@ -117,7 +117,7 @@ demo: all ## show one kernel on an NVIDIA and an AMD GPU
 test: all $(BUILD)/run-tests ## run the Criterion tests
 	$(BUILD)/run-tests
 
-bench: all $(BUILD)/tests/bench/bench ## measure speed and memory (SECTIONS="exact startup" picks some)
+bench: all $(BUILD)/tests/bench/bench ## measure speed and memory (SECTIONS="exact startup" picks some; BASE=path/to/warpsim compares)
 	$(BUILD)/tests/bench/bench $(BUILD)/warpsim $(SECTIONS)
 
 FUZZ_TARGETS ?= kernel ptx trace launch matrix table config words

@@ -1,9 +1,11 @@
-/* Profiles of a made-up transformer, and a collective on a large cluster. */
+/* Profiles of a made-up transformer, a language model, a long operator, and a collective on a
+ * large cluster. */
 #include "tests/bench/bench.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
 
+enum { LEAST_SPEEDUP = 3 }; /* over commit 1514df3 */
 enum { SHAPES = 10, MOST_PROFILE_S = 60, MOST_PROFILE_MB = 300, MOST_ALL_REDUCE_S = 5 };
 
 /* The operators of a layer. Each T becomes a number of tokens. */
@@ -44,52 +46,87 @@ static bool write_profile(const char *path, unsigned kernels, GError **error) {
     return fclose(file) == 0 || fail(error, "cannot write %s", path);
 }
 
-static bool measure_row(Item *table, const char *name, const char *const *command, Cost *cost,
-                        GError **error) {
-    bool ran = measure(command, cost, error);
-    Item *row = add_row(table);
+typedef struct {
+    const Bench *bench;
+    Item *costs, *targets;
+} Tables;
+
+static bool measure_program(const char *program, const char *const *arguments, Cost *cost,
+                            GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, program);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    return measure((const char *const *)command, cost, error);
+}
+
+static bool measure_row(const Tables *tables, const char *name, const char *const *arguments,
+                        Cost *cost, GError **error) {
+    bool ran = measure_program(tables->bench->warpsim, arguments, cost, error);
+    Item *row = add_row(tables->costs);
     add_text(row, NULL, "case", "%s", name);
+    add_figure(row, "CPU s", cost->cpu_s);
     add_figure(row, "wall s", cost->wall_s);
     add_figure(row, "peak MB", cost->peak_mb);
     return ran;
 }
 
-static bool port_profile(const Bench *bench, Item *table, unsigned kernels, Cost *cost,
+/* Where there is an earlier build, it runs the case straight afterwards. */
+static bool compare_row(const Tables *tables, const char *name, const char *const *arguments,
+                        Cost *cost, GError **error) {
+    const char *base = tables->bench->base;
+    bool ran = measure_row(tables, name, arguments, cost, error);
+    if (!ran || !base || !*base)
+        return ran;
+    Cost before = {0};
+    g_autofree char *row = g_strconcat(name, ", by BASE", NULL),
+                    *target = g_strconcat("times as fast as BASE: ", name, NULL);
+    Tables by_base = {&(Bench){.warpsim = base}, .costs = tables->costs};
+    if (!measure_row(&by_base, row, arguments, &before, error))
+        return false;
+    add_target(tables->targets, target, before.cpu_s / cost->cpu_s, AT_LEAST, LEAST_SPEEDUP);
+    return true;
+}
+
+static bool port_profile(const Tables *tables, unsigned kernels, bool is_compared, Cost *cost,
                          GError **error) {
-    g_autofree char *path = g_build_filename(bench->folder, "profile.json", NULL);
+    g_autofree char *path = g_build_filename(tables->bench->folder, "profile.json", NULL);
     GStatBuf status = {0};
     bool ran = write_profile(path, kernels, error) && g_stat(path, &status) == 0;
     g_autofree char *name =
         g_strdup_printf("port of %u kernels, %.0f MB", kernels, (double)status.st_size / 1e6);
-    ran = ran && measure_row(table, name,
-                             (const char *[]){bench->warpsim, "port", path, "--from", "h100-sxm5",
-                                              "--to", "mi300x", NULL},
-                             cost, error);
+    const char *arguments[] = {"port", path, "--from", "h100-sxm5", "--to", "mi300x", NULL};
+    ran = ran && (is_compared ? compare_row : measure_row)(tables, name, arguments, cost, error);
     g_unlink(path);
     return ran;
 }
 
-static bool all_reduce(const Bench *bench, Item *table, const char *system, Cost *cost,
-                       GError **error) {
-    g_autofree char *path = g_build_filename(bench->folder, "all.workload", NULL),
+static bool all_reduce(const Tables *tables, const char *system, Cost *cost, GError **error) {
+    g_autofree char *path = g_build_filename(tables->bench->folder, "all.workload", NULL),
                     *name = g_strconcat("all-reduce on ", system, NULL);
     bool ran = g_file_set_contents(path, "gpus 1024\nall_reduce 1GiB\n", -1, error) &&
-               measure_row(table, name,
-                           (const char *[]){bench->warpsim, "run", path, "--system", system, NULL},
+               measure_row(tables, name, (const char *[]){"run", path, "--system", system, NULL},
                            cost, error);
     g_unlink(path);
     return ran;
 }
 
 bool bench_applications(const Bench *bench, Item *report, GError **error) {
-    Item *table = add_table(report), *targets = add_table(report);
+    const char *model[] = {"run", "traces/examples/model-8b.json", "-g", "h100-sxm5", NULL};
+    const char *layernorm[] = {"run",       "layernorm", "-p",        "rows=16384", "-p",
+                               "cols=4096", "-g",        "h100-sxm5", NULL};
+    Item *costs = add_table(report), *targets = add_table(report);
+    const Tables tables = {bench, costs, targets};
     Cost usual = {0}, large = {0}, switched = {0}, mesh = {0};
-    if (!port_profile(bench, table, 4000, &usual, error) ||
-        !port_profile(bench, table, 280000, &large, error) ||
-        !all_reduce(bench, table, "hgx-h100-cluster:128", &switched, error) ||
-        !all_reduce(bench, table, "mi300x-cluster:128", &mesh, error))
+    if (!port_profile(&tables, 4000, true, &usual, error) ||
+        !port_profile(&tables, 280000, false, &large, error) ||
+        !compare_row(&tables, "an 8B language model", model, &(Cost){0}, error) ||
+        !compare_row(&tables, "layernorm", layernorm, &(Cost){0}, error) ||
+        !all_reduce(&tables, "hgx-h100-cluster:128", &switched, error) ||
+        !all_reduce(&tables, "mi300x-cluster:128", &mesh, error))
         return false;
     add_target(targets, "wall s for 4,000 kernels", usual.wall_s, AT_MOST, MOST_PROFILE_S);
+    add_target(targets, "peak MB for 4,000 kernels", usual.peak_mb, AT_MOST, MOST_PEAK_MB);
     add_target(targets, "peak MB for the large profile", large.peak_mb, AT_MOST, MOST_PROFILE_MB);
     add_target(targets, "wall s for an all-reduce on 1,024 GPUs",
                fmax(switched.wall_s, mesh.wall_s), AT_MOST, MOST_ALL_REDUCE_S);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *warpsim; /* the program's path */
     const char *folder;  /* for generated traces */
+    const char *base;    /* an earlier build to compare with, or null */
 } Bench;
 
 enum { MOST_PEAK_MB = 150 };

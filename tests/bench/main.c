@@ -12,7 +12,8 @@ static const Section SECTIONS[] = {
     {"operators", "library operators, with their choice of tiles", bench_operators},
     {"source", "full-size kernels from CUDA and HIP source", bench_source},
     {"studies", "compare and port on full-size kernels", bench_studies},
-    {"applications", "profiles, and a collective on 1,024 GPUs", bench_applications},
+    {"applications", "profiles, a language model and a collective; BASE is a build to compare with",
+     bench_applications},
     {"memory", "peak memory as a trace grows tenfold", bench_memory},
     {"growth", "other inputs as they grow tenfold", bench_growth},
     {"startup", "a one-block kernel", bench_startup},
@@ -59,7 +60,7 @@ int main(int count, char **arguments) {
             return refuse_usage();
     g_autofree char *build = g_path_get_dirname(arguments[1]);
     g_autofree char *folder = g_build_filename(build, "bench-traces", NULL);
-    Bench bench = {arguments[1], folder};
+    Bench bench = {arguments[1], folder, g_getenv("BASE")};
     g_mkdir_with_parents(folder, 0777); /* a failure shows when the first trace is written */
     bool all_ran = true;
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
