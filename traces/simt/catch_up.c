@@ -8,6 +8,9 @@
 
 enum { PATIENCE = 1 << 25, CLUSTERS_AT_A_TIME = 64 };
 
+/* Sampling leaves a running minimum for a CAS only roughly right, and so may this. */
+enum { MOST_ROUGH_TRIPS = 64 };
+
 struct CatchUp {
     Program *program;
     Launch *launch;
@@ -33,6 +36,7 @@ CatchUp *catch_up_new(const Launch *timed, const ProgramValues *values) {
     catch_up->program = program_values_slice(values, is_wanted, !runs_costly_stores(program));
     catch_up->launch = values_launch_new(catch_up->program, timed->memory, timed->pool.width);
     catch_up->launch->source.copies_values = timed->source.copies_values;
+    catch_up->launch->most_rough_trips = MOST_ROUGH_TRIPS;
     catch_up_restart(catch_up);
     return catch_up;
 }

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     LoopInfo info;
     unsigned head, latch;
+    bool feeds_retry; /* what it works out steers nothing but a CAS retry loop */
 } CountedLoop;
 
 /* That step's operands, and its results after the first two's new values. */

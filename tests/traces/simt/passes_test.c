@@ -77,6 +77,8 @@ Test(loops, trips_are_skipped_only_where_no_steering_value_is_lost) {
         {"var sum = 0; for k in 0 .. 1000 { sum += in[k] }; out[i] = sum", true},
         {"var at = 0; while at < 1000 { out[at] = 1; at += 3 }", true},
         {"var at = 0; for k in 0 .. 1000 { at = in[at] }", true},
+        {"var at = i; for k in 0 .. 1000 { if i > 3 { at += 9 } }; out[at] = 1", true},
+        {"var at = i; for k in 0 .. 1000 { if k > 3 { at += 9 } }; out[at] = 1", false},
         {"var at = 1; for k in 0 .. 1000 { at = at * 3 % 1001 }; out[at] = 1", false},
         {"var sum = 0; for k in 0 .. 1000 { sum += in[k] }; if sum == 7 { out[i] = 1 }", true},
         {"var sum = 0; for k in 0 .. 1000 { sum += in[k]; if sum == 7 { out[i] = 1 } }", false},

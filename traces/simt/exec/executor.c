@@ -105,6 +105,11 @@ static Lanes trips_to_skip(Warp *warp, const Step *step, int64_t skipped) {
     return are_all_alike ? lanes_uniform(skipped) : trips;
 }
 
+static bool is_rough_enough(const Launch *launch, const Step *count, int64_t trip) {
+    return trip > 0 && trip == launch->most_rough_trips &&
+           launch->program->loops[count->instruction.loop].feeds_retry;
+}
+
 /* Starts a trip of a counted loop. The branch after it leads round the steps that advance the
  * loop's inductions past the trips that were left out. */
 static bool run_trip_count(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
@@ -112,7 +117,10 @@ static bool run_trip_count(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *o
     int64_t end = lanes_are_uniform(last) ? last->base
                                           : lanes_most(&warp->launch->pool, last, warp->path.mask);
     int64_t skipped = (int64_t)warp->skipped_trips[step->counted_depth - 1];
-    int64_t trip = lane_value(warp, step, TRIP_NUMBER, lowest_bit(warp->path.mask)) + 1 + skipped;
+    int64_t trip = lane_value(warp, step, TRIP_NUMBER, lowest_bit(warp->path.mask)) + 1;
+    if (is_rough_enough(warp->launch, step, trip))
+        skipped = MAX(end - trip, 0);
+    trip += skipped;
     warp->skipped_trips[step->counted_depth - 1] = 0;
     if (skipped || step[1].code != CODE_BRANCH_UNLESS ||
         step[1].operands[0] != step->results[TRIPS_SKIPPED])

@@ -29,7 +29,8 @@ typedef struct {
     unsigned warps_per_block;
     uint64_t unbounded_trips;
     int64_t clock_readings;
-    int64_t patience; /* see spend_patience */
+    int64_t most_rough_trips; /* after which a loop that only feeds a CAS goes to its last; or 0 */
+    int64_t patience;         /* see spend_patience */
     uint64_t next_block;
     GPtrArray *blocks, *spare_blocks;
     GHashTable *open_blocks; /* by their index, where those of a cluster reach each other */

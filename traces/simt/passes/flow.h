@@ -70,6 +70,29 @@ static inline bool is_pure(const Step *step) {
     return step->code <= CODE_CUSTOM;
 }
 
+/* Whether a lane that runs it again with the same operands gets the same results. Loads only count
+ * once it is known which arrays are written. */
+static inline bool is_repeatable(const Program *program, const Step *step) {
+    if (step->code == CODE_LOAD)
+        return step->computed && !step->is_volatile &&
+               !program_array(program, step->array)->is_written;
+    return step->code < CODE_SHUFFLE && !step->reads_clock;
+}
+
+static inline bool step_reads(const Step *step, Operand reg) {
+    for (unsigned k = 0; k < step->operand_count; k++)
+        if (step->operands[k] == reg)
+            return true;
+    return false;
+}
+
+static inline bool step_writes(const Step *step, Operand reg) {
+    for (unsigned k = 0; k < step->result_count; k++)
+        if (step->results[k] == reg)
+            return true;
+    return false;
+}
+
 /* One of the executor's own integer functions of three operands. */
 static inline bool is_integer_code(const Step *step) {
     return step->code <= CODE_SELECT;

@@ -46,6 +46,34 @@ void mark_dependents(const Program *program, unsigned first, unsigned end, bool 
     }
 }
 
+/* A branch decides on the blocks that it leads over, or back over. Returns whether one is new. */
+static bool mark_decided_blocks(const Flow *flow, unsigned head, const bool *marked,
+                                bool *marked_blocks) {
+    bool grew = false;
+    int latch = flow->blocks[head].latch;
+    for (unsigned b = head; (int)b < latch; b++) {
+        int taken = flow->blocks[b].taken;
+        if (taken <= (int)head || taken > latch ||
+            !(marked_blocks[b] || reads_marked(last_step(flow, b), marked)))
+            continue;
+        for (unsigned k = MIN(b + 1, (unsigned)taken); k < MAX(b + 1, (unsigned)taken); k++) {
+            grew |= !marked_blocks[k];
+            marked_blocks[k] = true;
+        }
+    }
+    return grew;
+}
+
+void mark_decided(const Flow *flow, unsigned head, bool *marked, bool *marked_blocks) {
+    unsigned first = flow->blocks[head].first, end = flow->blocks[flow->blocks[head].latch].end;
+    do {
+        for (unsigned i = first; i < end; i++)
+            if (marked_blocks[flow->block_of_step[i]])
+                mark_results(program_step(flow->program, i), marked);
+        mark_dependents(flow->program, first, end, marked);
+    } while (mark_decided_blocks(flow, head, marked, marked_blocks));
+}
+
 void mark_sources(const Program *program, bool *marked) {
     for (bool grew = true; grew;) {
         grew = false;

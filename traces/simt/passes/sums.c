@@ -33,6 +33,10 @@ Sum sum_of(const Sums *sums, Operand operand) {
     return value ? value->sum : unknown_sum((unsigned)operand);
 }
 
+void sums_forget(Sums *sums, Operand reg) {
+    g_hash_table_remove(sums->values, GINT_TO_POINTER(reg));
+}
+
 bool sum_add(Sum *sum, int64_t factor, const Sum *other) {
     Sum total = {.constant = multiply_add(other->constant, factor, sum->constant)};
     for (unsigned i = 0, k = 0; i < sum->count || k < other->count;) {

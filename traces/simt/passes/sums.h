@@ -34,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sums, sums_free)
 /* Goes past the step, to where the next one reads its operands. */
 void sums_pass(Sums *sums, unsigned index);
 
+/* Lets a fixed register be an unknown of its own, as if it had been written before the start. */
+void sums_forget(Sums *sums, Operand reg);
+
 Sum sum_of(const Sums *sums, Operand operand);
 
 /* Adds factor x other. False where that takes too many terms. */

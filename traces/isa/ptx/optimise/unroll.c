@@ -9,15 +9,15 @@ enum { MOST_UNROLLED_STEPS = 1024, MOST_STEPS_OF_SMALL_LOOP = 48 };
 
 /* `sums` stands at the loop's entry. 0 where the trips are not a constant. */
 static uint64_t known_trips(const Sums *sums, const Loop *loop) {
-    Sum distance = {.constant = loop->distance.constant};
-    for (unsigned i = 0; i < loop->distance.count; i++) {
-        Sum value = sum_of(sums, (Operand)loop->distance.terms[i].unknown);
-        if (!sum_add(&distance, loop->distance.terms[i].coefficient, &value))
+    Sum distance = {.constant = loop->bounds->distance.constant};
+    for (unsigned i = 0; i < loop->bounds->distance.count; i++) {
+        Sum value = sum_of(sums, (Operand)loop->bounds->distance.terms[i].unknown);
+        if (!sum_add(&distance, loop->bounds->distance.terms[i].coefficient, &value))
             return 0;
     }
     if (distance.count || distance.constant < 0)
         return 0;
-    return divide_up((uint64_t)distance.constant, (uint64_t)loop->closing) + 1;
+    return divide_up((uint64_t)distance.constant, (uint64_t)loop->bounds->closing.constant) + 1;
 }
 
 static bool may_unroll(const Program *program, const Loop *loop) {
@@ -25,7 +25,13 @@ static bool may_unroll(const Program *program, const Loop *loop) {
         if (program_step(program, i)->role == ROLE_NO_UNROLL ||
             is_guarded(program_step(program, i)))
             return false;
-    return loop->is_counted;
+    const Bound *bound = loop->bounds;
+    for (unsigned i = 0; i < bound->distance.count && loop->is_counted; i++) {
+        unsigned reg = bound->distance.terms[i].unknown;
+        if (loop->is_written[reg] && loop->is_invariant[reg])
+            return false; /* it is not known yet where the loop is entered */
+    }
+    return loop->is_counted && loop->bound_count == 1 && bound->closing.count == 0;
 }
 
 static bool is_small_loop_of_loads(const Program *program, const Loop *loop) {
@@ -90,11 +96,12 @@ static void unroll_whole(Edits *edits, const Flow *flow, const Loop *loop, uint6
 
 static void insert_test(Edits *edits, Program *program, const Loop *loop, unsigned trips,
                         Step branch) {
-    Operand distance = insert_sum(edits, program, loop->first, &loop->distance);
+    Operand distance = insert_sum(edits, program, loop->first, &loop->bounds->distance);
     branch.operands[0] = program_add_register(program, 0);
-    Step test = make_pure_step(CODE_LESS, branch.instruction.site, branch.operands[0],
-                               program_constant(program, multiply_add(loop->closing, trips - 2, 0)),
-                               distance, NEVER_HOLDS);
+    Step test = make_pure_step(
+        CODE_LESS, branch.instruction.site, branch.operands[0],
+        program_constant(program, multiply_add(loop->bounds->closing.constant, trips - 2, 0)),
+        distance, NEVER_HOLDS);
     insert_before(edits, loop->first, timed_as(test, OP_INTEGER));
     insert_before(edits, loop->first, branch);
 }
