@@ -6,8 +6,8 @@ TestSuite(cuda_loops, .timeout = TIMEOUT_SECONDS);
 
 enum { LANES = 32, LONG_TRIPS = 16, KEPT_TRIPS = 3 };
 
-/* Compiles each body as a kernel of one warp, and gives a launch for each. `a` is zeros, `c` counts
- * up in thousands, `n` is 1,003, `s` is 5 and `i` is the thread. */
+/* Compiles each body as a kernel, and gives a launch of two one-warp blocks for each. `a` is zeros,
+ * `c` counts up in thousands, `n` is 1,003, `s` is 5 and `i` is the thread. */
 static Workload *launches_of(const char *const *bodies, const char *compiler) {
     g_autoptr(GString) code = g_string_new("");
     g_autoptr(GString) plan = g_string_new("buffer a = f32[2^24] = 0\nbuffer b = f32[2^24]\n"
@@ -18,7 +18,7 @@ static Workload *launches_of(const char *const *bodies, const char *compiler) {
                                "__global__ void k%02u(float *a, float *b, int *c, int n, int s) {\n"
                                "int i = threadIdx.x; volatile int *v = c; %s }\n",
                                k, bodies[k]);
-        g_string_append_printf(plan, "launch k%02u<<<1, %d>>>(a, b, c, 1003, 5) regs 32\n", k,
+        g_string_append_printf(plan, "launch k%02u<<<2, %d>>>(a, b, c, 1003, 5) regs 32\n", k,
                                LANES);
     }
     write_file("k.cu", code->str);
@@ -226,4 +226,20 @@ Test(cuda_loops, a_stride_of_0_skips_nothing) {
     while (!op.instruction->loop);
     EXPECT_EQ(source->skipping->trips_left(block->warps[0], op.instruction->loop), 0);
     source->methods->close_block(source, block);
+}
+
+/* A billion trips are far past the point at which catching up gives up, with a warning. */
+Test(cuda_loops, a_block_that_is_left_out_does_not_run_all_that_feeds_its_cas) {
+    g_autoptr(Workload) workload =
+        launches_of(LIST("int m = 0; for (int k = 0; k < n * n * n; k++) m = max(m, k % (i + 9)); "
+                         "for (int old = *v; m > old;) old = atomicCAS(c, old, m);"),
+                    "clang");
+    g_autoptr(KernelSource) source = open_launch(workload, 0);
+    source->skipping->seek_block(source, 1);
+    require_no_error(source->error);
+    Warnings warnings = warnings_new();
+    source->methods->add_warnings(source, &warnings);
+    for (unsigned i = 0; i < warnings.texts->len; i++)
+        cr_expect(!strstr(warnings.texts->pdata[i], "steers by memory"));
+    warnings_destroy(&warnings);
 }
