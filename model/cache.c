@@ -29,7 +29,6 @@ void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
     cache->sets.is_plain = shape.is_plain;
     if (!shape.is_plain && sets >= LEAST_SETS_TO_SCATTER)
         spread_scatter(&cache->sets);
-    cache->all_sets = cache->sets;
     cache->line_count = MAX(cache->way_length * ways, 1);
     cache->recency = arena_take(arena, (size_t)sets * cache->set_bytes);
     cache->marked_sets = ARENA_NEW(arena, uint32_t, sets);
@@ -95,11 +94,16 @@ static Pieces dirt_by_chance(const Cache *cache, uint64_t seed, double dirty_sha
     return is_dirty ? whole_sectors(1, 1U << cache->sets.unit_shift) : 0;
 }
 
-/* It lies in another region, at the place of the line that evicts it, as in a stream. */
-static CacheLine one_of_the_crowd(const Cache *cache, uint64_t tag) {
+/* A stranger that has to make room lies in another region, at the place of the line that evicts it,
+ * as in a stream. */
+static void take_empty_way(Cache *cache, uint64_t tag, CacheLine *evicted) {
+    if (++cache->held + cache->strangers <= cache_capacity(cache))
+        return;
+    cache->strangers--;
     uint64_t elsewhere = UINT64_C(1) << (47 - cache->sets.unit_shift);
-    return (CacheLine){.tag = (tag ^ elsewhere) & LOW_48_BITS,
-                       .dirty = dirt_by_chance(cache, tag, cache->crowd_dirty_share)};
+    if (evicted)
+        *evicted = (CacheLine){.tag = (tag ^ elsewhere) & LOW_48_BITS,
+                               .dirty = dirt_by_chance(cache, tag, cache->strangers_dirty_share)};
 }
 
 CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted) {
@@ -126,8 +130,8 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
     CacheLine *line = line_at(cache, index, found.way);
     if (evicts && evicted)
         *evicted = *line;
-    else if (is_absent && evicted && cache->is_crowded)
-        *evicted = one_of_the_crowd(cache, tag);
+    else if (is_absent && !evicts)
+        take_empty_way(cache, tag, evicted);
     cache->fills += is_absent;
     if (is_absent)
         *line = empty;
@@ -145,31 +149,46 @@ CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, Cach
 void cache_crowd(Cache *cache, double dirty_share) {
     memset(cache->recency, 0, (size_t)cache->sets.count * cache->set_bytes);
     cache->marked_count = 0;
-    cache->is_crowded = true;
-    cache->crowd_dirty_share = dirty_share;
-    cache->fills_when_emptied = cache->fills;
+    cache->held = 0;
+    cache->strangers = cache_capacity(cache);
+    cache->strangers_dirty_share = dirty_share;
 }
 
-void cache_use_share(Cache *cache, double share) {
-    const Spread *all = &cache->all_sets;
-    cache_crowd(cache, cache->crowd_dirty_share);
-    cache->sets = share == 1
-                      ? *all
-                      : spread_over((uint32_t)ceil(all->count * share),
-                                    UINT64_C(1) << all->unit_shift, (double)all->run / all->count);
+double cache_age_of(const Cache *cache, uint64_t address, Pieces pieces) {
+    uint32_t index = spread_place(&cache->sets, address);
+    const Set *set = set_at(cache, index);
+    unsigned rank = rank_of(cache, index, tag_of(cache, address));
+    if (rank == set->used || (pieces & ~line_at(cache, index, set->ranks[rank].way)->valid))
+        return 1;
+    return (rank + 0.5) / cache->ways;
+}
+
+double cache_dirty_share(const Cache *cache) {
+    enum { SAMPLED_SETS = 256 };
+    double dirty = 0, ways = 0;
+    for (uint32_t index = 0; index < cache->sets.count;
+         index += cache->sets.count / SAMPLED_SETS + 1) {
+        const Set *set = set_at(cache, index);
+        for (unsigned way = 0; way < set->used; way++)
+            dirty += (double)bytes_in(line_at(cache, index, way)->dirty) /
+                     (1U << cache->sets.unit_shift);
+        ways += cache->ways;
+    }
+    return ways > 0 ? dirty / ways + (double)cache->strangers / (double)cache_capacity(cache) *
+                                         cache->strangers_dirty_share
+                    : 0;
 }
 
 void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
     uint64_t capacity = cache_capacity(cache), fills = cache->fills + lines;
-    uint64_t held = cache->fills - cache->fills_when_emptied;
-    if (lines >= capacity || (lines >= held && 10 * (held + lines) >= 9 * capacity)) {
-        cache->fills = fills;
+    if (lines >= capacity - capacity / 10 && cache->held + lines > capacity) {
         cache_crowd(cache, dirty_share);
         lines = 0;
-    } else if (lines < cache_crowd_size(cache) &&
-               fabs(dirty_share - cache->crowd_dirty_share) <
-                   0.1) { /* strangers take the places of strangers */
-        cache->fills_when_emptied += lines;
+    } else if (lines > 0 && cache->held + lines <= capacity) { /* no line of its own has to go */
+        uint64_t older = MIN(cache->strangers, capacity - cache->held - lines);
+        cache->strangers = older + lines;
+        cache->strangers_dirty_share +=
+            (dirty_share - cache->strangers_dirty_share) * (double)lines / (double)cache->strangers;
         lines = 0;
     }
     uint64_t line_bytes = UINT64_C(1) << cache->sets.unit_shift;
@@ -198,8 +217,6 @@ void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context) {
             set->used = set->persisting = 0;
     }
     cache->marked_count = 0;
-    if (empty) {
-        cache->is_crowded = false;
-        cache->fills_when_emptied = cache->fills;
-    }
+    if (empty)
+        cache->held = cache->strangers = 0;
 }

@@ -30,7 +30,7 @@ __extension__ typedef struct {
 } CacheLine;
 
 typedef struct {
-    Spread sets, all_sets; /* those in use, and those that there are */
+    Spread sets;
     unsigned ways, set_bytes;
     /* The owner may set these two. Each is 0 for plain least-recently-used, and below `ways`. */
     unsigned persisting_ways;
@@ -41,10 +41,10 @@ typedef struct {
     uint32_t *marked_sets; /* where cache_sweep has to look */
     uint32_t marked_count;
     uint64_t fills; /* lines ever allocated */
-    /* Once this is set, a way that looks empty holds a line that is never used again. */
-    bool is_crowded;
-    double crowd_dirty_share;
-    uint64_t fills_when_emptied;
+    uint64_t held;  /* ways in use */
+    /* Lines that are never used again, and take up room in ways that look empty: */
+    uint64_t strangers;
+    double strangers_dirty_share;
 } Cache;
 
 /* Lines that persist are only displaced by others that do, as long as they fit in their ways. */
@@ -72,17 +72,14 @@ void cache_prefetch_line(const Cache *cache, uint64_t address);
 /* Fills the whole cache with lines that are never used again, in constant time. */
 void cache_crowd(Cache *cache, double dirty_share);
 
-/* From now on only this share of the sets is used. It leaves the cache crowded. */
-void cache_use_share(Cache *cache, double share);
+/* The share of its set that was used more recently; 1 where the pieces are absent. */
+double cache_age_of(const Cache *cache, uint64_t address, Pieces pieces);
+
+/* Of its capacity, from a sample of the sets. */
+double cache_dirty_share(const Cache *cache);
 
 static inline uint64_t cache_capacity(const Cache *cache) {
     return (uint64_t)cache->sets.count * cache->ways;
-}
-
-/* How many of those lines are left. */
-static inline uint64_t cache_crowd_size(const Cache *cache) {
-    uint64_t displaced = MIN(cache->fills - cache->fills_when_emptied, cache_capacity(cache));
-    return cache->is_crowded ? cache_capacity(cache) - displaced : 0;
 }
 
 /* Leaves the cache as if `lines` lines that are never used again had passed through it, of which

@@ -19,8 +19,8 @@ static void score_row(void *context, size_t index) {
     if (row->measured.value == 0)
         fail(&error, "the measured value is 0");
     else if (options->config || config_load(row->measured.device, &own, &error))
-        benchmark_predict(options->sim, &row->measured, config,
-                          &(ReplayOptions){.exact = options->exact}, &predicted, &error);
+        benchmark_predict(options->sim, &row->measured, config, &options->replay, &predicted,
+                          &error);
     row->predicted = predicted.figure;
     row->kind = predicted.kind;
     row->time_ratio = pow(row->measured.value / predicted.figure, predicted.is_rate ? -1 : 1);

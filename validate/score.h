@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const SimContext *sim;
     const GpuConfig *config; /* used for every row where set; otherwise each row's own device */
-    bool exact;
+    ReplayOptions replay;
     unsigned jobs;
     void (*on_progress)(void *context, double share); /* may be null; called from any thread */
     void *context;

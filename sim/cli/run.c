@@ -14,12 +14,15 @@ static bool run_and_dump(const CommonOptions *common, const StudyRequest *given,
 static int run(char **arguments) {
     g_autofree char *trace_path = NULL;
     g_auto(GStrv) dumps = NULL;
+    gboolean shows_plans = false;
     g_auto(StudyRequest) given = {0};
-    const GOptionEntry entries[] = {RUN_OPTIONS(&given),
-                                    DUMP_OPTION(&dumps),
-                                    TEXT_OPTION("trace", 0, &trace_path, "FILE",
-                                                "Write the timeline as JSON that Perfetto opens"),
-                                    {0}};
+    const GOptionEntry entries[] = {
+        RUN_OPTIONS(&given),
+        DUMP_OPTION(&dumps),
+        TEXT_OPTION("trace", 0, &trace_path, "FILE",
+                    "Write the timeline as JSON that Perfetto opens"),
+        FLAG_OPTION("plan", &shows_plans, "Show what sampling replayed and what it left out"),
+        {0}};
     g_auto(CommonOptions) common = {0};
     g_autoptr(GError) error = NULL;
     if (!cli_parse(&RUN_COMMAND, arguments, entries, 1, &common, &error) ||
@@ -28,6 +31,7 @@ static int run(char **arguments) {
         return cli_refuse(error);
     g_auto(Answer) answer = answer_new(common.html_path);
     answer.has_trace = trace_path != NULL;
+    answer.has_plans = shows_plans;
     progress_start(&common.progress);
     bool is_answered = run_and_dump(&common, &given, dumps, &answer, &error);
     progress_end(&common.progress);

@@ -1,3 +1,4 @@
+#include "sim/api/request/request.h"
 #include "sim/cli/cli.h"
 #include "sim/cli/rows.h"
 #include "validate/describe/ratios.h"
@@ -55,7 +56,7 @@ static int score_and_answer(const GArray *measurements, ScoreOptions options, co
 }
 
 static int run(char **arguments) {
-    g_autofree char *gpu = NULL, *benchmark = NULL, *from = NULL;
+    g_autofree char *gpu = NULL, *benchmark = NULL, *from = NULL, *tolerance = NULL;
     g_auto(GStrv) paths = NULL, overrides = NULL;
     gboolean exact = false, scores_all = false;
     Wanted wanted = {.max_error = INFINITY};
@@ -73,11 +74,15 @@ static int run(char **arguments) {
          "Exit with status 1 if the mean error is above this", "PERCENT"},
         FLAG_OPTION("rows", &wanted.shows_rows, "Show every row, not only the summary"),
         FLAG_OPTION("exact", &exact, "Replay every instruction"),
+        TEXT_OPTION("tolerance", 0, &tolerance, "PERCENT",
+                    "How far from --exact to aim for in each row (default 4)"),
         {0}};
     g_auto(CommonOptions) common = {0};
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Measurement));
+    ReplayOptions replay;
     if (!cli_parse(&VALIDATE_COMMAND, arguments, entries, 0, &common, &error) ||
+        !read_sampling_options(exact, tolerance, &replay, &error) ||
         !cli_gather_rows(&common, paths, rows, &error) ||
         (benchmark && !cli_keep_benchmark(rows, benchmark, &error)))
         return cli_refuse(error);
@@ -96,7 +101,7 @@ static int run(char **arguments) {
         return cli_refuse(error);
     if (!paths && !scores_all && !gpu && !benchmark && !from)
         keep_stratified_subset(rows);
-    ScoreOptions options = {common.client.sim, .config = gpu ? &config : NULL, .exact = exact,
+    ScoreOptions options = {common.client.sim, .config = gpu ? &config : NULL, .replay = replay,
                             .jobs = common.client.jobs};
     return score_and_answer(rows, options, &wanted, &common);
 }

@@ -22,3 +22,9 @@ Cache *device_tlb(Device *device, unsigned sm) {
                    &device->arena);
     return &device->tlbs[sm];
 }
+
+void device_rewind(Device *device, Cycle now, unsigned sms) {
+    device->now = now;
+    for (unsigned sm = 0; sm < sms; sm++)
+        device->tlbs[sm] = (Cache){0};
+}

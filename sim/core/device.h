@@ -17,3 +17,7 @@ void device_free(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
 
 Cache *device_tlb(Device *device, unsigned sm);
+
+/* Takes back a trial run that has only used the clock, and the TLBs of the first `sms` SMs.
+ * Those are left empty, whatever they held before it. */
+void device_rewind(Device *device, Cycle now, unsigned sms);

@@ -16,12 +16,13 @@ void dispatcher_init(Replay *replay) {
     Cycle turnaround = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dispatch.turnaround_ns));
     double block_cycles = fmax(1 / gpu->dispatch.blocks_per_cycle,
                                replay->occupancy.warps_per_block / gpu->dispatch.warps_per_cycle);
-    replay->dispatcher =
-        (Dispatcher){.dies = ARENA_NEW(&replay->arena, Die, dies),
-                     .die_count = dies,
-                     .block_ticks = ticks_in(block_cycles / (dies * replay->share)),
-                     .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
-                     .turnaround = MAX(turnaround, 1)};
+    replay->dispatcher = (Dispatcher){.dies = ARENA_NEW(&replay->arena, Die, dies),
+                                      .die_count = dies,
+                                      .waves = (double)dim3_volume(replay->source->grid) /
+                                               replay->sm_count / replay->occupancy.blocks_per_sm,
+                                      .block_ticks = ticks_in(block_cycles / dies),
+                                      .warp_ticks = ticks_in(gpu->dispatch.warp_cycles),
+                                      .turnaround = MAX(turnaround, 1)};
     for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count; sm++)
         g_queue_push_tail(&die_of(&replay->dispatcher, sm)->sms, sm);
 }
@@ -46,8 +47,8 @@ static bool some_die_is_behind(const Dispatcher *dispatcher) {
     return false;
 }
 
-BlockStream *dispatch_open_block(Replay *replay, unsigned rank) {
-    BlockStream *stream = replay->sampler ? sampler_open_block(replay->sampler, rank)
+BlockStream *dispatch_open_block(Replay *replay) {
+    BlockStream *stream = replay->sampler ? sampler_open_block(replay->sampler)
                                           : replay->source->methods->open_block(replay->source);
     replay->dispatcher.is_exhausted = !stream;
     return stream;
@@ -57,7 +58,7 @@ BlockStream *dispatch_open_block(Replay *replay, unsigned rank) {
 static BlockStream *next_block_of(Replay *replay, Die *die) {
     Dispatcher *dispatcher = &replay->dispatcher;
     while (!die->blocks.length && !dispatcher->is_exhausted && !some_die_is_behind(dispatcher)) {
-        BlockStream *stream = dispatch_open_block(replay, 0);
+        BlockStream *stream = dispatch_open_block(replay);
         if (stream)
             g_queue_push_tail(&dispatcher->dies[stream->index % dispatcher->die_count].blocks,
                               stream);
@@ -67,10 +68,7 @@ static BlockStream *next_block_of(Replay *replay, Die *die) {
 
 static void make_room_for_counters(Replay *replay, Block *block) {
     const KernelSource *source = replay->source;
-    if (source->site_count > replay->site_array->len) {
-        g_array_set_size(replay->site_array, source->site_count);
-        replay->sites = &g_array_index(replay->site_array, SiteCounters, 0);
-    }
+    replay_make_room_for_sites(replay);
     if (source->register_count > block->scoreboard_slots || !block->scoreboards) {
         block->scoreboard_slots = MAX(source->register_count, 2 * block->scoreboard_slots);
         block->scoreboards = ARENA_NEW(&replay->arena, Stamp,
@@ -88,12 +86,13 @@ Block *dispatch_start_block(Replay *replay, Sm *sm, BlockStream *stream, Cycle n
     make_room_for_counters(replay, block);
     unsigned warps = replay->occupancy.warps_per_block;
     block->stream = stream;
+    block->ordinal = replay->counters->blocks + dispatcher->resident;
     block->running = block->resident = warps;
     memset(block->arrivals, 0, sizeof block->arrivals);
     async_block_starts(block, warps);
     dispatcher->resident++;
     if (replay->sampler)
-        sampler_block_starts(replay->sampler, block, now);
+        sampler_block_starts(replay->sampler, block);
     for (unsigned i = 0; i < warps; i++) {
         Warp *warp = &block->warps[i];
         warp->stream = stream->warps[i];
@@ -129,16 +128,31 @@ void dispatch_blocks(Replay *replay, Cycle now) {
         unsigned blocks = replay->source->cluster_blocks;
         if (replay->source->error || !(blocks ? cluster_place : place_one_block)(replay, now))
             return;
-        Ticks stagger = replay->sampler ? sampler_stagger(replay->sampler) : 0;
-        serve(&dispatcher->rate, now, MAX(dispatcher->block_ticks, stagger) * MAX(blocks, 1));
+        serve(&dispatcher->rate, now, dispatcher->block_ticks * MAX(blocks, 1));
         replay->counters->busy[RESOURCE_DISPATCH] += dispatcher->block_ticks * MAX(blocks, 1);
     }
     dispatcher->has_event = true;
     post(replay->sms, EVENT_DISPATCH, server_ready(&dispatcher->rate), 0, 0);
 }
 
+/* Over hundreds of waves, small differences between real SMs take their blocks out of step, and
+ * blocks then stop sharing lines by asking for them together. Simulated SMs are all alike, so the
+ * slots of such a grid are spread out once, after the first wave. That costs under 0.2% of the
+ * time. */
+static Cycle drift_of(const Block *block, Cycle end) {
+    enum { WAVES_IN_STEP = 100, WAVES_OUT_OF_STEP = 300 };
+    const Replay *replay = block->sm->replay;
+    uint64_t wave = (uint64_t)replay->sm_count * replay->occupancy.blocks_per_sm;
+    if (block->ordinal >= wave)
+        return 0;
+    double spread = CLAMP(
+        (replay->dispatcher.waves - WAVES_IN_STEP) / (WAVES_OUT_OF_STEP - WAVES_IN_STEP), 0, 1);
+    return (Cycle)(spread * share_of(block->ordinal, wave) * (double)(end - replay->start));
+}
+
 void dispatch_post_end(Block *block, Cycle time) {
-    post(block->sm, EVENT_BLOCK_DONE, time, (uint64_t)(block - block->sm->blocks), 0);
+    post(block->sm, EVENT_BLOCK_DONE, time + drift_of(block, time),
+         (uint64_t)(block - block->sm->blocks), 0);
 }
 
 void dispatch_block_done(Replay *replay, Block *block, Cycle now) {

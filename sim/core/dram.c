@@ -21,12 +21,7 @@ void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena) {
                    .refresh = whole_cycles(gpu_cycles_in_ns(gpu, refresh_ns)),
                    .refresh_interval = whole_cycles(gpu_cycles_in_ns(gpu, REFRESH_INTERVAL_NS)),
                    .row_cycle = whole_cycles(gpu_cycles_in_ns(gpu, gpu->dram.row_cycle_ns))};
-    dram_use_share(dram, gpu, 1);
-}
-
-void dram_use_share(Dram *dram, const Gpu *gpu, double share) {
-    unsigned channels = share_of_units(gpu->dram.channels, share);
-    double peak = gpu_bytes_per_cycle(gpu, gpu->dram.bandwidth_gbs) * share;
+    double peak = gpu_bytes_per_cycle(gpu, gpu->dram.bandwidth_gbs);
     dram->spread = spread_over(channels, gpu->dram.interleave_bytes, gpu->dram.evenness);
     dram->byte_ticks = ticks_in(channels / (peak * gpu->dram.efficiency));
     dram->written_byte_ticks =
@@ -71,4 +66,10 @@ Cycle dram_write(Dram *dram, uint64_t address, unsigned bytes, Cycle now) {
     channel->gathered_bytes = 0;
     channel->is_reading = false;
     return use_bus(dram, channel, work, now);
+}
+
+Ticks dram_write_ticks(const Dram *dram, unsigned bytes, bool is_among_reads) {
+    Ticks turning =
+        is_among_reads ? dram->turnaround * bytes / MAX(dram->batch_bytes, MAX(bytes, 1)) : 0;
+    return bytes * dram->written_byte_ticks + turning;
 }

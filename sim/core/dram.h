@@ -31,11 +31,11 @@ typedef struct {
 
 void dram_init(Dram *dram, const Gpu *gpu, Counters *counters, Arena *arena);
 
-/* Leaves a share of the channels in use, for the same share of the SMs. */
-void dram_use_share(Dram *dram, const Gpu *gpu, double share);
-
 /* Returns when the data is back. */
 Cycle dram_read(Dram *dram, uint64_t address, unsigned bytes, Cycle now);
 
 /* Returns when the channel has room for the data. */
 Cycle dram_write(Dram *dram, uint64_t address, unsigned bytes, Cycle now);
+
+/* For how long such a write keeps a channel busy, in the mean. It books nothing. */
+Ticks dram_write_ticks(const Dram *dram, unsigned bytes, bool is_among_reads);

@@ -28,9 +28,14 @@ static inline BankSharing bank_sharing_of(const Gpu *gpu, OpClass op_class) {
     return merges ? SHARES_WORDS_AND_MERGES_PAIRS : SHARES_WORDS;
 }
 
+static inline bool skips_l1(const Gpu *gpu, const WarpOp *op) {
+    return (op->instruction->hint & HINT_BYPASS_L1) ||
+           (op->space == SPACE_GLOBAL && !gpu->l1.caches_global);
+}
+
 /* The least that a load fetches. */
-static inline unsigned load_sector_bytes(const Gpu *gpu, bool skips_l1) {
-    return skips_l1 ? MIN(gpu->l1.sector_bytes, gpu->l2.sector_bytes) : gpu->l1.sector_bytes;
+static inline unsigned load_sector_bytes(const Gpu *gpu, bool bypasses) {
+    return bypasses ? MIN(gpu->l1.sector_bytes, gpu->l2.sector_bytes) : gpu->l1.sector_bytes;
 }
 
 void l1_init(Sm *sm);

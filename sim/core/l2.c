@@ -5,12 +5,6 @@ static unsigned line_bytes_of(const Gpu *gpu) {
     return MAX(MAX(l1_line, gpu->l2.line_bytes), MAX(gpu->l2.sector_bytes, gpu->dram.fetch_bytes));
 }
 
-static size_t dirty_limit(const L2 *l2) {
-    const Gpu *gpu = l2->gpu;
-    double lines = gpu->l2.size_kib * 1024.0 / l2->line_bytes * l2->capacity_share;
-    return gpu->l2.dirty_share < 1 ? (size_t)(lines * gpu->l2.dirty_share) : 0;
-}
-
 void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
     unsigned partitions = gpu->l2.partitions, line_bytes = line_bytes_of(gpu);
     unsigned slices = (unsigned)divide_up(gpu->l2.slices, partitions);
@@ -20,8 +14,6 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
                .partitions = ARENA_NEW(arena, Partition, partitions),
                .has_homes = gpu_has_l2_homes(gpu),
                .line_bytes = line_bytes,
-               .capacity_share = 1,
-               .l3_capacity_share = 1,
                .home_spread = spread_over(partitions, gpu->l2.home_bytes, 1)};
     CacheShape shape = {(uint64_t)gpu->l2.size_kib * 1024 / partitions, line_bytes, gpu->l2.ways,
                         gpu->l2.evenness, false};
@@ -32,61 +24,50 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
         l2->partitions[i].slices = ARENA_NEW(arena, Slice, slices);
     }
     if (gpu->l2.dirty_share < 1) {
-        l2->most_dirty = dirty_limit(l2);
+        l2->most_dirty = (size_t)(gpu->l2.size_kib * 1024.0 / line_bytes * gpu->l2.dirty_share);
         l2->dirty_lines = ARENA_NEW(arena, uint64_t, l2->most_dirty);
     }
     l2->writes_back = gpu->l2.write_back && l2->partitions->cache.ways > 0;
     memory_side_init(&l2->behind, gpu, line_bytes, counters, arena);
-    l2_use_share(l2, 1, false);
-}
-
-void l2_use_share(L2 *l2, double share, bool has_hot_lines) {
-    const Gpu *gpu = l2->gpu;
-    unsigned partitions = gpu->l2.partitions;
-    unsigned slices =
-        share_of_units((unsigned)divide_up(gpu->l2.slices, partitions), has_hot_lines ? 1 : share);
     /* Where the slices do not divide evenly, each is slowed to keep the total rate. */
-    double slowing = slices * partitions / (gpu->l2.slices * share);
+    double slowing = (double)(slices * partitions) / gpu->l2.slices;
     l2->slice_spread = spread_over(slices, gpu->l2.interleave_bytes, 1);
     l2->read_ticks = ticks_in(slowing / gpu->l2.read_bytes_per_cycle);
     l2->write_ticks = ticks_in(slowing / gpu->l2.write_bytes_per_cycle);
     l2->atomic_ticks = ticks_in(slowing * gpu->l2.atomic_cycles);
     l2->request_ticks = ticks_in(slowing * gpu->l2.request_cycles);
-    l2->link_ticks = ticks_in(1 / (gpu->l2.link_bytes_per_cycle * share));
-    memory_side_use_share(&l2->behind, gpu, share);
-}
-
-void l2_use_capacity(L2 *l2, double share, double l3_share) {
-    if (l3_share != l2->l3_capacity_share)
-        cache_use_share(&l2->behind.cache, l2->l3_capacity_share = l3_share);
-    if (share == l2->capacity_share)
-        return;
-    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
-        cache_use_share(&l2->partitions[i].cache, share);
-    l2->capacity_share = share;
-    l2->most_dirty = dirty_limit(l2);
-    l2->oldest_dirty = 0;
+    l2->link_ticks = ticks_in(1 / gpu->l2.link_bytes_per_cycle);
 }
 
 /* One request's visit to one partition. */
 typedef struct {
     Partition *partition;
-    Slice *slice;
+    Slice *slice; /* null without timing */
     CacheLine *line;
     Cycle start; /* of the slice's work */
     Cycle room;  /* when the line that made way has been written back */
 } Visit;
 
-static Visit visit(L2 *l2, Partition *partition, const Request *request, Ticks work, Cycle now) {
-    Slice *slice = &partition->slices[spread_place(&l2->slice_spread, request->address)];
+/* Returns when the slice starts on the request. */
+static Cycle book_slice(L2 *l2, Slice *slice, const Request *request, Ticks work, Cycle now) {
     Ticks inward = l2->request_ticks + (request->kind == REQUEST_WRITE ? work : 0);
+    slice->inlet_busy += inward;
     l2->counters->busy[RESOURCE_L2_WRITE] += inward;
     Cycle start = serve(&slice->inlet, now, inward);
-    if (request->kind != REQUEST_WRITE) {
-        slice->busy += work;
-        l2->counters->busy[RESOURCE_L2] += work;
-        Cycle port_free = serve(&slice->port, now, work);
-        start = MAX(start, port_free);
+    if (request->kind == REQUEST_WRITE)
+        return start;
+    slice->port_busy += work;
+    l2->counters->busy[RESOURCE_L2] += work;
+    Cycle port_free = serve(&slice->port, now, work);
+    return MAX(start, port_free);
+}
+
+static Visit visit(L2 *l2, Partition *partition, const Request *request, Ticks work, Cycle now) {
+    Slice *slice = NULL;
+    Cycle start = now;
+    if (l2->behind.timing == TIMED) {
+        slice = &partition->slices[spread_place(&l2->slice_spread, request->address)];
+        start = book_slice(l2, slice, request, work, now);
     }
     CacheLine evicted;
     Visit result = {partition, slice,
@@ -101,11 +82,13 @@ static Visit visit(L2 *l2, Partition *partition, const Request *request, Ticks w
 static Cycle use_link(L2 *l2, Partition *receiver, Pieces pieces, Cycle now) {
     Ticks work = bytes_in(pieces) * l2->link_ticks;
     l2->counters->busy[RESOURCE_L2_LINK] += work;
-    return serve(&receiver->link, now, work);
+    return l2->behind.timing != TIMED ? now : serve(&receiver->link, now, work);
 }
 
 /* A miss takes the place of the slice's oldest, and cannot set off until that one has ended. */
 static Cycle fetch(L2 *l2, Slice *slice, uint64_t address, Pieces pieces, Cycle now) {
+    if (!slice)
+        return memory_side_read(&l2->behind, address, pieces, now);
     unsigned limit = l2->gpu->l2.max_misses;
     if (!slice->miss_ends)
         slice->miss_ends = ARENA_NEW(l2->arena, Cycle, limit);
@@ -162,7 +145,7 @@ static CacheLine *displace_dirty(L2 *l2, const Partition *partition, uint64_t *a
     Cache *cache = &l2->partitions[oldest % PIECE_BYTES].cache;
     CacheLine *line = cache_peek(cache, *address);
     if (line) /* so all that is older has been written back */
-        cache->crowd_dirty_share = 0;
+        cache->strangers_dirty_share = 0;
     return line && line->dirty ? line : NULL;
 }
 
@@ -205,15 +188,6 @@ static Cycle update_at_home(L2 *l2, Partition *home, const Request *request, Cyc
     return MAX(found, safe) + work / TICKS_PER_CYCLE;
 }
 
-static CacheLine *claim_untimed(L2 *l2, Partition *partition, const Request *request) {
-    CacheLine evicted;
-    CacheLine *line =
-        cache_claim(&partition->cache, request->address, request->retention, &evicted);
-    if (evicted.dirty)
-        memory_side_touch(&l2->behind, cache_address_of(&partition->cache, &evicted), 0, &evicted);
-    return line;
-}
-
 void l2_crowd(L2 *l2, double dirty_share) {
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++)
         cache_crowd(&l2->partitions[i].cache, dirty_share);
@@ -221,37 +195,11 @@ void l2_crowd(L2 *l2, double dirty_share) {
         l2->dirty_lines[i] = 0;
 }
 
-void l2_touch(L2 *l2, unsigned partition, const Request *request) {
-    Partition *near = &l2->partitions[partition],
-              *home = l2_home_of(l2, partition, request->address);
-    Pieces pieces = whole_sectors(request->pieces, l2->gpu->l2.sector_bytes);
-    Pieces present = request->kind == REQUEST_WRITE ? request->covered : pieces;
-    if (near != home && request->kind != REQUEST_ATOMIC) {
-        CacheLine *copy = claim_untimed(l2, near, request);
-        bool is_hit = request->kind == REQUEST_READ && !(pieces & ~copy->valid);
-        copy->valid |= present;
-        if (is_hit)
-            return;
-    }
-    CacheLine *line = claim_untimed(l2, home, request);
-    if (request->kind != REQUEST_WRITE && (pieces & ~line->valid)) {
-        present = whole_sectors(pieces, l2->gpu->dram.fetch_bytes);
-        memory_side_touch(&l2->behind, request->address, present, NULL);
-    }
-    line->valid |= present;
-    if (request->kind != REQUEST_READ && l2->writes_back) {
-        uint64_t address = request->address;
-        CacheLine *oldest = line->dirty ? NULL : displace_dirty(l2, home, &address);
-        if (oldest) {
-            memory_side_touch(&l2->behind, address, 0, oldest);
-            oldest->dirty = 0;
-        }
-        l2->dirtied_bytes += bytes_in(pieces & (Pieces)~line->dirty);
-        line->dirty |= pieces;
-        line->fresh |= pieces;
-    } else if (request->kind != REQUEST_READ) {
-        memory_side_touch(&l2->behind, request->address, 0,
-                          &(CacheLine){.dirty = pieces, .fresh = pieces});
+void l2_reach_dirty_limit(L2 *l2, double dirty_share) {
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
+        Cache *cache = &l2->partitions[i].cache;
+        cache->strangers = cache_capacity(cache) - cache->held;
+        cache->strangers_dirty_share = dirty_share;
     }
 }
 
@@ -285,6 +233,27 @@ Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now) {
     return MAX(done, MAX(passed, sent)) + l2->gpu->l2.far_latency_cycles + acknowledging;
 }
 
+static void set_timing(L2 *l2, AccessTiming timing, Counters *counters) {
+    l2->behind.timing = timing;
+    l2->counters = l2->behind.counters = counters;
+}
+
+void l2_warm(L2 *l2, unsigned partition, const Request *request, Warming warming) {
+    Counters *timed = l2->counters;
+    set_timing(l2, warming.timing, warming.counters);
+    if (!warming.is_from_afar)
+        l2_access(l2, partition, request, warming.now);
+    else if (l2->has_homes || !l2->behind.has_cache)
+        l2_access(l2, (unsigned)(l2_home_of(l2, partition, request->address) - l2->partitions),
+                  request, warming.now);
+    else
+        memory_side_read(&l2->behind, request->address,
+                         whole_sectors(request->pieces,
+                                       MAX(l2->gpu->l2.sector_bytes, l2->gpu->dram.fetch_bytes)),
+                         warming.now);
+    set_timing(l2, TIMED, timed);
+}
+
 typedef struct {
     L2 *l2;
     Cycle now, done;
@@ -306,11 +275,22 @@ Cycle l2_end_launch(L2 *l2, Cycle now) {
     double crowd_bytes = 0;
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
         Cache *cache = &l2->partitions[i].cache;
-        crowd_bytes += (double)cache_crowd_size(cache) * cache->crowd_dirty_share * l2->line_bytes;
+        crowd_bytes += (double)cache->strangers * cache->strangers_dirty_share * l2->line_bytes;
         cache_sweep(cache, flushes, settle_line, &sweep);
     }
     memory_side_end_launch(&l2->behind);
     return sweep.done + (flushes ? memory_side_drain_cycles(&l2->behind, crowd_bytes) : 0);
+}
+
+Cycle l2_backlog_cycles(const L2 *l2, Cycle now) {
+    Ticks latest = now * TICKS_PER_CYCLE;
+    for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
+        for (unsigned k = 0; k < l2->slice_spread.count; k++) {
+            const Slice *slice = &l2->partitions[i].slices[k];
+            latest = MAX(latest, MAX(slice->port.free_at, slice->inlet.free_at));
+        }
+    }
+    return latest / TICKS_PER_CYCLE - now;
 }
 
 double l2_take_imbalance(L2 *l2) {
@@ -318,9 +298,9 @@ double l2_take_imbalance(L2 *l2) {
     for (unsigned i = 0; i < l2->gpu->l2.partitions; i++) {
         for (unsigned k = 0; k < l2->slice_spread.count; k++) {
             Slice *slice = &l2->partitions[i].slices[k];
-            sum += slice->busy;
-            most = MAX(most, slice->busy);
-            slice->busy = 0;
+            sum += slice->port_busy;
+            most = MAX(most, slice->port_busy);
+            slice->port_busy = slice->inlet_busy = 0;
         }
     }
     return share_of(most, sum) * l2_slice_count(l2);

@@ -19,10 +19,10 @@ typedef struct {
 } Request;
 
 typedef struct {
-    Server port;      /* for data that is read, and for atomics */
-    Server inlet;     /* for every request, and data that is written */
-    Ticks busy;       /* in this launch */
-    Cycle *miss_ends; /* a ring of when the latest misses end; made on first use */
+    Server port;                 /* for data that is read, and for atomics */
+    Server inlet;                /* for every request, and data that is written */
+    Ticks port_busy, inlet_busy; /* in this launch */
+    Cycle *miss_ends;            /* a ring of when the latest misses end; made on first use */
     unsigned oldest_miss;
 } Slice;
 
@@ -43,30 +43,35 @@ typedef struct {
     Ticks read_ticks, write_ticks, link_ticks; /* per byte */
     Ticks atomic_ticks, request_ticks;
     uint64_t *dirty_lines; /* a ring of the latest to become dirty, where their number is limited */
-    double capacity_share, l3_capacity_share;
     size_t most_dirty, oldest_dirty;
-    uint64_t dirtied_bytes; /* ever, by requests and by touches */
+    uint64_t dirtied_bytes; /* ever */
     MemorySide behind;
 } L2;
 
 void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena);
 
-/* Leaves a share of every rate, from the slices to DRAM, for that share of the SMs. The caches keep
- * their size and contents. There are fewer slices, or with hot lines slower ones, so that the slice
- * of such a line is as busy as it would be. */
-void l2_use_share(L2 *l2, double share, bool has_hot_lines);
-
-/* The same for its capacity and that of the L3. A change loses what they hold. */
-void l2_use_capacity(L2 *l2, double share, double l3_share);
-
 /* Fills every partition with strangers; see cache_crowd. */
 void l2_crowd(L2 *l2, double dirty_share);
 
-/* Changes the tags as the access would, and takes no time. */
-void l2_touch(L2 *l2, unsigned partition, const Request *request);
+/* From now on, as many strangers are written back as lines become dirty at that share of the fills,
+ * until the limit on dirty lines does the same. */
+void l2_reach_dirty_limit(L2 *l2, double dirty_share);
 
 /* Returns when the reply sets off. The latency of a near hit is not included. */
 Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now);
+
+typedef struct {
+    Cycle now;
+    AccessTiming timing;
+    bool is_from_afar; /* a read by another partition, which leaves the line a step further away */
+    Counters *counters;
+} Warming;
+
+/* Functional warming: the same access, but it books nothing, and has counters of its own. */
+void l2_warm(L2 *l2, unsigned partition, const Request *request, Warming warming);
+
+/* How long the slice with the longest queue needs for what it has been sent. */
+Cycle l2_backlog_cycles(const L2 *l2, Cycle now);
 
 /* Tells the host that this access will come soon, through one of the two cache_prefetch functions.
  */

@@ -81,21 +81,30 @@ static void access_constant(Sm *sm, Access *access, Cycle now) {
 
 /* Threads' stacks are interleaved, so that a warp which reads one variable reads whole lines. Each
  * warp slot of the GPU has its own stretch. */
-static WarpAccess interleave_local(const Sm *sm, const Warp *warp, uint64_t *addresses) {
-    const Replay *replay = sm->replay;
-    WarpAccess spread = warp->op.access;
+static WarpAccess interleave_local(const Replay *replay, const WarpAccess *lanes, uint64_t slot,
+                                   uint64_t *addresses) {
+    WarpAccess spread = *lanes;
     uint64_t width = replay->gpu->sm.warp_width, slots = replay->occupancy.warp_slots;
-    uint64_t own = (sm->number * slots + warp->slot) * width * LOCAL_CHUNK_BYTES;
+    uint64_t own = slot * width * LOCAL_CHUNK_BYTES;
     uint64_t all = replay->gpu->sm.count * slots * width * LOCAL_CHUNK_BYTES;
     uint64_t unit = MAX(spread.bytes, WORD_BYTES);
     FOR_EACH_BIT (lane, spread.mask) {
-        uint64_t offset = lane_address(&warp->op.access, lane) % LOCAL_WINDOW_BYTES;
+        uint64_t offset = lane_address(lanes, lane) % LOCAL_WINDOW_BYTES;
         uint64_t within = offset % LOCAL_CHUNK_BYTES / unit * unit;
         addresses[lane] =
             LOCAL_BASE + offset / LOCAL_CHUNK_BYTES * all + own + within * width + lane * unit;
     }
     spread.lanes = addresses;
     return spread;
+}
+
+unsigned load_store_lines(const Replay *replay, const WarpOp *op, uint64_t slot,
+                          LineAccess *lines) {
+    if (op->space == SPACE_GLOBAL)
+        return coalesce_by_groups(replay->gpu, replay->l1_line_bytes, &op->access, lines);
+    uint64_t addresses[MAX_WARP_WIDTH];
+    WarpAccess spread = interleave_local(replay, &op->access, slot, addresses);
+    return coalesce_by_groups(replay->gpu, replay->l1_line_bytes, &spread, lines);
 }
 
 static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle now) {
@@ -118,6 +127,7 @@ static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle
     site->lines += count;
     replay->counters->l1_accesses++;
     replay->counters->l1_lines += count;
+    access->warp->lines += count;
     uint64_t *word_bytes = op_class == OP_LOAD ? &replay->counters->l1_loaded_bytes
                                                : &replay->counters->l1_stored_bytes;
     for (unsigned i = 0; i < count; i++) {
@@ -156,8 +166,7 @@ static void add_async_part(Sm *sm, Access *access, Cycle now) {
 void load_store_execute(Sm *sm, Warp *warp, Cycle now) {
     const WarpOp *op = &warp->op;
     Access access = {.warp = warp, .instruction = op->instruction};
-    access.skips_l1 = (op->instruction->hint & HINT_BYPASS_L1) ||
-                      (op->space == SPACE_GLOBAL && !sm->replay->gpu->l1.caches_global);
+    access.skips_l1 = skips_l1(sm->replay->gpu, op);
     access.is_watched = sm->replay->watch && watch_catches(sm, &access, now);
     unsigned gate = load_store_gate(op);
     if (gate == GATE_SHARED) {
@@ -166,7 +175,7 @@ void load_store_execute(Sm *sm, Warp *warp, Cycle now) {
         access_constant(sm, &access, now);
     } else if (op->space == SPACE_LOCAL) {
         uint64_t addresses[MAX_WARP_WIDTH];
-        WarpAccess spread = interleave_local(sm, warp, addresses);
+        WarpAccess spread = interleave_local(sm->replay, &op->access, slot_on_gpu(warp), addresses);
         access_cached(sm, &access, &spread, now);
     } else {
         access_cached(sm, &access, &op->access, now);

@@ -11,43 +11,34 @@ void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Cou
     cache_init(&side->cache,
                (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1, false},
                arena);
+    side->spread = spread_over(gpu->l3.channels, line_bytes, 1);
+    side->byte_ticks = ticks_in(gpu->l3.channels / gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs));
     dram_init(&side->dram, gpu, counters, arena);
-}
-
-void memory_side_use_share(MemorySide *side, const Gpu *gpu, double share) {
-    unsigned channels = share_of_units(gpu->l3.channels, share);
-    side->spread = spread_over(channels, UINT64_C(1) << side->cache.sets.unit_shift, 1);
-    side->byte_ticks =
-        ticks_in(channels / (gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs) * share));
-    dram_use_share(&side->dram, gpu, share);
-}
-
-void memory_side_touch(MemorySide *side, uint64_t address, Pieces read, const CacheLine *written) {
-    if (!side->has_cache)
-        return;
-    CacheLine *line = cache_claim(&side->cache, address, KEEP_NORMALLY, NULL);
-    line->valid |= read;
-    if (written) {
-        line->valid |= written->dirty;
-        line->dirty |= written->dirty;
-        line->fresh |= written->fresh;
-    }
 }
 
 static Cycle read_dram(MemorySide *side, uint64_t address, Pieces pieces, Cycle now) {
     side->counters->dram_read_bytes += bytes_in(pieces);
-    return dram_read(&side->dram, address, bytes_in(pieces), now);
+    if (side->timing == TIMED)
+        return dram_read(&side->dram, address, bytes_in(pieces), now);
+    side->counters->busy[RESOURCE_DRAM] += bytes_in(pieces) * side->dram.byte_ticks;
+    return now + (side->timing == AS_IF_IDLE ? side->dram.latency : 0);
 }
 
 static Cycle write_dram(MemorySide *side, uint64_t address, Pieces dirty, Cycle now) {
     side->counters->dram_writeback_bytes += bytes_in(dirty);
-    return dirty ? dram_write(&side->dram, address, bytes_in(dirty), now) : now;
+    if (dirty && side->timing == TIMED)
+        return dram_write(&side->dram, address, bytes_in(dirty), now);
+    side->counters->busy[RESOURCE_DRAM] +=
+        dram_write_ticks(&side->dram, bytes_in(dirty), side->counters->dram_read_bytes > 0);
+    return now;
 }
 
 static Cycle use_channel(MemorySide *side, uint64_t address, Pieces pieces, Cycle now) {
     Ticks work = bytes_in(pieces) * side->byte_ticks;
     side->counters->busy[RESOURCE_L3] += work;
-    return serve(&side->channels[spread_place(&side->spread, address)], now, work);
+    return side->timing != TIMED
+               ? now
+               : serve(&side->channels[spread_place(&side->spread, address)], now, work);
 }
 
 /* `room` receives the time at which the evicted line has been written away. */
@@ -68,7 +59,7 @@ Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle 
     side->counters->l3_hit_bytes += bytes_in(pieces & line->valid);
     if (missing)
         line_expect(line, missing, read_dram(side, address, missing, now), now);
-    return line_ready(line, pieces, start) + side->latency;
+    return side->timing == AT_ONCE ? now : line_ready(line, pieces, start) + side->latency;
 }
 
 Cycle memory_side_write(MemorySide *side, uint64_t address, Pieces dirty, Pieces fresh, Cycle now) {

@@ -4,10 +4,15 @@
 #include "model/cache.h"
 #include "sim/core/dram.h"
 
+/* Without timing, an access changes tags and counters, books nothing, and takes no time or that of
+ * an idle memory. */
+typedef enum { TIMED, AS_IF_IDLE, AT_ONCE } AccessTiming;
+
 typedef struct {
     Counters *counters;
     Dram dram;
     bool has_cache;
+    AccessTiming timing;
     Cache cache;
     Spread spread;
     Server *channels;
@@ -17,11 +22,6 @@ typedef struct {
 
 void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Counters *counters,
                       Arena *arena);
-
-void memory_side_use_share(MemorySide *side, const Gpu *gpu, double share);
-
-/* Changes the tags as a read or write would, and takes no time. */
-void memory_side_touch(MemorySide *side, uint64_t address, Pieces read, const CacheLine *written);
 
 /* Returns when the data is back at the L2. */
 Cycle memory_side_read(MemorySide *side, uint64_t address, Pieces pieces, Cycle now);

@@ -7,14 +7,25 @@
 typedef struct {
     bool exact;       /* every instruction is replayed, however long that takes */
     bool is_last;     /* no later launch depends on what this one leaves in the caches */
-    bool is_rough;    /* a few SMs and their share of the blocks will do, whatever that overlooks */
     bool substitutes; /* hardware that the GPU lacks gets its nearest equivalent */
-    /* Called now and then with the share of the grid that is done; may be null. */
+    double tolerance; /* of sampling, as a share of the time; 0 for the default */
+    /* Called now and then with the share of the launch that is done; may be null. */
     void (*on_progress)(void *context, double share);
     void *context;
     /* An access to record, or null. The replay is then exact; see watch.h. */
     struct Watch *watch;
 } ReplayOptions;
+
+static inline double replay_tolerance(const ReplayOptions *options) {
+    return options->tolerance ? options->tolerance : DEFAULT_TOLERANCE;
+}
+
+/* Sets the tolerance for a launch that is this share of an answer. Independent errors add up in
+ * quadrature, and effort falls with the square of the tolerance, so the parts share both out. */
+static inline void replay_loosen_for_part(ReplayOptions *options, double share) {
+    double whole = replay_tolerance(options);
+    options->tolerance = fmin(whole / sqrt(share), fmax(whole, ROUGH_TOLERANCE));
+}
 
 /* Fails, naming the limit, where the kernel cannot run on this GPU. */
 bool replay_check(const Gpu *gpu, const KernelSource *source, GError **error);

@@ -13,12 +13,15 @@ KernelResult kernel_result_copy(const KernelResult *result) {
     KernelResult copy = *result;
     copy.name = g_strdup(result->name);
     g_array_ref(copy.sites);
+    if (copy.plan.jumps)
+        g_array_ref(copy.plan.jumps);
     return copy;
 }
 
 void kernel_result_clear(KernelResult *result) {
-    g_free(result->name);
+    g_clear_pointer(&result->name, g_free);
     g_clear_pointer(&result->sites, g_array_unref);
+    g_clear_pointer(&result->plan.jumps, g_array_unref);
 }
 
 static void blame(KernelResult *result, Bottleneck name, double share, const char *words) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/core/counters.h"
+#include "sim/core/sampling/plan.h"
 #include "traces/workload/source.h"
 
 enum { MOST_KEPT_SITES = 100 };
@@ -24,9 +25,10 @@ typedef struct {
     Cycle cycles; /* its duration as a profiler shows it */
     double time_us;
     double clock_mhz; /* on average; heavy work lowers it */
-    bool is_power_limited, is_sampled;
+    bool is_power_limited, is_sampled, leaves_holes;
     double sampling_error;    /* an estimate, as a share of the time */
     double replayed_share;    /* of the instructions */
+    SamplingPlan plan;        /* copies of a result share its jumps */
     unsigned substituted;     /* the capabilities that it needs and the GPU lacks */
     Mma product;              /* one of the format in which it does most matrix work */
     bool is_emulated;         /* that format runs as a wider one */

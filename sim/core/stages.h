@@ -1,14 +1,30 @@
 /* The stages of the core, in the order that a block and its instructions pass through them. */
 #pragma once
 
+#include "model/coalesce.h"
 #include "sim/core/state.h"
+
+/* events.c: the replay as a whole */
+Replay *replay_new(Device *device, KernelSource *source);
+void replay_free(Replay *replay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
+void replay_make_room_for_sites(Replay *replay);
+/* Takes events until the launch is over, and moves the device's clock to then. */
+bool replay_run(Replay *replay, const ReplayOptions *options, GError **error);
+/* The same, for a replay that leaves nothing out. */
+bool replay_whole(Replay *replay, const ReplayOptions *options, KernelResult *result,
+                  GError **error);
+
+/* summary.c: the result of a launch that took `cycles` on `whole`. Where the replay's GPU is a part
+ * of that, the launch did `scale` times what it has counted. */
+void summarise(Replay *replay, const Gpu *whole, double scale, Cycle cycles, KernelResult *result);
 
 /* dispatch.c: deals blocks to SMs */
 void dispatcher_init(Replay *replay);
 void dispatcher_destroy(Replay *replay);
 void dispatch_blocks(Replay *replay, Cycle now);
-/* The next block, which is to have that rank in its cluster, or null. */
-BlockStream *dispatch_open_block(Replay *replay, unsigned rank);
+/* The next block, or null. */
+BlockStream *dispatch_open_block(Replay *replay);
 Block *dispatch_start_block(Replay *replay, Sm *sm, BlockStream *stream, Cycle now);
 void dispatch_post_end(Block *block, Cycle time);
 void dispatch_block_done(Replay *replay, Block *block, Cycle now);
@@ -44,6 +60,8 @@ void explain_deadlock(const Replay *replay, GError **error);
 
 /* load_store.c: shared, constant, local and global accesses */
 unsigned load_store_gate(const WarpOp *op);
+/* The lines that a global or local access asks for, from the warp in that slot of the GPU. */
+unsigned load_store_lines(const Replay *replay, const WarpOp *op, uint64_t slot, LineAccess *lines);
 void load_store_execute(Sm *sm, Warp *warp, Cycle now);
 /* Data on its way between global and shared memory, where it has to pass through registers. */
 void load_store_pass_through(Sm *sm, uint64_t bytes, Cycle now);

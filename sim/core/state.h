@@ -56,6 +56,7 @@ typedef struct {
     uint32_t loads_in_flight, stores_in_flight, copies_in_flight;
     uint16_t slot;
     uint8_t scheduler, state;
+    uint64_t instructions, lines;    /* of all the warps that have had this slot */
     Stamp fenced[FENCE_SCOPE_COUNT]; /* the last access for which each is the narrowest to wait */
 } Warp;
 
@@ -66,8 +67,9 @@ struct Block {
     Stamp *scoreboards;
     unsigned scoreboard_slots;
     unsigned running, resident; /* warps that have not ended; that have not drained */
+    uint64_t ordinal;           /* how many blocks started before it */
     Cycle finish;
-    double start; /* for sampling, with jumps over loops included */
+    double start; /* for sampling, with the cycles that were jumped */
     uint16_t arrivals[MAX_BARRIERS];
     struct AsyncBlock *async;
     struct Cluster *cluster; /* null without clusters */
@@ -143,6 +145,7 @@ typedef struct {
     Cycle turnaround;
     bool has_event, is_exhausted;
     uint64_t resident;
+    double waves;         /* of the grid */
     uint64_t latest_done; /* the highest index of a block that has ended */
 } Dispatcher;
 
@@ -175,20 +178,24 @@ struct Replay {
     GroupCaches groups;
 
     ProductTally products[FORMAT_COUNT * MMA_VARIANTS];
-    bool is_last, has_narrow_products;
+    bool has_narrow_products;
     struct Sampler *sampler; /* null in an exact replay */
-    struct Watch *watch;     /* null unless an access is followed */
-    bool is_stopped;         /* by the watch */
+    double busy_unit; /* ticks in one of its busy counts; more than 1 where they would overflow */
+    struct Watch *watch; /* null unless an access is followed */
+    bool is_stopped;     /* by the watch */
     Sm *sms;
-    unsigned sm_count; /* fewer than the GPU has, where sampling runs a miniature of it */
-    double share;      /* of the GPU's shared rates that those SMs have */
-    unsigned sms_used;
+    unsigned sm_count, sms_used;
     Dispatcher dispatcher;
     GArray *site_array;
     SiteCounters *sites;
-    Cycle end; /* of the latest thing so far */
+    Cycle start, end; /* of the launch, and of the latest thing so far */
     EventQueue events;
 };
+
+static inline size_t slot_on_gpu(const Warp *warp) {
+    const Sm *sm = warp->block->sm;
+    return (size_t)sm->number * sm->replay->occupancy.warp_slots + warp->slot;
+}
 
 /* An event's details are its kind, its SM, and 40 bits for the stage that posts it. */
 enum { EVENT_SM_SHIFT = 8, EVENT_EXTRA_SHIFT = 24 };

@@ -116,6 +116,7 @@ _Static_assert(COUNTER_INDEX_fp16_flops - COUNTER_INDEX_fp32_flops == OP_FP16 &&
 static void account(Replay *replay, Warp *warp, Cycle now) {
     const Instruction *instruction = warp->op.instruction;
     replay->counters->warp_instructions++;
+    warp->instructions++;
     uint64_t lanes = count_bits(warp->op.access.mask);
     replay->counters->thread_instructions += lanes;
     if (instruction->flops)
@@ -150,7 +151,7 @@ void warp_execute(Sm *sm, Warp *warp, Cycle now) {
         return;
     }
     if (instruction->loop && sm->replay->sampler)
-        sampler_trip_ends(sm->replay->sampler, warp, now);
+        sampler_iteration_ends(sm->replay->sampler, warp, now);
     if (instruction->op_class >= OP_MATRIX && warp->op.access.mask) {
         switch (instruction->op_class) {
         case OP_MATRIX:

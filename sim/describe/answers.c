@@ -6,6 +6,7 @@
 #include "sim/describe/port.h"
 #include "sim/describe/prediction.h"
 #include "sim/describe/profile.h"
+#include "sim/describe/sampling_plan.h"
 #include "sim/describe/sweep.h"
 #include "sim/describe/timeline.h"
 #include "sim/study/sweep/ledger.h"
@@ -46,6 +47,8 @@ bool answer_run(Answer *answer, const Workload *workload, const GpuConfig *confi
     if (workload_measured_on(workload)) {
         if (answer->has_trace)
             return fail(error, "a profile has no simulated timeline to write; leave out --trace");
+        if (answer->has_plans)
+            return fail(error, "a profile has no launches of its own to sample; leave out --plan");
         g_autoptr(ProfileStudy) study = carry_over(answer, workload, config, 1, *options);
         describe_profile_run(answer->document, study);
         return true;
@@ -59,6 +62,8 @@ bool answer_run(Answer *answer, const Workload *workload, const GpuConfig *confi
     answer->trace = answer->has_trace ? timeline_as_trace(prediction) : NULL;
     warnings_merge(&answer->warnings, &prediction->warnings);
     describe_prediction(answer->document, workload, config, prediction);
+    if (answer->has_plans)
+        describe_sampling_plans(answer->document, &config->gpu, prediction);
     if (answer->has_pictures)
         describe_pictures(answer->document, config, prediction);
     return true;

@@ -89,7 +89,7 @@ static void describe_causes(Item *document, const Port *port) {
         waterfall_add_cause(waterfall, cause, note, &time_us);
     }
     waterfall_add_total(waterfall, port->to->config.name, port->to->prediction->kernel_time_us);
-    add_picture(document, port->is_rough ? "Causes, from runs on a part of the SMs" : "Causes",
+    add_picture(document, port->is_rough ? "Causes, from more coarsely sampled runs" : "Causes",
                 waterfall)
         ->is_page_only = false;
 }

@@ -140,10 +140,24 @@ static Grade widened_to_whole_model(Grade grade, double error) {
     return grade;
 }
 
+/* The measured rows were sampled too, so their range only covers an ordinary sampling error. */
+static Grade widened_by_sampling(Grade grade, double error) {
+    if (error <= 2 * DEFAULT_TOLERANCE)
+        return grade;
+    grade.expected_error = hypot(grade.expected_error, error);
+    grade.low /= 1 + error;
+    grade.high *= 1 + error;
+    size_t length = strlen(grade.evidence);
+    g_snprintf(grade.evidence + length, sizeof grade.evidence - length, "; sampling adds %.0f%%",
+               100 * error);
+    return grade;
+}
+
 Grade grade_of_prediction(const GpuConfig *config, const Prediction *prediction) {
     if (prediction->high_us > 0)
         return grade_of_projection(prediction);
     Grade grade = grade_of_kernels(config, prediction);
     double error = prediction->likeness.least_error;
-    return error > 0 ? widened_to_whole_model(grade, error) : grade;
+    return widened_by_sampling(error > 0 ? widened_to_whole_model(grade, error) : grade,
+                               prediction_sampling_error(prediction));
 }

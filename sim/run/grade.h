@@ -23,5 +23,6 @@ Grade grade_of(const GpuConfig *config, WorkKind kind);
 WorkKind main_work_of(const Prediction *prediction);
 
 /* That of its main work, unless that is the network, or a kernel emulates a matrix format or is a
- * stand-in. With a least error of its own, it is never better than inherited. */
+ * stand-in. With a least error of its own, it is never better than inherited. A large sampling
+ * error widens it. */
 Grade grade_of_prediction(const GpuConfig *config, const Prediction *prediction);

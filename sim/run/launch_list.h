@@ -6,6 +6,7 @@
 typedef struct {
     uint64_t stream;
     unsigned identity; /* the first command that launches exactly the same */
+    double share;      /* of the first of a kind: a guess at the share of all of them in the time */
 } LaunchInfo;
 
 /* One for each command; the caller frees them. Fails where a launch cannot run on this GPU, so that

@@ -74,6 +74,15 @@ double prediction_library_factor(const Prediction *prediction) {
     return simulated_us > 0 ? prediction->kernel_time_us / simulated_us : 1;
 }
 
+double prediction_sampling_error(const Prediction *prediction) {
+    double error_us = 0;
+    for (unsigned i = 0; i < prediction->kernels->len; i++) {
+        const TimedKernel *kernel = prediction_kernel(prediction, i);
+        error_us += kernel->runs * kernel->result.sampling_error * kernel->result.time_us;
+    }
+    return error_us > 0 ? error_us / prediction->kernel_time_us : 0;
+}
+
 static void report_progress(void *context, double share_of_launch) {
     const Run *run = context;
     const ReplayOptions *caller = &run->options->replay;
@@ -111,6 +120,7 @@ static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **e
     options.on_progress = report_progress;
     options.context = run;
     options.is_last = is_last;
+    replay_loosen_for_part(&options, run->launches[index].share);
     g_autoptr(Outcome) outcome = g_new0(Outcome, 1);
     outcome->warnings = warnings_new();
     if (command->starts_cold)
@@ -128,9 +138,16 @@ static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **e
     return g_steal_pointer(&outcome);
 }
 
+static bool next_starts_cold(const Workload *workload, unsigned index) {
+    while (++index < workload->commands->len)
+        if (workload_command(workload, index)->kind == COMMAND_LAUNCH)
+            return workload_command(workload, index)->starts_cold;
+    return false;
+}
+
 /* Where the launch before this one was taken over, it is replayed now, for what it leaves cached.
  * That cannot be done once what steered it has been overwritten. */
-static Outcome *replay_in_turn(Run *run, int64_t identity, GError **error) {
+static Outcome *replay_in_turn(Run *run, unsigned index, GError **error) {
     if (run->replayed_last != run->previous &&
         value_plan_steering_state(run->values, (unsigned)run->previous) == run->previous_state) {
         g_autoptr(Outcome) previous = replay_command(run, run->previous, false, error);
@@ -138,7 +155,8 @@ static Outcome *replay_in_turn(Run *run, int64_t identity, GError **error) {
             return NULL;
     }
     bool is_last = run->is_wanted && run->commands_done + 1 == run->commands_in_all;
-    return replay_command(run, identity, is_last, error);
+    return replay_command(run, run->launches[index].identity,
+                          is_last || next_starts_cold(run->workload, index), error);
 }
 
 static bool run_launch(Run *run, unsigned index, Prediction *prediction, GError **error) {
@@ -152,7 +170,7 @@ static bool run_launch(Run *run, unsigned index, Prediction *prediction, GError 
     const Outcome *known = g_hash_table_lookup(run->outcomes, pair);
     if (known && known->memory_state != memory_state)
         known = NULL;
-    g_autoptr(Outcome) fresh = known ? NULL : replay_in_turn(run, launch->identity, error);
+    g_autoptr(Outcome) fresh = known ? NULL : replay_in_turn(run, index, error);
     const Outcome *outcome = known ? known : fresh;
     if (!outcome)
         return false;

@@ -59,6 +59,9 @@ static inline double prediction_answer_us(const Prediction *prediction) {
     return is_one_launch ? prediction->kernel_time_us : prediction->time_us;
 }
 
+/* The estimated distance of its kernel time from an exact replay's, as a share. */
+double prediction_sampling_error(const Prediction *prediction);
+
 /* The kernel time over what it would be without library factors. */
 double prediction_library_factor(const Prediction *prediction);
 

@@ -75,18 +75,9 @@ int times_order(double one, double other) {
     return (left > right) - (left < right);
 }
 
-static double sampling_error_of(const Prediction *prediction) {
-    double error_us = 0;
-    for (unsigned i = 0; i < prediction->kernels->len; i++) {
-        const KernelResult *kernel = &prediction_kernel(prediction, i)->result;
-        error_us +=
-            prediction_kernel(prediction, i)->runs * kernel->sampling_error * kernel->time_us;
-    }
-    return error_us / prediction->kernel_time_us;
-}
-
 double trials_noise(const Trial *one, const Trial *other) {
-    return hypot(sampling_error_of(one->prediction), sampling_error_of(other->prediction));
+    return hypot(prediction_sampling_error(one->prediction),
+                 prediction_sampling_error(other->prediction));
 }
 
 double trial_expected_error(const Trial *trial) {

@@ -19,6 +19,7 @@ static bool run_command(const Batch *batch, const ValuePlan *values, Device *dev
     if (command->kind != COMMAND_LAUNCH)
         return true;
     ReplayOptions options = {.exact = batch->options->predict.replay.exact,
+                             .tolerance = batch->options->predict.replay.tolerance,
                              .on_progress = batch->options->on_progress,
                              .context = batch->options->context,
                              .watch = watch};

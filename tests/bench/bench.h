@@ -18,6 +18,7 @@ bool bench_full(const Bench *bench, Item *report, GError **error);
 bool bench_operators(const Bench *bench, Item *report, GError **error);
 bool bench_source(const Bench *bench, Item *report, GError **error);
 bool bench_sampling(const Bench *bench, Item *report, GError **error);
+bool bench_steps(const Bench *bench, Item *report, GError **error);
 bool bench_drawn(const Bench *bench, Item *report, GError **error);
 bool bench_memory(const Bench *bench, Item *report, GError **error);
 bool bench_rows(const Bench *bench, Item *report, GError **error);

@@ -22,6 +22,7 @@ static const Section SECTIONS[] = {
     {"library", "10,000 calls of libwarpsim, each with texts of its own", bench_library},
     {"values", "computing a kernel's results, beside plain C", bench_values},
     {"sampling", "sampled against --exact", bench_sampling},
+    {"steps", "the same along fine sweeps of size and SM count", bench_steps},
     {"drawn", "the same on drawn kernels; SEED is the first, and DRAWS how many", bench_drawn}};
 
 static bool is_section(const char *name) {

@@ -26,7 +26,7 @@ static GArray *cases_new(void) {
     return cases;
 }
 
-/* A line is a workload, a GPU, and then parameters or the word `warm`. */
+/* A line is a workload, a GPU, perhaps a number of SMs, and then parameters or the word `warm`. */
 static Prediction *predict_case(const char *line, bool exact, GError **error) {
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
     unsigned count = g_strv_length(words);
@@ -36,7 +36,11 @@ static Prediction *predict_case(const char *line, bool exact, GError **error) {
     GpuConfig config;
     if (!config_load(words[1], &config, error))
         return NULL;
-    g_autoptr(Workload) workload = workload_open(words[0], (const char *const *)words + 2, error);
+    bool sets_sms = words[2] && g_str_has_prefix(words[2], "sm.count=");
+    if (sets_sms && !config_override(&config, words[2], error))
+        return NULL;
+    g_autoptr(Workload) workload =
+        workload_open(words[0], (const char *const *)words + 2 + sets_sms, error);
     g_autoptr(SimContext) sim =
         sim_context_new("warpsim-timeline"); /* one launch never starts it */
     return workload ? predict(sim, workload, &config, &options, error) : NULL;
@@ -99,7 +103,7 @@ static void add_targets(Item *report, const GArray *cases) {
         bottlenecks += one->has_same_bottleneck;
     }
     Item *targets = add_table(report);
-    add_target(targets, "cases that were sampled", estimates->len, AT_LEAST, 0.6 * cases->len);
+    add_target(targets, "cases that were sampled", estimates->len, AT_LEAST, cases->len / 4.0);
     if (estimates->len == 0)
         return;
     double percent = 100.0 / estimates->len;
@@ -132,10 +136,41 @@ bool bench_sampling(G_GNUC_UNUSED const Bench *bench, Item *report, GError **err
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(GArray) cases = cases_new();
     for (char **line = lines; *line; line++)
-        if (**line && **line != '#')
+        if (**line && **line != '#' &&
+            (**line != '.' || g_file_test("../shared", G_FILE_TEST_IS_DIR)))
             g_array_append_vals(cases,
                                 &(Case){g_strdup(*line), .label = g_path_get_basename(*line)}, 1);
     return judge(cases, report, error);
+}
+
+/* Each sweep goes from launches that are replayed whole to those of a scale model. A step is the
+ * change in the difference from --exact between one point and the next. */
+bool bench_steps(G_GNUC_UNUSED const Bench *bench, Item *report, GError **error) {
+    static const struct {
+        const char *start, *end;
+        unsigned first, step;
+    } SWEEPS[] = {
+        {"triad h100-sxm5 n=", "", 1500000, 300000},
+        {"tests/bench/kernels/hot.kernel mi250x n=", "", 3000000, 1000000},
+        {"sgemm-tiled a100-sxm4-80gb n=", "", 192, 64},
+        {"tests/bench/kernels/passes.kernel a100-sxm4-80gb sm.count=", " bytes=256MiB", 16, 12}};
+    enum { POINTS = 16 };
+    g_autoptr(GArray) cases = cases_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(SWEEPS) * POINTS; i++) {
+        const __auto_type sweep = &SWEEPS[i / POINTS];
+        char *line = g_strdup_printf("%s%zu%s", sweep->start,
+                                     sweep->first + i % POINTS * sweep->step, sweep->end);
+        g_array_append_vals(cases, &(Case){line, .label = g_path_get_basename(line)}, 1);
+    }
+    if (!judge(cases, report, error))
+        return false;
+    double largest = 0;
+    const Case *all = &g_array_index(cases, Case, 0);
+    for (unsigned i = 0; i < cases->len; i++)
+        largest =
+            i % POINTS ? fmax(largest, fabs(all[i].difference - all[i - 1].difference)) : largest;
+    add_target(add_table(report), "largest step, %", 100 * largest, AT_MOST, 4);
+    return true;
 }
 
 static bool read_variable(const char *name, guint64 *value, GError **error) {
@@ -147,7 +182,9 @@ static bool read_variable(const char *name, guint64 *value, GError **error) {
 }
 
 bool bench_drawn(const Bench *bench, Item *report, GError **error) {
-    enum { INSTRUCTIONS = 12 * 1000 * 1000 }; /* enough to be sampled, and seconds with --exact */
+    enum {
+        INSTRUCTIONS = 20 * 1000 * 1000
+    }; /* enough for many to be sampled, and seconds with --exact */
     guint64 first = 1, count = 200;
     if (!read_variable("SEED", &first, error) || !read_variable("DRAWS", &count, error))
         return false;

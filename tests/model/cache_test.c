@@ -110,15 +110,15 @@ Test(cache, ageing_by_its_capacity_or_more_leaves_nothing_to_hit) {
     }
 }
 
-static void count_line(void *count, G_GNUC_UNUSED uint64_t address, G_GNUC_UNUSED CacheLine *line) {
-    ++*(unsigned *)count;
-}
-
 Test(cache, ageing_dirties_a_share_of_the_lines_that_find_room) {
     Cache cache = cache_of(512, 16);
     unsigned dirty = 0;
     cache_age(&cache, 4096, 0.25);
-    cache_sweep(&cache, false, count_line, &dirty);
+    for (uint64_t line = 0; line < 2 * cache_capacity(&cache); line++) {
+        CacheLine evicted;
+        cache_claim(&cache, BASE + line * LINE, KEEP_NORMALLY, &evicted);
+        dirty += evicted.dirty != 0;
+    }
     EXPECT_NEAR(dirty, 1024, 0.14); /* about five standard deviations */
 }
 
@@ -164,7 +164,7 @@ Test(cache, a_crowd_is_evicted_once_with_its_share_of_dirt) {
         dirty += evicted.dirty != 0;
     }
     EXPECT_NEAR(dirty, 1024, 0.1);
-    EXPECT_EQ(cache_crowd_size(&cache), 0);
+    EXPECT_EQ(cache.strangers, 0);
 }
 
 /* Three lines go round two ways. Half the misses evict the line that is wanted next, and the others

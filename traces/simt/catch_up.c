@@ -9,7 +9,7 @@
 enum { PATIENCE = 1 << 25, CLUSTERS_AT_A_TIME = 64 };
 
 /* Sampling leaves a running minimum for a CAS only roughly right, and so may this. */
-enum { MOST_ROUGH_TRIPS = 64 };
+enum { MOST_ROUGH_TRIPS = 16 };
 
 struct CatchUp {
     Program *program;

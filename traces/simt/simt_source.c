@@ -113,6 +113,7 @@ static void allow_skipping(TimedLaunch *timed) {
         return;
     source->has_uneven_loops = program->has_uneven_loops;
     source->skipping = &SKIPPING;
+    source->loop_count = program->loop_count;
     for (unsigned loop = 1; loop <= program->loop_count; loop++)
         source->loops[loop] = program->loops[loop].info;
     timed->catch_up = catch_up_new(&timed->launch, &timed->values);

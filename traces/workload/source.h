@@ -133,7 +133,8 @@ struct KernelSource {
     bool copies_values;          /* or by what asynchronous work or another block has written */
     bool guesses_barriers;       /* it lacks some of their operands, so none may deadlock */
     bool has_uneven_loops;       /* whose trips are not a constant */
-    LoopInfo loops[MAX_LOOPS + 1];
+    unsigned loop_count;
+    LoopInfo loops[MAX_LOOPS + 1]; /* numbered from 1 */
     GError *error;
     void *kept; /* what it reads from, where that is to be freed after it */
     GDestroyNotify free_kept;

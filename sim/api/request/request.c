@@ -5,18 +5,35 @@ void request_clear(StudyRequest *given) {
                      given->prices, given->powers,  given->varied};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
-    char *texts[] = {given->gpu, given->from, given->to, given->cache, given->weights};
+    char *texts[] = {given->gpu,   given->from,    given->to,
+                     given->cache, given->weights, given->tolerance};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     launch_options_clear(&given->launch);
 }
 
+bool read_sampling_options(bool exact, const char *tolerance, ReplayOptions *options,
+                           GError **error) {
+    static const double LEAST_PERCENT = 0.1, MOST_PERCENT = 20;
+    *options = (ReplayOptions){.exact = exact};
+    if (!tolerance)
+        return true;
+    if (exact)
+        return fail(error, "--exact does not sample; leave out --tolerance");
+    char *end = NULL;
+    double percent = g_ascii_strtod(tolerance, &end);
+    options->tolerance = percent / 100;
+    return (percent >= LEAST_PERCENT && percent <= MOST_PERCENT && !end[strspn(end, "% ")]) ||
+           fail(error, "--tolerance cannot be '%s'; give a percentage from %g to %g, such as 5",
+                tolerance, LEAST_PERCENT, MOST_PERCENT);
+}
+
 bool read_study_options(const Client *client, const StudyRequest *given, StudyOptions *options,
                         GError **error) {
     const char *cache = given->cache ? given->cache : "cold";
-    PredictOptions each = {.warm = g_ascii_strcasecmp(cache, "warm") == 0,
-                           .replay = {.exact = given->exact}};
-    each.jobs = client->jobs;
+    PredictOptions each = {.warm = g_ascii_strcasecmp(cache, "warm") == 0, .jobs = client->jobs};
+    if (!read_sampling_options(given->exact, given->tolerance, &each.replay, error))
+        return false;
     *options = (StudyOptions){client->sim, each, client->jobs, client->on_progress, client->owner};
     return each.warm || g_ascii_strcasecmp(cache, "cold") == 0 ||
            fail(error, "--cache cannot be '%s'; give cold or warm", cache);

@@ -8,7 +8,7 @@
 /* What was not given is null. */
 typedef struct {
     GStrv gpus, systems, overrides, parameters, prices, powers, varied;
-    char *gpu, *from, *to, *cache, *weights;
+    char *gpu, *from, *to, *cache, *weights, *tolerance;
     gboolean exact;
     LaunchOptions launch;
 } StudyRequest;
@@ -22,10 +22,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StudyRequest, request_clear)
         TEXT_OPTION("cache", 0, &(given)->cache, "cold|warm",                                      \
                     "Start with empty caches (default), or as an identical run left them"),        \
         FLAG_OPTION("exact", &(given)->exact, "Replay every instruction"),                         \
+        TEXT_OPTION("tolerance", 0, &(given)->tolerance, "PERCENT",                                \
+                    "How far from --exact to aim for (default 2); more is quicker"),               \
         LAUNCH_OPTIONS(&(given)->launch)
 
 #define FROM_OPTION(given)                                                                         \
     TEXT_OPTION("from", 0, &(given)->from, "GPU", "The GPU of a profile that does not name its own")
+
+/* `tolerance` is in percent, and may be null. */
+bool read_sampling_options(bool exact, const char *tolerance, ReplayOptions *options,
+                           GError **error);
 
 bool read_study_options(const Client *client, const StudyRequest *given, StudyOptions *options,
                         GError **error);

@@ -87,7 +87,7 @@ void barrier_report(Warp *warp, const AsyncOperands *to, unsigned arrivals, int6
 /* Returns when the warp can read the result. */
 Cycle matrix_execute(Sm *sm, Warp *warp, Cycle now);
 /* Sets the result's main format and its peak. */
-void matrix_summarise(const Replay *replay, KernelResult *result);
+void matrix_summarise(const Replay *replay, const Gpu *whole, KernelResult *result);
 
 /* tmem.c: a time is when the warp can go on or read the result; NEVER where it has to wait */
 Cycle tmem_allocate(Sm *sm, Warp *warp, Cycle now);
@@ -99,6 +99,8 @@ Cycle tmem_transfer(Sm *sm, Warp *warp, Cycle now);
 /* bulk.c: the copy engine */
 /* Returns when the warp can go on. */
 Cycle bulk_start(Sm *sm, Warp *warp, Cycle now);
+/* Without an engine, the warp loads every 16 bytes and stores them again. With one, this is 0. */
+uint64_t bulk_instructions_by_hand(const Gpu *gpu, uint32_t bytes);
 void bulk_send_lines(Sm *sm, Cycle now);
 void bulk_done(Sm *sm, uint32_t number, Cycle time);
 

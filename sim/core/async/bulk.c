@@ -41,10 +41,15 @@ static void enqueue(Sm *sm, Warp *warp, const AsyncOperands *operands, Cycle sta
     sm->replay->sites[access.instruction->site].accesses++;
 }
 
-/* Without an engine, the warp loads every 16 bytes and stores them again. */
-static Cycle copy_by_hand(Sm *sm, uint32_t bytes, Cycle now) {
+uint64_t bulk_instructions_by_hand(const Gpu *gpu, uint32_t bytes) {
+    return gpu->async.bulk ? 0
+                           : 2 * divide_up(bytes, (uint64_t)WIDEST_LANE_BYTES * gpu->sm.warp_width);
+}
+
+static Cycle copy_by_hand(Sm *sm, Warp *warp, uint32_t bytes, Cycle now) {
     const Gpu *gpu = sm->replay->gpu;
-    uint64_t instructions = 2 * divide_up(bytes, (uint64_t)WIDEST_LANE_BYTES * gpu->sm.warp_width);
+    uint64_t instructions = bulk_instructions_by_hand(gpu, bytes);
+    warp->instructions += instructions;
     sm->replay->counters->warp_instructions += instructions;
     sm->replay->counters->thread_instructions += instructions * gpu->sm.warp_width;
     load_store_pass_through(sm, bytes, now);
@@ -63,7 +68,7 @@ Cycle bulk_start(Sm *sm, Warp *warp, Cycle now) {
         receivers &= ~operands.peers;
         enqueue(sm, warp, &operands, start);
         next = gpu->async.bulk ? next + gpu->async.bulk_issue_cycles
-                               : copy_by_hand(sm, operands.amount, next);
+                               : copy_by_hand(sm, warp, operands.amount, next);
     } while (receivers);
     bulk_send_lines(sm, now);
     return next;
@@ -79,6 +84,7 @@ static void send_line(Sm *sm, const Bulk *bulk, LineAccess line, Cycle now) {
     Ticks work = ticks_in(replay->l1_line_bytes / replay->gpu->async.bulk_bytes_per_cycle);
     replay->counters->busy[RESOURCE_BULK] += work;
     replay->counters->l1_lines++;
+    bulk->warp->lines++;
     replay->sites[bulk->site].lines++;
     replay->counters->bulk_bytes += bytes_in(request.pieces);
     l1_send_for(sm, bulk->access, request, serve(&sm->bulk_engine, MAX(now, bulk->start), work));

@@ -17,9 +17,9 @@ static unsigned gpc_of(unsigned sm, unsigned gpcs) {
     return sm / SMS_PER_TPC % gpcs;
 }
 
-/* A miniature has fewer GPCs of about the same size, and a GPU without clusters is one GPC. */
-static unsigned gpcs_among(const Gpu *gpu, unsigned sms) {
-    return gpu->cluster.max_blocks > 1 ? MAX(gpu->cluster.gpcs * sms / gpu->sm.count, 1) : 1;
+/* A GPU without clusters is one GPC. */
+static unsigned gpcs_of(const Gpu *gpu) {
+    return gpu->cluster.max_blocks > 1 ? gpu->cluster.gpcs : 1;
 }
 
 bool cluster_check(const Gpu *gpu, const KernelSource *source, GError **error) {
@@ -30,7 +30,7 @@ bool cluster_check(const Gpu *gpu, const KernelSource *source, GError **error) {
         return fail(error, "a cluster of %u blocks exceeds the limit of %u; use smaller clusters",
                     blocks, gpu->cluster.max_blocks);
     for (unsigned sm = 0; sm < gpu->sm.count; sm++)
-        room += gpc_of(sm, gpcs_among(gpu, gpu->sm.count)) == 0;
+        room += gpc_of(sm, gpcs_of(gpu)) == 0;
     room *= occupancy_of(gpu, &source->needs).blocks_per_sm;
     return blocks <= room ||
            fail(error,
@@ -40,8 +40,7 @@ bool cluster_check(const Gpu *gpu, const KernelSource *source, GError **error) {
 
 /* The emptiest SMs go first, so that a cluster spreads out. False where the GPC lacks the room. */
 static bool choose_sms(Replay *replay, unsigned gpc, Sm **chosen) {
-    unsigned gpcs = gpcs_among(replay->gpu, replay->sm_count),
-             wanted = replay->source->cluster_blocks, count = 0;
+    unsigned gpcs = gpcs_of(replay->gpu), wanted = replay->source->cluster_blocks, count = 0;
     for (unsigned slot = replay->occupancy.blocks_per_sm; slot > 0 && count < wanted; slot--)
         for (Sm *sm = replay->sms; sm < replay->sms + replay->sm_count && count < wanted; sm++)
             if (gpc_of(sm->number, gpcs) == gpc && sm->free_blocks >= slot)
@@ -52,7 +51,7 @@ static bool choose_sms(Replay *replay, unsigned gpc, Sm **chosen) {
 static bool start_cluster(Replay *replay, Sm *const *sms, unsigned blocks, Cycle now) {
     Cluster *cluster = NULL;
     for (unsigned rank = 0; rank < blocks; rank++) {
-        BlockStream *stream = dispatch_open_block(replay, rank);
+        BlockStream *stream = dispatch_open_block(replay);
         if (!stream)
             return false;
         sms[rank]->free_blocks--;
@@ -70,7 +69,7 @@ static bool start_cluster(Replay *replay, Sm *const *sms, unsigned blocks, Cycle
 
 bool cluster_place(Replay *replay, Cycle now) {
     Dispatcher *dispatcher = &replay->dispatcher;
-    unsigned gpcs = gpcs_among(replay->gpu, replay->sm_count);
+    unsigned gpcs = gpcs_of(replay->gpu);
     for (unsigned tried = 0; tried < gpcs && !dispatcher->is_exhausted; tried++) {
         Sm *sms[MAX_CLUSTER_BLOCKS];
         unsigned gpc = dispatcher->next_gpc;

@@ -121,7 +121,7 @@ Cycle matrix_execute(Sm *sm, Warp *warp, Cycle now) {
     return now;
 }
 
-void matrix_summarise(const Replay *replay, KernelResult *result) {
+void matrix_summarise(const Replay *replay, const Gpu *whole, KernelResult *result) {
     const ProductTally *most = replay->products;
     double flops = 0, seconds_at_peak = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(replay->products); i++) {
@@ -130,7 +130,7 @@ void matrix_summarise(const Replay *replay, KernelResult *result) {
             continue;
         most = tally->flops > most->flops ? tally : most;
         flops += tally->flops;
-        seconds_at_peak += tally->flops / matrix_peak_flops(replay->gpu, tally->latest);
+        seconds_at_peak += tally->flops / matrix_peak_flops(whole, tally->latest);
     }
     if (flops == 0)
         return;

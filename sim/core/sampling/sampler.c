@@ -1,134 +1,139 @@
 #include "sim/core/sampling/sampling.h"
 
-#include "sim/core/sampling/miniature.h"
+enum { LEAST_JUMPED_ITERATIONS = 12 }; /* a shorter loop is over before its window is */
 
-static const double STEADY = 0.02;
-/* Warps drift apart over trips that are skipped, which no window shows. See docs/sampling.md. */
-static const double DRIFT_ERROR = 0.02;
-enum { MOST_ROUNDS = 6 };
-
-Sampler *sampler_new(Replay *replay, bool is_rough) {
-    if (!replay->source->skipping)
-        return NULL;
-    Survey survey;
-    double work = survey_launch(&survey, replay, (double)EXACT_WORK / REGULAR_SAVING);
-    double saving = survey.is_regular ? REGULAR_SAVING : 1;
-    if (work < EXACT_WORK / saving || replay->source->error) {
-        survey_destroy(&survey);
-        return NULL;
-    }
+Sampler *sampler_new(Replay *replay, const Census *census, const ScaleModel *model,
+                     SamplingPlan *plan, Budget budget) {
     Sampler *sampler = g_new(Sampler, 1);
-    *sampler = (Sampler){.replay = replay,
-                         .survey = survey,
-                         .model = scale_model_of(replay, &survey),
-                         .budget = SAMPLING_WORK / saving,
-                         .jumped = tally_new(replay)};
-    uint64_t blocks =
-        sampler->model.sm_count ? sampler->model.blocks : dim3_volume(replay->source->grid);
-    warmer_init(&sampler->warmer, replay, survey.mean_lines * (double)blocks);
-    sampler->blocks = block_sampling_new(sampler, is_rough);
-    sampler->loops = loop_sampling_new(sampler);
+    *sampler = (Sampler){replay,
+                         census,
+                         model,
+                         plan,
+                         budget,
+                         .blocks = model ? model->choice.blocks : census->blocks,
+                         .slots = (size_t)replay->sm_count * replay->occupancy.warp_slots,
+                         .jumped = tally_new(replay),
+                         .at_start = tally_new(replay),
+                         .warmer = {replay, census, model, .effort = 0}};
+    for (unsigned loop = 1; loop <= replay->source->loop_count; loop++)
+        sampler->depths = MAX(sampler->depths, replay->source->loops[loop].depth + 1);
+    sampler->tracks = g_new0(Track, sampler->slots * sampler->depths);
+    sampler->lags = g_new0(double, sampler->slots);
+    for (unsigned scale = 0; scale < SCALE_COUNT; scale++)
+        window_init(&sampler->windows[scale]);
+    sampler_read(sampler, sampler->at_start);
     return sampler;
 }
 
 void sampler_free(Sampler *sampler) {
-    block_sampling_free(sampler->blocks);
-    loop_sampling_free(sampler->loops);
-    survey_destroy(&sampler->survey);
+    for (unsigned scale = 0; scale < SCALE_COUNT; scale++)
+        window_destroy(&sampler->windows[scale]);
+    g_free(sampler->tracks);
+    g_free(sampler->lags);
     g_free(sampler->jumped);
+    g_free(sampler->at_start);
     g_free(sampler);
 }
 
-double sampler_rate_share(const Sampler *sampler) {
-    return sampler->model.sm_count
-               ? sampler->model.rate_share
-               : (double)sampler_sm_count(sampler) / sampler->replay->gpu->sm.count;
+Signature sampler_grid_work(const Sampler *sampler, uint64_t first, uint64_t end) {
+    double stretch = (double)sampler->census->blocks / (double)sampler->blocks;
+    Signature work =
+        work_map_sum(&sampler->census->grid, (double)first * stretch, (double)end * stretch);
+    return signature_times(&work, 1 / stretch);
 }
 
-CacheShares sampler_cache_shares(const Sampler *sampler) {
-    if (sampler->model.sm_count)
-        return (CacheShares){sampler->model.capacity_share, sampler->model.capacity_share};
-    bool shrinks = passes_outlast_l2(sampler->replay, &sampler->survey);
-    return (CacheShares){shrinks ? sampler_rate_share(sampler) : 1, 1};
+void sampler_read(const Sampler *sampler, Tally *totals) {
+    tally_clear(totals);
+    tally_add_replay(totals, 1, sampler->replay);
+    tally_add(totals, 1, sampler->jumped);
+    totals->cycles += (double)sampler->replay->events.now;
+}
+
+BlockStream *sampler_open_block(Sampler *sampler) {
+    KernelSource *source = sampler->replay->source;
+    if (sampler->next_block == sampler->blocks)
+        return NULL;
+    source->skipping->seek_block(source, sampler_real_block(sampler, sampler->next_block++));
+    return source->methods->open_block(source);
+}
+
+static void advance_round(Sampler *sampler, unsigned scale, double progress) {
+    Window *window = &sampler->windows[scale];
+    window->progress += progress;
+    if (window->progress >= window->goal - 1e-9)
+        sampler->due |= 1U << scale;
+}
+
+/* A loop with several exits may be left unseen. So this also happens when a loop round it goes on,
+ * and when the warp's slot is taken anew. */
+static void leave_loops(Sampler *sampler, const Warp *warp, unsigned first_depth) {
+    for (unsigned depth = first_depth; depth < sampler->depths; depth++) {
+        Track *track = &sampler->tracks[slot_on_gpu(warp) * sampler->depths + depth];
+        sampler->windows[1 + depth].warps -= track->visit != 0;
+        *track = (Track){0};
+    }
+}
+
+/* Once a block has ended, the others start at the pace at which they end. */
+void sampler_block_starts(Sampler *sampler, Block *block) {
+    const Replay *replay = sampler->replay;
+    block->start = (double)replay->events.now + sampler->jumped->cycles;
+    for (unsigned i = 0; i < replay->occupancy.warps_per_block; i++) {
+        sampler->lags[slot_on_gpu(&block->warps[i])] = 0;
+        leave_loops(sampler, &block->warps[i], 0);
+    }
+    sampler->wave = MAX(sampler->wave, replay->dispatcher.resident);
+    if (replay->counters->blocks > 0)
+        advance_round(sampler, GRID_SCALE, 1 / (double)sampler->wave);
+}
+
+void sampler_block_ends(Sampler *sampler, const Block *block, Cycle now) {
+    for (const Warp *warp = block->warps;
+         warp < block->warps + sampler->replay->occupancy.warps_per_block; warp++) {
+        double end = (double)(now - (block->finish - warp->earliest)) + sampler->jumped->cycles;
+        sampler->last_end = fmax(sampler->last_end, end - sampler->lags[slot_on_gpu(warp)]);
+    }
+    sampler->last_replayed_end = (double)now;
+}
+
+void sampler_iteration_ends(Sampler *sampler, const Warp *warp, Cycle now) {
+    const KernelSource *source = sampler->replay->source;
+    unsigned loop = warp->op.instruction->loop, depth = source->loops[loop].depth;
+    unsigned period = MAX(sampler->census->loops[loop].period, 1);
+    Track *track = &sampler->tracks[slot_on_gpu(warp) * sampler->depths + depth];
+    Window *window = &sampler->windows[1 + depth];
+    bool goes_on = warp->op.access.mask != 0;
+    leave_loops(sampler, warp, goes_on && track->loop == loop ? depth + 1 : depth);
+    if (goes_on && !track->loop) {
+        bool is_long = source->skipping->trips_left(warp->stream, loop) >= LEAST_JUMPED_ITERATIONS;
+        *track = (Track){loop, is_long ? ++sampler->visits : 0, .iterations = 0};
+        window->warps += is_long;
+    }
+    if (!track->visit)
+        return;
+    track->iterations++;
+    track->instructions = warp->instructions;
+    track->lines = warp->lines;
+    track->time = (double)now + sampler->jumped->cycles;
+    advance_round(sampler, 1 + depth, 1 / ((double)window->warps * MAX(period, 2)));
 }
 
 void sampler_read_arrives(const Sampler *sampler, unsigned partition, const Request *request) {
-    if (sampler->model.sm_count)
-        scale_model_fetch_for(&sampler->model, &sampler->replay->device->l2, partition, request);
+    if (sampler->model)
+        scale_model_prepare_read(sampler->model, sampler->replay, partition, request, AS_IF_IDLE);
 }
 
-bool sampler_has_hot_lines(const Sampler *sampler) {
-    return sampler->survey.atomic_share > 0.02;
-}
-
-void sampler_block_starts(Sampler *sampler, Block *block, Cycle now) {
-    block->start = (double)now + sampler->jumped->cycles;
-    loop_sampling_forget(sampler->loops, block);
-    block_sampling_count_start(sampler->blocks, now);
-}
-
-Extrapolation sampler_finish(Sampler *sampler) {
-    Replay *replay = sampler->replay;
-    Counters *counters = replay->counters;
-    uint64_t replayed = counters->warp_instructions;
-    g_autofree Tally *skipped = tally_new(replay);
-    double cycles = block_sampling_finish(sampler->blocks, skipped) + sampler->jumped->cycles;
-    sampler->variance += pow(sampler->jumped->cycles * DRIFT_ERROR, 2);
-    sampler->variance += pow(cycles * sampler->survey.outlier_share / 2, 2);
-    tally_add(skipped, 1, sampler->jumped);
-    tally_deposit(skipped, replay);
-    block_sampling_add_thinned(sampler->blocks);
-    counters->blocks = dim3_volume(replay->source->grid);
-    return (Extrapolation){cycles, sqrt(sampler->variance),
-                           share_of(replayed, counters->warp_instructions)};
-}
-
-double sampler_work_done(const Sampler *sampler) {
-    const Counters *counters = sampler->replay->counters;
-    return (double)(counters->warp_instructions + LINE_WORK * counters->l1_lines) +
-           (double)sampler->warmer.work / TOUCH_SPEEDUP;
-}
-
-/* Sets a tally to the totals so far, jumps over loops included. */
-static void sampler_read(const Sampler *sampler, Tally *tally, Cycle now) {
-    tally_read(tally, sampler->replay, sampler->jumped);
-    tally->cycles = (double)now + sampler->jumped->cycles;
-    tally->traffic = warmer_traffic(&sampler->warmer);
-}
-
-void window_restart(Window *window, const Sampler *sampler) {
-    *window = (Window){.work_at_start = sampler_work_done(sampler),
-                       .unrest = STEADY,
-                       .start = window->start ? window->start : tally_new(sampler->replay)};
-}
-
-bool window_end_round(Window *window, const Sampler *sampler, double units, double rate,
-                      double most_work, Cycle now) {
-    if (window->rounds++ == 0) {
-        sampler_read(sampler, window->start, now);
-        return false;
+void sampler_between_events(Sampler *sampler) {
+    while (sampler->due) {
+        unsigned scale = lowest_bit(sampler->due);
+        sampler->due &= sampler->due - 1;
+        window_end_round(sampler, scale);
     }
-    window->units += units;
-    bool can_compare = window->rounds > 2;
-    if (can_compare)
-        window->unrest = fabs(rate - window->last_rate) / fmax(rate, window->last_rate);
-    window->last_rate = rate;
-    return (window->rounds > 2 + window->patience && window->unrest < STEADY) ||
-           window->rounds > MOST_ROUNDS ||
-           sampler_work_done(sampler) - window->work_at_start >= most_work;
 }
 
-Tally *window_mean(const Window *window, const Sampler *sampler, Cycle now) {
-    g_autofree Tally *span = tally_new(sampler->replay);
-    sampler_read(sampler, span, now);
-    tally_add(span, -1, window->start);
-    Tally *mean = tally_new(sampler->replay);
-    tally_set(mean, 1 / window->units, span);
-    return mean;
-}
-
-double likeness(double before, double middle, double after, double otherwise) {
-    if (fabs(before - after) <= 0.1 * fmax(before, after))
-        return otherwise;
-    return CLAMP((middle - after) / (before - after), 0, 1);
+double sampler_progress(const Sampler *sampler) {
+    double done = (double)sampler->replay->counters->warp_instructions +
+                  TALLY_OF(sampler->jumped, warp_instructions);
+    return fmin(
+        done / fmax(sampler->census->mean.of[DEMAND_INSTRUCTIONS] * (double)sampler->blocks, 1), 1);
 }

@@ -1,101 +1,47 @@
-/* Keeps the L2 and L3 true across work that is left out.
- *
- * Work can be touched: executed so that it changes the tags, without timing. That is exact, and a
- * few times cheaper than replaying it. Or it can be skipped, and the caches aged by as many lines
- * as it would have brought in. A launch touches until the caches have settled, that is, until they
- * are full or hold all that the kernel uses. From then on it skips, ages, and touches only until
- * the miss rate is back where it was. */
+/* Keeps the L2 and L3 true across work that is left out. Such work is either warmed, that is,
+ * executed through the caches without timing; or skipped, and the caches aged by as many lines as
+ * it would have brought in. */
 #pragma once
 
-#include "sim/core/state.h"
+#include "sim/core/sampling/scale_model.h"
+#include "sim/core/sampling/tally.h"
 
-/* Lines asked for, allocated and written. */
-typedef struct {
-    double lines, l2_fills, l3_fills;
-    double written; /* lines' worth of bytes that became dirty */
-} Traffic;
-
-enum {
-    TOUCH_SPEEDUP = 4,        /* over replaying the same work */
-    MOST_WORK_PER_TOUCH = 40, /* for each line; a block with more is too dear to touch */
-    RECENT_LINES = 512,
-    WAITING_TOUCHES = 24
-};
-
-/* Under this many fills for each line asked for, filling the caches by touch costs too much. */
-static const double SPARSE_FILLS = 0.1;
+enum { RECENT_REQUESTS = 512, WAITING_REQUESTS = 24 };
 
 typedef struct {
-    Replay *replay;
-    bool l2_is_full, is_settled;
-    double total_lines; /* that the launch is expected to ask for */
-    unsigned partition; /* that touches come from */
-    double touched_lines, skipped_lines;
-    uint64_t work; /* spent on touching */
-    Traffic at_start;
-    uint64_t recent[RECENT_LINES]; /* stands in for the L1s */
-    /* Touches wait here for a while, so that the host fetches their tags side by side. */
-    struct Touch {
+    const Replay *replay;
+    const Census *census;
+    const ScaleModel *model; /* null on the whole GPU */
+    Counters counters;
+    double effort;
+    unsigned partition;               /* that requests come from */
+    uint64_t recent[RECENT_REQUESTS]; /* stands in for the L1s */
+    /* Requests wait here for a while, so that the host fetches their tags side by side. */
+    struct WaitingRequest {
         Request request;
         unsigned partition;
-    } waiting[WAITING_TOUCHES];
+    } waiting[WAITING_REQUESTS];
     unsigned waiting_count;
 } Warmer;
 
-void warmer_init(Warmer *warmer, Replay *replay, double total_lines);
-
-/* The totals so far. */
-Traffic warmer_traffic(const Warmer *warmer);
-Traffic traffic_since(Traffic now, Traffic before);
-Traffic traffic_times(Traffic traffic, double factor);
-
-/* Fills of both levels for each line asked for: what tells a cold stretch from a warm one. */
-double miss_level(Traffic traffic);
-
-/* Last-level fills for each line asked for. */
-double fill_ratio(const Warmer *warmer, Traffic traffic);
-
-/* Whether the launch asks for several times more lines than the caches hold. */
-bool warmer_is_overrun(const Warmer *warmer);
-
-/* Whether filling the caches, or loading all of its arrays, is a negligible part of it. */
-bool warmer_outlasts_filling(const Warmer *warmer);
-
-/* Whether its arrays are so much larger than the caches that a cycle through them never hits. */
-bool warmer_never_hits(const Warmer *warmer);
-
-/* Whether a launch that goes on as in `sample` loses each line long before it comes back to it. */
-bool warmer_sees_no_reuse(const Warmer *warmer, Traffic sample);
-
-/* Whether the caches are known to be full of strangers, as dirty as such traffic leaves them. */
-bool warmer_is_as_left_by(const Warmer *warmer, Traffic steady);
-
-/* Executes a block without timing, until `most_lines` have been touched in all. */
-void warmer_touch_block(Warmer *warmer, uint64_t index, double most_lines);
-
 /* An OpVisitor that takes a Warmer. */
-void warmer_touch(void *context, const WarpOp *op);
+void warm_op(void *context, const WarpOp *op);
+void warm_block(Warmer *warmer, uint64_t index);
 
-/* Carries out the touches that are waiting. */
+/* Sends the requests that are waiting. */
 void warmer_flush(Warmer *warmer);
 
-/* Touches the next stretch of work. False where there is no more to leave out. */
-typedef bool (*TouchMore)(void *context);
+/* Adds factor x all that warming has done so far in the L2 and beyond. */
+void warmer_read(Warmer *warmer, double factor, Tally *sum);
 
-/* Touches until the L2 has filled or the caches have settled. Where the rest of the way there is
- * foreseeable, it stops, and returns how many more lines' worth of work the caller has to skip. */
-double warmer_settle(Warmer *warmer, TouchMore touch_more, void *context);
+/* Accounts for skipped work with these counts. */
+void warmer_age(const Warmer *warmer, const Tally *skipped);
 
-/* For work that is too dear to touch: takes it to go on as in `steady`, and returns how many lines'
- * worth of it the caller has to skip for the caches to be full. */
-double warmer_presume(Warmer *warmer, Traffic steady);
+/* Leaves the caches as one pass over all the data of the launch would. */
+void warm_footprint(Warmer *warmer);
 
-/* Accounts for skipping work with this traffic. */
-void warmer_age(Warmer *warmer, Traffic skipped);
+/* In lines of the replay's own caches; 0 where it lacks the level. */
+double warmer_capacity(const Warmer *warmer, unsigned level);
 
-/* Fills the caches with strangers, as dirty as such traffic would leave them. Settling starts anew.
- */
-void warmer_crowd(Warmer *warmer, Traffic traffic);
-
-/* After ageing: touches until misses are no more frequent than in `steady`. */
-void warmer_recover(Warmer *warmer, Traffic steady, TouchMore touch_more, void *context);
+/* The most that the level can hold of these bytes, with a copy in each partition. */
+double warmer_copies_of(const Warmer *warmer, unsigned level, double bytes);

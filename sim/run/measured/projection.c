@@ -61,13 +61,16 @@ static int *plan_operators(ProfileStudy *study, const Workload *whole, const Tar
     g_autoptr(GArray) order = works_by_time(study->profile);
     for (unsigned i = 0; i < order->len; i++) {
         unsigned work = g_array_index(order, unsigned, i);
+        StudyOptions part = *options;
+        replay_loosen_for_part(&part.predict.replay,
+                               profile_work(study->profile, work)->time_us / study->kernel_time_us);
         const Command *command = workload_command(whole, work);
         if (command->call && !g_hash_table_contains(planned, command->call) &&
             study->operators->len < MOST_SIMULATED)
             g_hash_table_insert(
                 planned, (gpointer)command->call,
                 GINT_TO_POINTER(
-                    1 + plan_operator(study, workload_of_call(whole, command), targets, options)));
+                    1 + plan_operator(study, workload_of_call(whole, command), targets, &part)));
         firsts[work] = GPOINTER_TO_INT(g_hash_table_lookup(planned, command->call)) - 1;
     }
     return firsts;

@@ -44,8 +44,8 @@ static CausePlan plan_roughly(GArray *trials, const ProjectedWork *work,
     unsigned first = trials->len;
     for (int i = 0; i < 2; i++) {
         Trial thorough = *trial_at(trials, (size_t)(i ? work->to_trial : work->from_trial));
-        trials_add(trials, thorough.workload, &thorough.config, options)->options.replay.is_rough =
-            true;
+        Trial *rough = trials_add(trials, thorough.workload, &thorough.config, options);
+        replay_loosen_for_part(&rough->options.replay, 0);
     }
     return plan_causes(trials, first, first + 1, options);
 }

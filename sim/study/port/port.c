@@ -9,7 +9,7 @@ enum { FROM, TO };
 static const double DEAR_WORK = 4e6;
 
 /* Rough runs are trusted where they come this close on both real GPUs. */
-static const double ROUGH_TOLERANCE = 0.15;
+static const double MOST_DISAGREEMENT = 0.15;
 
 void port_free(Port *port) {
     g_array_unref(port->trials);
@@ -25,14 +25,15 @@ static double replayed_work(const Trial *trial) {
     for (unsigned i = 0; i < trial->prediction->kernels->len; i++) {
         const KernelResult *kernel = &prediction_kernel(trial->prediction, i)->result;
         if (!prediction_kernel(trial->prediction, i)->is_repeat)
-            work += kernel->replayed_share *
-                    (double)(kernel->counters.warp_instructions + kernel->counters.l1_lines);
+            work += kernel->plan.census_effort +
+                    kernel->replayed_share *
+                        (double)(kernel->counters.warp_instructions + kernel->counters.l1_lines);
     }
     return work;
 }
 
 static bool agree(const Trial *rough, const Trial *thorough) {
-    return fabs(trial_time_us(rough) / trial_time_us(thorough) - 1) <= ROUGH_TOLERANCE;
+    return fabs(trial_time_us(rough) / trial_time_us(thorough) - 1) <= MOST_DISAGREEMENT;
 }
 
 /* Tries them for the trial `first` and the next, as the last two trials. */
@@ -44,8 +45,8 @@ static bool rough_runs_will_do(GArray *trials, unsigned first, const StudyOption
     unsigned first_rough = trials->len;
     for (unsigned i = FROM; i <= TO; i++) {
         Trial thorough = *trial_at(trials, first + i);
-        trials_add(trials, thorough.workload, &thorough.config, options)->options.replay.is_rough =
-            true;
+        Trial *rough = trials_add(trials, thorough.workload, &thorough.config, options);
+        replay_loosen_for_part(&rough->options.replay, 0);
     }
     trials_run(trials, options);
     bool saves = false;

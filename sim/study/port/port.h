@@ -12,7 +12,7 @@ typedef struct {
     double slowdown; /* of the kernel time; NaN where the second GPU cannot run the workload */
     double by_bandwidth, by_flops; /* the same as the two datasheets would have it */
     Precision precision;           /* of those FLOPS */
-    bool is_rough;                 /* the causes come from runs on a few SMs */
+    bool is_rough;                 /* the causes come from runs with a wider tolerance */
     CompilerCauses compilers;
     GArray *causes, *advice, *obstacles;
 } Port;

@@ -24,6 +24,7 @@ Fingerprints *fingerprints_new(const Sweep *sweep, const char *header) {
     digest_text(&digest, header);
     digest_number(&digest, sweep->options.warm);
     digest_number(&digest, sweep->options.replay.exact);
+    digest_number(&digest, replay_tolerance(&sweep->options.replay));
     workload_digest(sweep->workload, &digest);
     Fingerprints *fingerprints = g_new(Fingerprints, 1);
     *fingerprints = (Fingerprints){.sweep = sweep, .common = fingerprint_of(&digest)};

@@ -25,7 +25,7 @@ Test(profile_commands, on_its_own_gpu_a_profile_takes_its_measured_time) {
 
 Test(profile_commands, half_the_bandwidth_doubles_a_streaming_operator_and_is_named_as_the_cause) {
     const char *json = answer_to(text_of("port %s --from " ROUND_GPU " --to " ROUND_GPU
-                                         " --set dram.bandwidth_gbs=32 --json",
+                                         " --set dram.bandwidth_gbs=32 --exact --json",
                                          example()));
     EXPECT_NEAR(json_number(json, "to.kernels.0.time_us"), 600, 0.02);
     EXPECT_TEXT(json_at(json, "to.kernels.0.causes.0.name"), "DRAM");

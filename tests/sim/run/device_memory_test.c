@@ -97,12 +97,12 @@ Test(lasting_memory, a_repeated_launch_is_timed_anew_when_what_steers_it_has_cha
 
 /* Each block looks for the flag of one that is half as far into the grid, and has long ended. */
 Test(lasting_memory, sampled_blocks_see_what_the_blocks_left_out_have_written) {
-    Outcome outcome = sample_kernel("", "let n = 1 << 24; grid n / 256; block 256\n"
+    Outcome outcome = sample_kernel("", "let n = 1 << 26; grid n / 256; block 256\n"
                                         "global i32 flags[n / 256] = 0; global f32 data[n]\n"
                                         "if tid.x == 0 { flags[bid.x] = 1 }\n"
                                         "if flags[bid.x / 2] == 1 { keep(data[tid.x] * 2.0) }");
     cr_expect(outcome.is_sampled);
-    EXPECT_NEAR(outcome.counters.fp32_flops, 1 << 24, 0.01);
+    EXPECT_NEAR(outcome.counters.fp32_flops, 1 << 26, 0.01);
 }
 
 Test(lasting_memory, an_array_without_a_formula_that_steers_gets_a_warning) {

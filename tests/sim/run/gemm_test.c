@@ -8,14 +8,19 @@ TestSuite(gemm, .fini = remove_scratch);
 static const char *const GPUS[] = {"gtx480", "p100-pcie", "t4",     "a100-sxm4-80gb", "h100-sxm5",
                                    "b200",   "rtx5090",   "mi250x", "mi355x",         "rx7900xtx"};
 
-static KernelResult sampled(const GpuConfig *config, const char *kernel, const char *parameters) {
+static KernelResult sampled_within(double tolerance, const GpuConfig *config, const char *kernel,
+                                   const char *parameters) {
     g_auto(GStrv) words = g_strsplit(parameters, " ", -1);
     g_autoptr(Workload) workload = workload_open(kernel, (const char *const *)words, NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Prediction) prediction =
-        predict(test_context(), workload, config, &(PredictOptions){0}, &error);
+    g_autoptr(Prediction) prediction = predict(
+        test_context(), workload, config, &(PredictOptions){.replay.tolerance = tolerance}, &error);
     EXPECT_TEXT(error ? error->message : "no error", "no error");
     return prediction_kernel(prediction, 0)->result; /* for its numbers alone */
+}
+
+static KernelResult sampled(const GpuConfig *config, const char *kernel, const char *parameters) {
+    return sampled_within(2 * DEFAULT_TOLERANCE, config, kernel, parameters);
 }
 
 Test(gemm, each_engine_does_two_flops_for_each_product_and_moves_each_matrix_once) {
@@ -147,7 +152,7 @@ Test(gemm, two_stages_of_wgmma_expose_the_latency_that_four_hide) {
 Test(gemm, a_scale_model_agrees_with_the_whole_gpu) {
     GpuConfig config = gpu_named("h100-sxm5", "sm.count=64");
     const char *shape = "m=2048 n=2048 k=2048";
-    KernelResult model = sampled(&config, "gemm", shape);
+    KernelResult model = sampled_within(0.06, &config, "gemm", shape);
     Outcome exact = run_workload(&config, "gemm", shape);
     EXPECT_LESS(model.replayed_share, 0.2);
     EXPECT_LESS(0.01, model.sampling_error);

@@ -82,7 +82,7 @@ Test(port, private_l2s_do_not_change_the_rate_of_dispatch) {
 }
 
 Test(port, rough_causes_still_multiply_to_the_slowdown_of_two_full_runs) {
-    const char *gemm = "sgemm-naive -p n=768 --json";
+    const char *gemm = "sgemm-tiled -p n=2048 --json";
     const char *json = answer_to(text_of("port %s --from a100-sxm4-80gb --to a100-sxm4-80gb --set "
                                          "sm.clock_mhz=705 --set tlb.entries=32",
                                          gemm));

@@ -186,6 +186,8 @@ static void expect_sampling(const char *const *bodies, bool is_allowed) {
 Test(cuda_loops, retrying_a_cas_is_no_wait) {
     expect_sampling(LIST("int old; do old = *v; while (atomicCAS(c, old, old * 3 + i) != old);",
                          "for (int old = *v; i > old;) old = atomicCAS(c, old, i);",
+                         "for (int old = *v, seen; old < i; old = seen == old ? i : seen) "
+                         "seen = atomicCAS(c, old, i);",
                          "atomicCAS((unsigned short *)c + i, 0, 1);",
                          "for (int k = i; a[k] > 0; k++) for (int old = *v; k > old;) "
                          "old = atomicCAS(c, old, k);",

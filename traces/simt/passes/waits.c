@@ -36,13 +36,26 @@ static bool is_copy(const Flow *flow, const Loop *loop, Operand original, Operan
     return marked[copy];
 }
 
+/* Whether a select in the loop gives `chosen` either a copy of `original` or something else. */
+static bool is_selected(const Flow *flow, const Loop *loop, Operand original, Operand chosen) {
+    for (unsigned i = loop->first; i < loop->end; i++) {
+        const Step *step = program_step(flow->program, i);
+        if (step->code == CODE_SELECT && is_copy(flow, loop, step->results[0], chosen) &&
+            (is_copy(flow, loop, original, step->operands[1]) ||
+             is_copy(flow, loop, original, step->operands[2])))
+            return true;
+    }
+    return false;
+}
+
 /* A lock expects a value of its own choice. A retry expects what was last read. */
 static bool expects_last_read(const Flow *flow, const Loop *loop, const Step *cas) {
     Operand expected = cas->operands[EXPECTED];
     for (unsigned i = loop->first; i < loop->end; i++) {
         const Step *read = program_step(flow->program, i);
         if (step_is_memory(read) && read->result_count && read->array == cas->array &&
-            is_copy(flow, loop, read->results[0], expected))
+            (is_copy(flow, loop, read->results[0], expected) ||
+             is_selected(flow, loop, read->results[0], expected)))
             return !is_guarded(cas);
     }
     return false;

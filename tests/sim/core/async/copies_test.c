@@ -169,7 +169,7 @@ Test(pipeline, with_one_stage_a_copy_and_its_product_take_turns_and_with_four_th
 }
 
 Test(pipeline, a_sampled_run_agrees_with_the_exact_one) {
-    static const unsigned CASES[][3] = {{4, 3000, 3}, {1200, 12, 4}};
+    static const unsigned CASES[][3] = {{4, 12000, 3}, {4800, 12, 4}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         now_checking("%u blocks, %u trips, %u stages", CASES[i][0], CASES[i][1], CASES[i][2]);
         const char *body = pipeline(CASES[i][0], CASES[i][1], CASES[i][2]);

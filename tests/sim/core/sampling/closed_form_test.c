@@ -42,7 +42,7 @@ Test(grid_sampling, stores_that_nobody_waits_for_still_take_their_bytes_over_the
     EXPECT_NEAR(fill.counters.dram_write_bytes, 4 * GIB, 0.01);
 }
 
-Test(grid_sampling, a_miniature_of_many_sms_gets_the_bandwidth_of_the_whole) {
+Test(grid_sampling, a_scale_model_of_many_sms_gets_the_bandwidth_of_the_whole) {
     Outcome read = sampled("sm.count=128 l2.size_kib=4096 dram.channels=16 dram.bandwidth_gbs=256",
                            "let n = 1 << 30; grid n / 256; block 256; global f32 a[n]\n"
                            "keep(a[bid.x * 256 + tid.x])");
@@ -51,7 +51,7 @@ Test(grid_sampling, a_miniature_of_many_sms_gets_the_bandwidth_of_the_whole) {
 }
 
 /* A wave holds 16 MiB, four times the L2; that of 16 SMs would fit. */
-Test(grid_sampling, a_second_pass_misses_in_a_miniature_where_it_does_on_the_whole_gpu) {
+Test(grid_sampling, a_second_pass_misses_in_a_scale_model_where_it_does_on_the_whole_gpu) {
     Outcome twice = sampled(
         "sm.count=128 l1.caches_global=false l2.size_kib=4096 dram.channels=16",
         "grid 1 << 16; block 256; global f32 a[1 << 28]\n"
@@ -203,7 +203,7 @@ Test(loop_sampling, the_trip_in_which_a_thread_returns_is_not_left_out) {
     expect_reads(outcome, GIB / 4);
 }
 
-Test(loop_sampling, one_wave_of_equal_streams_runs_on_a_miniature_and_counts_in_full) {
+Test(loop_sampling, one_wave_of_equal_streams_runs_on_a_scale_model_and_counts_in_full) {
     Outcome read =
         sampled("sm.count=64 dram.channels=16 dram.bandwidth_gbs=128",
                 "let n = 1 << 28; grid 128; block 512; global f32 a[n]\n"

@@ -1,0 +1,136 @@
+/* Sets a replay up, and takes its events in order of time. */
+#include "model/support/scope.h"
+#include "sim/core/async/async.h"
+#include "sim/core/sampling/sampler.h"
+#include "sim/core/stages.h"
+#include "sim/core/watch.h"
+
+enum { EVENTS_BETWEEN_REPORTS = 1 << 14, PREFETCH_DISTANCE = 5 };
+
+Replay *replay_new(Device *device, KernelSource *source) {
+    const Gpu *gpu = &device->gpu;
+    Replay *replay = g_new0(Replay, 1);
+    device->counters = (Counters){0};
+    replay->device = device;
+    replay->gpu = gpu;
+    replay->counters = &device->counters;
+    replay->source = source;
+    replay->busy_unit = 1;
+    replay->next = source->methods->next;
+    replay->occupancy = occupancy_of(gpu, &source->needs);
+    replay->l1_line_bytes = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
+    replay->fill_ticks = ticks_in(1 / gpu->l1.fill_bytes_per_cycle);
+    replay->store_ticks = ticks_in(1 / gpu->l1.store_bytes_per_cycle);
+    replay->site_array = g_array_new(false, true, sizeof(SiteCounters));
+    replay_make_room_for_sites(replay);
+    replay->start = replay->end = device->now;
+    replay->sm_count = gpu->sm.count;
+    replay->sms = ARENA_NEW(&replay->arena, Sm, replay->sm_count);
+    for (unsigned i = 0; i < replay->sm_count; i++)
+        replay->sms[i] = (Sm){.replay = replay,
+                              .number = i,
+                              .partition = i % gpu->l2.partitions,
+                              .wake = NEVER,
+                              .free_blocks = replay->occupancy.blocks_per_sm};
+    replay->issue_ticks = divide_up(TICKS_PER_CYCLE, gpu->sm.issue_width);
+    replay->operand_ticks = ticks_in(1 / gpu->sm.register_reads);
+    plan_pipelines(gpu, replay->pipelines);
+    event_queue_init(&replay->events, &replay->arena, device->now);
+    dispatcher_init(replay);
+    group_caches_init(&replay->groups, &device->l2, replay->sm_count, &replay->arena);
+    replay->lookahead = MIN(replay->groups.reply_cycles, replay->dispatcher.turnaround);
+    if (source->cluster_blocks)
+        replay->lookahead = MIN(replay->lookahead, cluster_hop_cycles(gpu));
+    return replay;
+}
+
+void replay_free(Replay *replay) {
+    dispatcher_destroy(replay);
+    g_array_unref(replay->site_array);
+    arena_destroy(&replay->arena);
+    g_free(replay);
+}
+
+void replay_make_room_for_sites(Replay *replay) {
+    if (replay->source->site_count > replay->site_array->len) {
+        g_array_set_size(replay->site_array, replay->source->site_count);
+        replay->sites = &g_array_index(replay->site_array, SiteCounters, 0);
+    }
+}
+
+static void prefetch_request(const Replay *replay, unsigned distance,
+                             void (*prefetch)(const Cache *cache, uint64_t address)) {
+    const Event *coming = event_ahead(&replay->events, distance);
+    if (coming && event_kind(coming) == EVENT_REQUEST)
+        l2_prefetch(&replay->device->l2, event_sm(replay, coming)->partition, coming->subject,
+                    prefetch);
+}
+
+static void handle(Replay *replay, const Event *event) {
+    prefetch_request(replay, PREFETCH_DISTANCE, cache_prefetch);
+    prefetch_request(replay, 1, cache_prefetch_line);
+    Sm *sm = event_sm(replay, event);
+    switch (event_kind(event)) {
+    case EVENT_DISPATCH: dispatch_blocks(replay, event->time); break;
+    case EVENT_BLOCK_DONE:
+        if (replay->watch)
+            watch_block_ends(sm, sm->blocks[event->subject].stream->index);
+        dispatch_block_done(replay, &sm->blocks[event->subject], event->time);
+        break;
+    case EVENT_SM: sm_run(sm, event->time); break;
+    case EVENT_REQUEST: l1_request_arrives(sm, event); break;
+    case EVENT_REPLY: l1_reply_arrives(sm, event); break;
+    }
+    if (replay->sampler && event_kind(event) <= EVENT_SM)
+        sampler_between_events(replay->sampler);
+}
+
+static double progress_of(const Replay *replay) {
+    return replay->sampler
+               ? sampler_progress(replay->sampler)
+               : share_of(replay->dispatcher.latest_done, dim3_volume(replay->source->grid));
+}
+
+static bool run_events(Replay *replay, const ReplayOptions *options, GError **error) {
+    KernelSource *source = replay->source;
+    dispatch_blocks(replay, replay->events.now);
+    Event event;
+    for (uint64_t count = 1; !source->error && event_take(&replay->events, &event); count++) {
+        handle(replay, &event);
+        if (replay->is_stopped && !source->error)
+            return true;
+        if (count % EVENTS_BETWEEN_REPORTS != 0)
+            continue;
+        if (!check_not_cancelled(scope_current(), error))
+            return false;
+        if (event.time > NEVER / 2)
+            return fail(error, "%s runs for more than 2^%d cycles; make it smaller", source->name,
+                        CYCLE_BITS - 1);
+        if (options->on_progress)
+            options->on_progress(options->context, progress_of(replay));
+    }
+    if (source->error) {
+        g_propagate_error(error, g_steal_pointer(&source->error));
+        return false;
+    }
+    if (replay->dispatcher.resident > 0)
+        explain_deadlock(replay, error);
+    return replay->dispatcher.resident == 0;
+}
+
+bool replay_run(Replay *replay, const ReplayOptions *options, GError **error) {
+    Device *device = replay->device;
+    if (!run_events(replay, options, error))
+        return false;
+    device->now = l2_end_launch(&device->l2, MAX(replay->end, replay->events.now)) +
+                  whole_cycles(gpu_cycles_in_ns(&device->gpu, device->gpu.launch.kernel_us * 1e3));
+    return true;
+}
+
+bool replay_whole(Replay *replay, const ReplayOptions *options, KernelResult *result,
+                  GError **error) {
+    if (!replay_run(replay, options, error))
+        return false;
+    summarise(replay, replay->gpu, 1, MAX(replay->device->now - replay->start, 1), result);
+    return true;
+}
