@@ -29,14 +29,15 @@ LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lsupc++ -lm
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 MPI := sim/cli/sweep_mpi.c sim/study/sweep/ranks.c
-CLI := $(filter-out $(MPI),$(call sources,sim/cli))
+CLI := $(filter-out $(MPI),$(call sources,sim/cli sim/runtime/cc sim/runtime/driver))
 COMPANION := $(call sources,sim/timeline/companion)
 GENERATORS := $(call sources,validate/generators)
+RUNTIME := $(call sources,sim/runtime/library)
 EXAMPLE := sim/api/example/saxpy.c
-LIBRARY := $(filter-out $(CLI) $(MPI) $(COMPANION) $(GENERATORS) $(EXAMPLE),$(call sources,model traces sim validate))
+LIBRARY := $(filter-out $(CLI) $(MPI) $(COMPANION) $(GENERATORS) $(RUNTIME) $(EXAMPLE),$(call sources,model traces sim validate))
 TOOLS := $(call sources,tests/bench tests/tools tests/fuzz)
 TESTS := $(filter-out $(TOOLS),$(call sources,tests))
-SOURCES := $(CLI) $(MPI) $(COMPANION) $(GENERATORS) $(LIBRARY) $(EXAMPLE) $(TOOLS) $(TESTS)
+SOURCES := $(CLI) $(MPI) $(COMPANION) $(GENERATORS) $(RUNTIME) $(LIBRARY) $(EXAMPLE) $(TOOLS) $(TESTS)
 HEADERS := $(sort $(shell find model traces sim validate tests -name '*.h'))
 PROBES := $(wildcard validate/probes/*.cu validate/probes/*.cuh)
 DATA := $(sort $(wildcard arch_configs/*.cfg arch_configs/*/*.cfg traces/kernels/*.kernel \
@@ -186,7 +187,7 @@ ARCHIVE_READER := -l:libarchive.a -llzma -lzstd -lbz2 -lz
 STATIC_GSL := -l:libgsl.a -l:libgslcblas.a
 PROGRAM_LIBS = $(STATIC_GSL) $(filter-out -larchive -lgsl%,$(LIBS)) $(ARCHIVE_READER)
 
-$(BUILD)/warpsim: $(call objects,$(CLI)) $(LIBRARY_OBJECTS)
+$(BUILD)/warpsim: $(call objects,$(CLI)) $(BUILD)/runtime_archive.o $(LIBRARY_OBJECTS)
 	$(LINK) $(PROGRAM_LIBS)
 
 # GCC 12 crashes if it has to split this link into partitions.
@@ -204,7 +205,8 @@ $(BUILD)/$(SONAME):
 	install $(BUILD)/pic/$(SONAME) $@
 endif
 
-$(BUILD)/warpsim-mpi: $(call objects,$(MPI) $(filter-out sim/cli/main.c,$(CLI))) $(SIMULATOR)
+$(BUILD)/warpsim-mpi: $(call objects,$(MPI) $(filter-out sim/cli/main.c,$(CLI))) \
+    $(BUILD)/runtime_archive.o $(SIMULATOR)
 	$(LINK) $(PROGRAM_LIBS)
 
 $(BUILD)/warpsim-mpi $(call objects,$(MPI)): private override CC = $(MPICC)
@@ -246,6 +248,15 @@ $(BUILD)/embedded.o: $(DATA) $(sort $(dir $(DATA))) model/support/embed.sh | $(A
 	@mkdir -p $(@D)
 	@model/support/embed.sh $(DATA) > $(@:.o=.c)
 	@$(COMPILE) -MF /dev/null -c -o $@ $(@:.o=.c)
+
+# Users' programs link it, so it takes none of warpsim's own flags, such as a sanitizer.
+$(call objects,$(RUNTIME)): private override CFLAGS = -O2 -fPIC -ffunction-sections
+
+$(BUILD)/libwarpsim-runtime.a: $(call objects,$(RUNTIME))
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/runtime_archive.o: sim/runtime/cc/runtime_archive.S $(BUILD)/libwarpsim-runtime.a
+	@$(CC) -DARCHIVE='"$(lastword $^)"' -c -o $@ $<
 
 $(BUILD)/model_digest.o: $(MODEL) | $(AFTER_SETUP)
 	@mkdir -p $(@D)

@@ -5,8 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* An error's code. The last two are no fault of the input: another GPU may run it. */
-typedef enum { ERROR_BAD_INPUT, ERROR_CANNOT_LAUNCH, ERROR_OUT_OF_MEMORY } ErrorCode;
+typedef enum {
+    ERROR_BAD_INPUT,
+    ERROR_CANNOT_LAUNCH, /* these two are no fault of the input: another GPU may run it */
+    ERROR_OUT_OF_MEMORY,
+    ERROR_ILLEGAL_ADDRESS, /* these three stop a kernel on a real GPU too, or hang it */
+    ERROR_ASSERTION,
+    ERROR_KERNEL_FAULT
+} ErrorCode;
 
 /* Whether the error only says that a workload is too much for a GPU. */
 bool is_misfit(const GError *error);

@@ -88,6 +88,7 @@ typedef struct {
     unsigned value_slots, scoreboard_slots;
     unsigned early_registers; /* the most that loads hold because they were moved ahead */
     bool has_uneven_loops;
+    bool follows_pointers;    /* as KernelSource has it */
     bool polls_memory;        /* a loop waits for what another block writes */
     unsigned barrier_reach;   /* from this step on, no lane comes to a barrier any more */
     uint64_t independent_run; /* of blocks: such runs may go side by side */

@@ -69,9 +69,8 @@ static bool run(const ProgramValues *values, const Program *program, LaunchMemor
            run_grid(program, memory, values->gpu, jobs, has_lost_values, error);
 }
 
-static bool compute(KernelValues *methods, GHashTable *wanted, unsigned jobs, GError **error) {
-    const ProgramValues *values = (ProgramValues *)methods;
-    g_autoptr(Program) program = slice_for(values, wanted);
+static bool run_on_device(const ProgramValues *values, const Program *program, unsigned jobs,
+                          GError **error) {
     g_autoptr(LaunchMemory) memory =
         launch_memory_new(program, STORES_LAST, values->gpu->sm.warp_width);
     launch_memory_attach(memory, values->device);
@@ -87,6 +86,23 @@ static bool compute(KernelValues *methods, GHashTable *wanted, unsigned jobs, GE
         }
     }
     return true;
+}
+
+static bool compute(KernelValues *methods, GHashTable *wanted, unsigned jobs, GError **error) {
+    const ProgramValues *values = (ProgramValues *)methods;
+    g_autoptr(Program) program = slice_for(values, wanted);
+    return run_on_device(values, program, jobs, error);
+}
+
+static bool execute(KernelValues *methods, unsigned jobs, GError **error) {
+    ProgramValues *values = (ProgramValues *)methods;
+    if (!values->whole) {
+        g_autofree bool *is_wanted = g_new0(bool, values->unfinished->arrays->len + 1);
+        for (unsigned i = 0; i < values->unfinished->arrays->len; i++)
+            is_wanted[i] = program_array(values->unfinished, i)->space == SPACE_GLOBAL;
+        values->whole = program_values_slice(values, is_wanted, false);
+    }
+    return run_on_device(values, values->whole, jobs, error);
 }
 
 static void forget_own(ProgramValues *values) {
@@ -113,10 +129,11 @@ static const Allocation *compute_own(KernelValues *methods, unsigned array, unsi
 
 void program_values_init(ProgramValues *values, const Program *program, const Gpu *gpu) {
     *values = (ProgramValues){
-        {NULL, list_inputs, compute, compute_own}, program_copy(program), .gpu = gpu};
+        {NULL, list_inputs, compute, execute, compute_own}, program_copy(program), .gpu = gpu};
 }
 
 void program_values_destroy(ProgramValues *values) {
     forget_own(values);
+    g_clear_pointer(&values->whole, program_free);
     program_free(values->unfinished);
 }

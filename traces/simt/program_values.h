@@ -9,6 +9,7 @@ typedef struct {
     Program *unfinished;
     const Gpu *gpu;
     DeviceMemory *device;
+    Program *whole; /* for `execute`, made on first use */
     /* Behind the last compute_own: */
     Program *program;
     LaunchMemory *memory;

@@ -9,6 +9,8 @@ typedef enum {
     COMMAND_UPLOAD,
     COMMAND_DOWNLOAD,
     COMMAND_PEER_COPY,
+    COMMAND_DEVICE_COPY, /* within one GPU's memory */
+    COMMAND_MEMSET,
     COMMAND_COLLECTIVE,
     COMMAND_SEND,
     COMMAND_RECEIVE,
@@ -52,6 +54,7 @@ typedef struct {
     const struct KernelCall *call;
     unsigned first_alike;       /* the first command that is known to launch the same */
     const GPtrArray *variables; /* FilledVariable: those of the kernel's module, as they are now */
+    unsigned timed_as;          /* 1 + an earlier launch whose result it takes over; or 0 */
     bool starts_cold;           /* nothing of its data is cached, whatever ran before */
     /* Where the workload is abridged, how often it runs, in a program of one stream; otherwise 0.
      */
@@ -66,7 +69,7 @@ typedef struct {
     CollectiveKind collective;
     int peer;
     bool peer_is_relative; /* it counts from the GPU itself, round all of them */
-    const char *event;     /* interned */
+    const char *event;     /* interned. COMMAND_SYNC waits for one, or else for its stream. */
     double host_us;
 } Command;
 
@@ -75,7 +78,7 @@ static inline double command_runs(const Command *command) {
 }
 
 static inline bool command_is_copy(const Command *command) {
-    return command->kind >= COMMAND_UPLOAD && command->kind <= COMMAND_PEER_COPY;
+    return command->kind >= COMMAND_UPLOAD && command->kind <= COMMAND_MEMSET;
 }
 
 static inline bool command_communicates(const Command *command) {

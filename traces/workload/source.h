@@ -62,7 +62,7 @@ typedef struct {
     const ElementType *type; /* of its numbers, where the kernel declares one */
     Allocation *allocation;  /* where it outlives the launch, once that uses device memory */
     bool steers;             /* addresses or branches depend on its values */
-    bool is_written;
+    bool is_written, is_loaded;
 } ArrayExtent;
 
 enum { MAX_LOOPS = 64, MAX_LOOP_DEPTH = 4 };
@@ -130,6 +130,7 @@ struct KernelSource {
     unsigned register_count, site_count;
     const SkipMethods *skipping; /* null where every operation has to be run */
     KernelValues *values;        /* null in a recording */
+    bool follows_pointers;       /* that it finds in memory, or that lead to none of its arrays */
     bool shares_values;          /* a warp may steer by what another has stored before a barrier */
     bool copies_values;          /* or by what asynchronous work or another block has written */
     bool guesses_barriers;       /* it lacks some of their operands, so none may deadlock */

@@ -23,6 +23,7 @@ typedef struct {
 struct Workload {
     const char *name;
     unsigned gpus;
+    bool has_one_host; /* one thread drives all GPUs, rather than one each */
     GArray *commands;
     GPtrArray *buffers; /* Buffer, by ascending address */
     GArray *fills;      /* Fill */

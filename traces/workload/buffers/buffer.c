@@ -97,7 +97,9 @@ static void generate(const Contents *contents, uint64_t offset, size_t bytes, ui
 
 void buffer_read(const Buffer *buffer, uint64_t offset, size_t bytes, void *out) {
     const Contents *contents = buffer->contents;
-    if (!contents)
+    if (buffer->shared)
+        memcpy(out, buffer->shared + offset, bytes);
+    else if (!contents)
         memset(out, 0, bytes);
     else if (contents->kind == CONTENTS_STORED)
         memcpy(out, contents->data + offset, bytes);
@@ -112,7 +114,7 @@ static void read_generated(const void *contents, uint64_t offset, size_t bytes, 
 InitialContents buffer_contents(const Buffer *buffer) {
     const Contents *contents = buffer->contents;
     if (!contents || contents->kind == CONTENTS_STORED)
-        return (InitialContents){.bytes = contents ? contents->data : NULL};
+        return (InitialContents){.bytes = contents ? contents->data : buffer->shared};
     return (InitialContents){.read = read_generated, .context = contents};
 }
 

@@ -18,7 +18,9 @@ typedef struct {
     const ElementType *type;   /* null where it is only known as bytes */
     bool is_hosts;             /* the host's own array, whose type the user may not have chosen */
     bool is_given;             /* the user chose its contents; without that they are zero */
+    bool is_freed;             /* by its program, so it has no bytes left */
     struct Contents *contents; /* null for zeros */
+    uint8_t *shared; /* in place of that: a running program's memory, which stores reach */
 } Buffer;
 
 /* Copies any range that lies within the buffer. Quick for one aligned element. */

@@ -8,6 +8,7 @@ typedef struct {
 struct DeviceMemory {
     GHashTable *entries; /* a buffer or a variable -> its Entry */
     uint64_t last_version;
+    GString *printed;
 };
 
 static void entry_free(gpointer data) {
@@ -20,11 +21,17 @@ static void entry_free(gpointer data) {
 DeviceMemory *device_memory_new(void) {
     DeviceMemory *memory = g_new0(DeviceMemory, 1);
     memory->entries = g_hash_table_new_full(NULL, NULL, NULL, entry_free);
+    memory->printed = g_string_new(NULL);
     return memory;
+}
+
+GString *device_memory_printed(DeviceMemory *memory) {
+    return memory->printed;
 }
 
 void device_memory_free(DeviceMemory *memory) {
     g_hash_table_unref(memory->entries);
+    g_string_free(memory->printed, true);
     g_free(memory);
 }
 
@@ -62,9 +69,16 @@ static Entry *add_entry(DeviceMemory *memory, const void *key, uint64_t size,
 
 Allocation *device_memory_buffer(DeviceMemory *memory, const Buffer *buffer) {
     Entry *entry = g_hash_table_lookup(memory->entries, buffer);
-    if (!entry)
-        entry = add_entry(memory, buffer, buffer->bytes, buffer_contents(buffer));
+    if (entry)
+        return &entry->allocation;
+    entry = add_entry(memory, buffer, buffer->bytes, buffer_contents(buffer));
+    if (buffer->shared)
+        region_borrow(&entry->allocation.region, buffer->shared);
     return &entry->allocation;
+}
+
+void device_memory_release(DeviceMemory *memory, const Buffer *buffer) {
+    g_hash_table_remove(memory->entries, buffer);
 }
 
 Allocation *device_memory_variable(DeviceMemory *memory, const void *variable, uint64_t size,

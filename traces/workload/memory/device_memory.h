@@ -28,8 +28,14 @@ void device_memory_refill(DeviceMemory *memory, const void *variable);
 
 void device_memory_note_write(DeviceMemory *memory, Allocation *allocation);
 
+/* What kernels have printed under KernelValues.execute. The caller may empty it. */
+GString *device_memory_printed(DeviceMemory *memory);
+
 /* Both make the allocation on first use. The buffer outlives the memory. */
 Allocation *device_memory_buffer(DeviceMemory *memory, const Buffer *buffer);
+
+/* Forgets a buffer that is about to be freed. */
+void device_memory_release(DeviceMemory *memory, const Buffer *buffer);
 
 /* `variable` only tells it from others. `initial` is copied; without it there are zeros. */
 Allocation *device_memory_variable(DeviceMemory *memory, const void *variable, uint64_t size,

@@ -14,6 +14,11 @@ void region_init(Region *region, uint64_t size, InitialContents initial) {
     g_mutex_init(&region->lock);
 }
 
+void region_borrow(Region *region, uint8_t *bytes) {
+    region->data = bytes;
+    region->is_borrowed = true;
+}
+
 static uint64_t page_count(const Region *region) {
     return divide_up(region->size, REGION_PAGE_BYTES);
 }
@@ -24,6 +29,8 @@ static uint64_t mapped_bytes(const Region *region) {
 }
 
 void region_reset(Region *region) {
+    if (region->is_borrowed)
+        return;
     if (region->size < LEAST_MAPPED_BYTES)
         g_free(region->data);
     else if (region->data)

@@ -20,6 +20,7 @@ typedef struct {
     uint8_t *_Atomic data;         /* null until the first store */
     _Atomic uint64_t absent_pages; /* of `data`, which have yet to get their initial contents */
     atomic_bool *is_present;       /* for each page, unless none was ever absent */
+    bool is_borrowed;              /* `data` is someone else's */
     bool is_dense; /* most of it will be written, so large pages of the host pay off */
     GMutex lock;
 } Region;
@@ -27,6 +28,9 @@ typedef struct {
 enum { REGION_PAGE_BYTES = 4096 };
 
 void region_init(Region *region, uint64_t size, InitialContents initial);
+
+/* From now on it is these bytes, which it does not own, and stores go straight to them. */
+void region_borrow(Region *region, uint8_t *bytes);
 void region_destroy(Region *region);
 
 /* Forgets all stores. */
