@@ -7,7 +7,8 @@ static GQuark own_domain(void) {
 }
 
 bool is_misfit(const GError *error) {
-    return error->domain == own_domain() && error->code != ERROR_BAD_INPUT;
+    return error->domain == own_domain() &&
+           (error->code == ERROR_CANNOT_LAUNCH || error->code == ERROR_OUT_OF_MEMORY);
 }
 
 bool fail(GError **error, const char *format, ...) {
