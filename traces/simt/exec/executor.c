@@ -1,21 +1,7 @@
 /* The order in which a warp's lanes go through the steps: branches, barriers and loops. */
 #include "traces/simt/exec/access.h"
 
-#include <inttypes.h>
 #include <limits.h>
-
-bool executor_fail(const Warp *warp, const Step *step, uint64_t lane, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    Launch *launch = warp->launch;
-    const OtherSite *other = program_other_site(launch->program, step->instruction.site);
-    return fail_at(
-        &launch->source.error, other ? other->path : launch->program->path,
-        other ? other->line : step->instruction.site, "thread %" PRIu64 " of block %" PRIu64 " %s",
-        (uint64_t)warp->number * launch->pool.width + lane, warp->block->stream.index, cause);
-}
 
 static void park(Warp *warp, Path path) {
     if (!warp->parked)

@@ -1,6 +1,7 @@
 /* Runs a program one warp at a time, and turns its timed steps into warp operations. */
 #pragma once
 
+#include "model/support/error.h"
 #include "model/support/scope.h"
 #include "traces/simt/exec/lanes.h"
 #include "traces/simt/exec/launch_memory.h"
@@ -93,9 +94,13 @@ bool spend_patience(Launch *launch, uint64_t steps);
 /* Lets only these lanes do the current step now. The others come back to it. */
 void serve_lanes(Warp *warp, uint64_t lanes, WarpOp *op);
 
-/* Stops the launch with a message that names the line, block and thread. Returns false. */
-bool executor_fail(const Warp *warp, const Step *step, uint64_t lane, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
+/* Stops the launch with a message that names the line, thread, block and kernel. Returns false. */
+bool executor_fault(const Warp *warp, const Step *step, uint64_t lane, ErrorCode code,
+                    const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* The same where a real GPU would go on: the kernel needs something that is not simulated. */
+#define executor_fail(warp, step, lane, ...)                                                       \
+    executor_fault(warp, step, lane, ERROR_BAD_INPUT, __VA_ARGS__)
 
 static inline const Lanes *operand_of(const Warp *warp, const Step *step, unsigned index) {
     Operand operand = step->operands[index];
