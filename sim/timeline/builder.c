@@ -36,12 +36,13 @@ static Stream *stream_on(const GraphBuilder *builder, unsigned gpu) {
 
 static void synchronise(GraphBuilder *builder, unsigned gpu, uint64_t number) {
     GpuQueues *queues = &builder->queues[gpu];
-    queues->host = add_delay(builder, gpu, SPENT_ON_HOST, 0, queues->host);
+    unsigned *host = host_of(builder, gpu);
+    *host = add_delay(builder, gpu, SPENT_ON_HOST, 0, *host);
     for (unsigned i = queues->busy->len; i-- > 0;) {
         Stream *stream = queues->busy->pdata[i];
         if (number != EVERY_STREAM && number != stream->number)
             continue;
-        task_graph_await(builder->graph, queues->host, stream->last);
+        task_graph_await(builder->graph, *host, stream->last);
         stream->last = NO_TASK;
         stream->last_kernel_us = 0;
         g_ptr_array_remove_index_fast(queues->busy, i);
@@ -58,7 +59,7 @@ double gap_after_us(const Gpu *gpu, double solo_us, Submitter next) {
 
 static void submit(GraphBuilder *builder, unsigned gpu) {
     const Command *command = current_command(builder);
-    unsigned *host = &builder->queues[gpu].host;
+    unsigned *host = host_of(builder, gpu);
     bool is_free = command->kind == COMMAND_WAIT || command->kind == COMMAND_RECORD;
     if (command->submitter == BY_BLOCKING_HOST)
         synchronise(builder, gpu, EVERY_STREAM);
@@ -79,7 +80,7 @@ unsigned start_in_stream(GraphBuilder *builder, unsigned gpu) {
         command->kind == COMMAND_LAUNCH
             ? add_task(builder, gpu, SPENT_IN_KERNELS, (Task){.kind = TASK_TAKE_SLOT}, before)
             : add_delay(builder, gpu, SPENT_IN_GAPS, 0, before);
-    task_graph_await(builder->graph, ready, builder->queues[gpu].host);
+    task_graph_await(builder->graph, ready, *host_of(builder, gpu));
     return ready;
 }
 
@@ -114,32 +115,50 @@ static void add_launch(GraphBuilder *builder, unsigned gpu) {
     end_in_stream(builder, gpu, kernel, kernel);
 }
 
+unsigned task_of_event(const GraphBuilder *builder, unsigned gpu, const char *event) {
+    gpointer task = NULL;
+    return g_hash_table_lookup_extended(builder->queues[gpu].events, event, NULL, &task)
+               ? GPOINTER_TO_UINT(task)
+               : NO_TASK;
+}
+
+static bool await_event(GraphBuilder *builder, unsigned gpu, unsigned waiting) {
+    const char *event = current_command(builder)->event;
+    unsigned recorder = peer_of(builder, gpu), task = task_of_event(builder, recorder, event);
+    task_graph_await(builder->graph, waiting, task);
+    return task != NO_TASK ||
+           refuse_command(builder, builder->activity,
+                          "GPU %u has not recorded %s by now; put 'record %s' on an earlier line",
+                          recorder, event, event);
+}
+
 static bool add_on_event(GraphBuilder *builder, unsigned gpu) {
     const Command *command = current_command(builder);
     unsigned mark = start_in_stream(builder, gpu);
     continue_stream(builder, gpu, mark);
-    gpointer task = GUINT_TO_POINTER(mark);
-    if (command->kind == COMMAND_RECORD) {
-        g_hash_table_insert(builder->queues[gpu].events, (gpointer)command->event, task);
+    if (command->kind == COMMAND_WAIT)
+        return await_event(builder, gpu, mark);
+    g_hash_table_insert(builder->queues[gpu].events, (gpointer)command->event,
+                        GUINT_TO_POINTER(mark));
+    return true;
+}
+
+static bool add_sync(GraphBuilder *builder, unsigned gpu) {
+    if (!current_command(builder)->event) {
+        synchronise(builder, gpu, current_command(builder)->stream);
         return true;
     }
-    unsigned recorder = peer_of(builder, gpu);
-    if (!g_hash_table_lookup_extended(builder->queues[recorder].events, command->event, NULL,
-                                      &task))
-        return refuse_command(
-            builder, builder->activity,
-            "GPU %u has not recorded %s by now; put 'record %s' on an earlier line", recorder,
-            command->event, command->event);
-    task_graph_await(builder->graph, mark, GPOINTER_TO_UINT(task));
-    return true;
+    unsigned *host = host_of(builder, gpu);
+    *host = add_delay(builder, gpu, SPENT_ON_HOST, 0, *host);
+    return await_event(builder, gpu, *host);
 }
 
 static bool add_on_gpu(GraphBuilder *builder, unsigned gpu) {
     const Command *command = current_command(builder);
-    unsigned *host = &builder->queues[gpu].host;
+    unsigned *host = host_of(builder, gpu);
     switch (command->kind) {
     case COMMAND_LAUNCH: add_launch(builder, gpu); return true;
-    case COMMAND_SYNC: synchronise(builder, gpu, command->stream); return true;
+    case COMMAND_SYNC: return add_sync(builder, gpu);
     case COMMAND_HOST:
         *host = add_delay(builder, gpu, SPENT_ON_HOST, command->host_us, *host);
         add_stretch(builder, gpu, *host, *host);
@@ -201,10 +220,12 @@ static bool can_transfers_overlap_kernels(const GArray *activities) {
     return uses_dram && transfers && overlaps;
 }
 
-bool builder_build(GraphBuilder *builder) {
+bool builder_start(GraphBuilder *builder) {
     unsigned slots = builder->gpu->limits.concurrent_kernels;
     builder->graph = task_graph_new(builder->gpus, slots ? slots : MOST_TASKS);
-    builder->shares_dram = can_transfers_overlap_kernels(builder->activities);
+    /* Of a running program, it cannot be known what is to come. */
+    builder->shares_dram =
+        builder->has_one_host || can_transfers_overlap_kernels(builder->activities);
     builder->platform = platform_new(builder->gpu, builder->gpus);
     builder->queues = g_new(GpuQueues, builder->gpus);
     for (unsigned gpu = 0; gpu < builder->gpus; gpu++)
@@ -214,12 +235,19 @@ bool builder_build(GraphBuilder *builder) {
     builder->steps = g_array_new(false, false, sizeof(PathStep));
     builder->stretches = g_array_new(false, false, sizeof(Stretch));
     builder->messages = g_hash_table_new_full(NULL, NULL, NULL, free_unmatched);
-    if (!system_check_size(builder->gpu, builder->gpus, builder->error))
-        return false;
+    return system_check_size(builder->gpu, builder->gpus, builder->error);
+}
+
+bool builder_catch_up(GraphBuilder *builder) {
     for (; builder->activity < builder->activities->len; builder->activity++)
         if (!add_activity(builder))
             return false;
-    return check_messages_matched(builder) && check_for_deadlock(builder);
+    return true;
+}
+
+bool builder_build(GraphBuilder *builder) {
+    return builder_start(builder) && builder_catch_up(builder) && check_messages_matched(builder) &&
+           check_for_deadlock(builder);
 }
 
 void builder_clear(GraphBuilder *builder) {

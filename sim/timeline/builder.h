@@ -27,6 +27,7 @@ typedef struct {
     unsigned gpus;
     const GArray *activities;
     const char *path;
+    bool has_one_host;
     GError **error;
     bool shares_dram; /* between kernels and transfers */
     TaskGraph *graph;
@@ -39,10 +40,30 @@ typedef struct {
     unsigned activity; /* that is being added */
 } GraphBuilder;
 
+static inline GraphBuilder builder_for(const Gpu *gpu, Hosts hosts, const GArray *activities,
+                                       GError **error) {
+    return (GraphBuilder){gpu, hosts.gpus, activities, hosts.path, hosts.has_one_host,
+                          .error = error};
+}
+
 /* builder.c. After a failure it still has to be cleared. */
 bool builder_build(GraphBuilder *builder);
+
+/* The same in steps, for a list of activities that grows. */
+bool builder_start(GraphBuilder *builder);
+bool builder_catch_up(GraphBuilder *builder);
 void builder_clear(GraphBuilder *builder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GraphBuilder, builder_clear)
+
+/* timeline.c: reads the timeline from a span for each task. */
+Timeline *timeline_of_spans(const GraphBuilder *builder, GArray *activities, const Span *spans);
+
+static inline unsigned *host_of(const GraphBuilder *builder, unsigned gpu) {
+    return &builder->queues[builder->has_one_host ? 0 : gpu].host;
+}
+
+/* NO_TASK where the GPU has not recorded it. */
+unsigned task_of_event(const GraphBuilder *builder, unsigned gpu, const char *event);
 
 double gap_after_us(const Gpu *gpu, double solo_us, Submitter next);
 

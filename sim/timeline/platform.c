@@ -27,7 +27,7 @@ static unsigned number_of(Platform *platform, Link link) {
     gpointer key = GUINT_TO_POINTER((link.gpu * MAX_SYSTEM_GPUS + link.other) * 8 + link.kind);
     if (!g_hash_table_contains(platform->link_numbers, key)) {
         g_hash_table_insert(platform->link_numbers, key, GUINT_TO_POINTER(platform->links->len));
-        g_array_append_vals(platform->links, &(LinkUse){link, 0}, 1);
+        g_array_append_vals(platform->links, &(LinkUse){.link = link}, 1);
     }
     return GPOINTER_TO_UINT(g_hash_table_lookup(platform->link_numbers, key));
 }
@@ -51,9 +51,22 @@ bool platform_carry(Platform *platform, const Transfer *transfer) {
               platform_host(platform, transfer->to), &route);
     for (unsigned i = 0; i < route.length; i++) {
         unsigned number = number_of(platform, route.links[i]);
-        g_array_index(platform->links, LinkUse, number).bytes += transfer->bytes;
+        LinkUse *use = &g_array_index(platform->links, LinkUse, number);
+        use->bytes += transfer->bytes;
+        use->is_used = true;
     }
     return true;
+}
+
+void platform_connect_all(Platform *platform) {
+    for (int from = THE_HOST; from < (int)platform->gpus; from++) {
+        for (int to = THE_HOST; to < (int)platform->gpus; to++) {
+            Route route = from == to ? (Route){0} : route_between(platform->gpu, from, to);
+            if (route.length > 0)
+                add_route(platform, platform_host(platform, from), platform_host(platform, to),
+                          &route);
+        }
+    }
 }
 
 static void add_hosts(GString *xml, unsigned first, unsigned count) {

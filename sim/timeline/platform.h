@@ -6,6 +6,7 @@
 typedef struct {
     Link link;
     double bytes; /* at its full rate */
+    bool is_used;
 } LinkUse;
 
 typedef struct {
@@ -24,6 +25,9 @@ uint32_t platform_host(const Platform *platform, int end);
 
 /* Adds its route, and its bytes to each link. False where it needs no link. */
 bool platform_carry(Platform *platform, const Transfer *transfer);
+
+/* Adds every route, for a timeline whose transfers are not known yet. */
+void platform_connect_all(Platform *platform);
 
 /* The caller frees it. */
 char *platform_xml(const Platform *platform);

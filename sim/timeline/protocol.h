@@ -1,19 +1,28 @@
-/* What warpsim and its SimGrid companion exchange over pipes. They are built together, so the
- * records go as they lie in memory: a GraphHeader, the platform's XML, the Tasks and the Waits one
- * way, and a Span for each task the other. */
+/* What warpsim and its SimGrid companion exchange over a socket. They are built together, so the
+ * records go as they lie in memory. A GraphHeader and the platform's XML come first. The graph
+ * follows in batches, each a BatchHeader, its Tasks and its Waits. The companion answers each with
+ * a count, and that many EndedTask. */
 #pragma once
 
 #include <stdint.h>
 
-enum { PROTOCOL_VERSION = 3 };
+enum { PROTOCOL_VERSION = 4 };
 
 /* A GPU does this much work a second, so that a microsecond is far above SimGrid's precision. */
 #define GPU_SPEED 1e15
 
 typedef struct {
-    uint64_t version, platform_bytes, task_count, wait_count;
+    uint64_t version, platform_bytes;
     uint64_t gpus, kernel_slots; /* the second for each GPU */
 } GraphHeader;
+
+#define EVERY_TASK UINT32_MAX
+
+/* Tasks are numbered through all batches. Only those of this one can be given waits. */
+typedef struct {
+    uint32_t task_count, wait_count;
+    uint32_t awaited; /* time stops when this task has ended, until the next batch comes */
+} BatchHeader;
 
 typedef enum {
     TASK_DELAY,
@@ -43,3 +52,8 @@ typedef struct {
 typedef struct {
     double start_us, end_us;
 } Span;
+
+typedef struct {
+    uint64_t task;
+    Span span;
+} EndedTask;

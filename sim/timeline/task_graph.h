@@ -1,5 +1,4 @@
-/* A graph of tasks, and running it on SimGrid. SimGrid allows one engine per process and aborts on
- * errors, so it runs in a companion, warpsim-timeline. */
+/* A graph of tasks. engine.h runs it. */
 #pragma once
 
 #include "model/support/error.h"
@@ -28,11 +27,8 @@ void task_graph_await(TaskGraph *graph, unsigned task, unsigned awaited);
  * where there are none. The caller frees it. */
 GArray *task_graph_find_cycle(const TaskGraph *graph);
 
-/* A span for each task of a graph without a cycle. The caller frees them. */
-Span *task_graph_run(const TaskGraph *graph, const char *platform, const char *companion_path,
-                     GError **error);
-
-/* The same without SimGrid's start-up, where no two tasks share anything and none is a flow. */
+/* A span for each task, without SimGrid: no two may share anything, and none be a flow. The caller
+ * frees them. */
 Span *task_graph_add_up(const TaskGraph *graph);
 
 /* The tasks that the end of the last one waited for, backwards. The caller frees it. */

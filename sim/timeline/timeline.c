@@ -1,5 +1,6 @@
 /* Runs the tasks, and reads the timeline from their times. */
 #include "sim/timeline/builder.h"
+#include "sim/timeline/engine.h"
 
 #include <math.h>
 
@@ -98,41 +99,44 @@ static void measure_communication(Timeline *timeline) {
     }
 }
 
-bool timeline_check(const Gpu *gpu, unsigned gpus, const GArray *activities, const char *path,
-                    GError **error) {
-    g_auto(GraphBuilder) builder = {gpu, gpus, activities, path, .error = error};
+bool timeline_check(const Gpu *gpu, Hosts hosts, const GArray *activities, GError **error) {
+    g_auto(GraphBuilder) builder = builder_for(gpu, hosts, activities, error);
     return builder_build(&builder);
 }
 
-static Span *run_tasks(const GraphBuilder *builder, const char *companion_path) {
-    if (builder->activities->len == 1 && builder->platform.links->len == 0)
-        return task_graph_add_up(builder->graph);
-    g_autofree char *platform = platform_xml(&builder->platform);
-    return task_graph_run(builder->graph, platform, companion_path, builder->error);
+Timeline *timeline_of_spans(const GraphBuilder *builder, GArray *activities, const Span *spans) {
+    Timeline *timeline = timeline_of_total(builder->gpus, 0);
+    g_array_unref(timeline->activities);
+    timeline->activities = g_array_ref(activities);
+    for (unsigned i = 0; i < builder->platform.links->len; i++) {
+        const LinkUse *use = &g_array_index(builder->platform.links, LinkUse, i);
+        if (use->is_used)
+            g_array_append_vals(timeline->links, use, 1);
+    }
+    g_array_set_size(timeline->placements, builder->stretches->len);
+    place_activities(timeline, builder, spans);
+    trace_critical_path(timeline, builder, spans);
+    measure_communication(timeline);
+    return timeline;
 }
 
-Timeline *timeline_new(const char *companion_path, const Gpu *gpu, unsigned gpus,
-                       GArray *activities, const char *path, GError **error) {
-    g_auto(GraphBuilder) builder = {gpu, gpus, activities, path, .error = error};
+Timeline *timeline_new(const char *companion_path, const Gpu *gpu, Hosts hosts, GArray *activities,
+                       GError **error) {
+    g_auto(GraphBuilder) builder = builder_for(gpu, hosts, activities, error);
     if (!builder_build(&builder))
         return NULL;
     if (builder.stretches->len == 0) {
-        fail(error, "%s: nothing in it takes any time on this system", path);
+        fail(error, "%s: nothing in it takes any time on this system", hosts.path);
         return NULL;
     }
-    g_autofree Span *spans = run_tasks(&builder, companion_path);
-    if (!spans)
-        return NULL;
-    Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){gpus, .activities = g_array_ref(activities),
-                           .placements = g_array_new(false, false, sizeof(Placement)),
-                           .critical_path = g_array_new(false, false, sizeof(PathStep)),
-                           .links = g_array_ref(builder.platform.links)};
-    g_array_set_size(timeline->placements, builder.stretches->len);
-    place_activities(timeline, &builder, spans);
-    trace_critical_path(timeline, &builder, spans);
-    measure_communication(timeline);
-    return timeline;
+    if (activities->len == 1 && builder.platform.links->len == 0) {
+        g_autofree Span *spans = task_graph_add_up(builder.graph);
+        return timeline_of_spans(&builder, activities, spans);
+    }
+    g_autoptr(Engine) engine = engine_new(companion_path, builder.graph, &builder.platform, error);
+    return engine && engine_run_until(engine, EVERY_TASK, error)
+               ? timeline_of_spans(&builder, activities, engine_spans(engine))
+               : NULL;
 }
 
 double timeline_repeated_us(const Timeline *timeline, unsigned end, bool only_communication) {

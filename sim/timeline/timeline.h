@@ -1,5 +1,5 @@
-/* Places a program's commands in time, on one GPU or on many. Each GPU has a host thread, which
- * submits them in order. Those of one stream take turns, kernels of different streams share their
+/* Places a program's commands in time, on one GPU or on many. A host thread submits them in
+ * order. Those of one stream take turns, kernels of different streams share their
  * GPU, and transfers share links, and DRAM with the kernels. */
 #pragma once
 
@@ -48,9 +48,16 @@ typedef struct {
     double communication_us, exposed_us;
 } Timeline;
 
-/* Takes a reference to the array of Activity, and sets their times. `path` is for messages. */
-Timeline *timeline_new(const char *companion_path, const Gpu *gpu, unsigned gpus,
-                       GArray *activities, const char *path, GError **error);
+/* The host's side of a timeline. */
+typedef struct {
+    unsigned gpus;
+    const char *path;  /* for messages */
+    bool has_one_host; /* one thread drives all GPUs, rather than one each */
+} Hosts;
+
+/* Takes a reference to the array of Activity, and sets their times. */
+Timeline *timeline_new(const char *companion_path, const Gpu *gpu, Hosts hosts, GArray *activities,
+                       GError **error);
 
 /* One of which only the length is known. */
 Timeline *timeline_of_total(unsigned gpus, double time_us);
@@ -58,8 +65,7 @@ void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
 /* Finds the mistakes that need no kernel's time, such as a deadlock. */
-bool timeline_check(const Gpu *gpu, unsigned gpus, const GArray *activities, const char *path,
-                    GError **error);
+bool timeline_check(const Gpu *gpu, Hosts hosts, const GArray *activities, GError **error);
 
 static inline Activity *activity_at(const GArray *activities, unsigned index) {
     return &g_array_index(activities, Activity, index);

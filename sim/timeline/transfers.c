@@ -11,10 +11,15 @@ static double slowest_link_gbs(const Gpu *gpu, const Transfer *transfer) {
     return gbs;
 }
 
+/* The time for which reading or writing them keeps DRAM busy. */
+static double dram_time_us(const Gpu *gpu, double bytes) {
+    return bytes / (gpu->dram.bandwidth_gbs * gpu->dram.efficiency) / 1e3;
+}
+
 static unsigned add_flow(GraphBuilder *builder, unsigned gpu, Transfer transfer, unsigned awaited) {
     Platform *platform = &builder->platform;
     double dram_gbs = builder->gpu->dram.bandwidth_gbs * builder->gpu->dram.efficiency;
-    double dram_us = transfer.bytes / dram_gbs / 1e3;
+    double dram_us = dram_time_us(builder->gpu, transfer.bytes);
     Task task = {TASK_FLOW, platform_host(platform, transfer.from),
                  platform_host(platform, transfer.to), .amount = transfer.bytes};
     if (!platform_carry(platform, &transfer)) { /* the one memory is read, and written */
@@ -40,8 +45,22 @@ static bool check_peer(const GraphBuilder *builder, unsigned gpu, unsigned peer)
                           "GPU %u is its own partner here; leave it out with 'on'", gpu);
 }
 
+/* Runtimes do these with a small kernel of their own, which streams through DRAM. */
+static void add_within_device(GraphBuilder *builder, unsigned gpu) {
+    const Command *command = current_command(builder);
+    double traffic = (double)command->bytes * (command->kind == COMMAND_MEMSET ? 1 : 2);
+    unsigned launch = add_delay(builder, gpu, SPENT_COMMUNICATING, builder->gpu->launch.kernel_us,
+                                start_in_stream(builder, gpu));
+    Task task = {TASK_LOCAL_COPY, .amount = dram_time_us(builder->gpu, traffic), .share = 1};
+    end_in_stream(builder, gpu, launch, add_task(builder, gpu, SPENT_COMMUNICATING, task, launch));
+}
+
 bool add_copy(GraphBuilder *builder, unsigned gpu) {
     const Command *copy = current_command(builder);
+    if (copy->kind == COMMAND_DEVICE_COPY || copy->kind == COMMAND_MEMSET) {
+        add_within_device(builder, gpu);
+        return true;
+    }
     if (copy->paging != PAGES_PINNED && builder->gpu->managed.one_memory)
         return true;
     Transfer transfer = {THE_HOST, (int)gpu, (double)copy->bytes};

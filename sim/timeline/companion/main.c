@@ -1,4 +1,4 @@
-/* warpsim-timeline: runs one task graph on SimGrid. A GPU is a processor that kernels share, its
+/* warpsim-timeline: runs one task graph on SimGrid, as it grows. A GPU is a processor that kernels share, its
  * DRAM is one that kernels and flows share, and flows share links. Each task that is running has an
  * actor. */
 #include "sim/timeline/protocol.h"
@@ -17,15 +17,20 @@
 typedef struct {
     uint32_t gpus;
     sg_sem_t *kernel_slots; /* of each GPU */
+    GPtrArray *jobs;        /* Job */
+    GArray *ended;          /* EndedTask, of which warpsim has not been told */
+    uint32_t awaited, unfinished;
+    sg_sem_t pause; /* released when the awaited task ends */
 } Machine;
 
 typedef struct Job {
-    const Machine *machine;
+    Machine *machine;
+    uint32_t number;
     Task task;
     GSList *followers;
     unsigned awaited;
     Span span;
-    bool has_run;
+    bool has_run, is_late;
 } Job;
 
 static sg_host_t host_numbered(uint32_t number) {
@@ -71,13 +76,29 @@ static void run_task(const Machine *machine, const Task *task) {
 
 static void start_actor(Job *job);
 
+/* A delay that comes in a later batch than what it follows has been running since that ended. */
+static void run_job(Job *job) {
+    double now_us = simgrid_get_clock() * 1e6;
+    Task task = job->task;
+    if (job->is_late && task.kind == TASK_DELAY)
+        task.amount -= now_us - job->span.start_us;
+    else
+        job->span.start_us = now_us;
+    run_task(job->machine, &task);
+    job->span.end_us =
+        task.amount < 0 ? job->span.start_us + job->task.amount : simgrid_get_clock() * 1e6;
+    job->has_run = true;
+    Machine *machine = job->machine;
+    g_array_append_vals(machine->ended, &(EndedTask){job->number, job->span}, 1);
+    machine->unfinished--;
+    if (machine->awaited == EVERY_TASK ? !machine->unfinished : machine->awaited == job->number)
+        sg_sem_release(machine->pause);
+}
+
 /* It goes on with one of the jobs that its own sets free. */
 static void run_jobs(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     for (Job *job = sg_actor_self_get_data(), *next; job; job = next) {
-        job->span.start_us = simgrid_get_clock() * 1e6;
-        run_task(job->machine, &job->task);
-        job->span.end_us = simgrid_get_clock() * 1e6;
-        job->has_run = true;
+        run_job(job);
         next = NULL;
         for (GSList *each = job->followers; each; each = each->next) {
             Job *follower = each->data;
@@ -121,34 +142,70 @@ static bool start_engine(size_t platform_bytes) {
     return close(file) == 0;
 }
 
-static bool read_jobs(const GraphHeader *header, Job *jobs) {
-    for (size_t i = 0; i < header->task_count; i++)
-        if (fread(&jobs[i].task, sizeof(Task), 1, stdin) != 1)
+static bool read_jobs(Machine *machine, const BatchHeader *batch) {
+    for (uint32_t i = 0; i < batch->task_count; i++) {
+        Job *job = g_new0(Job, 1);
+        job->machine = machine;
+        job->number = machine->jobs->len;
+        g_ptr_array_add(machine->jobs, job);
+        if (fread(&job->task, sizeof(Task), 1, stdin) != 1)
             return false;
-    for (size_t i = 0; i < header->wait_count; i++) {
+    }
+    for (uint32_t i = 0; i < batch->wait_count; i++) {
         Wait wait;
         if (fread(&wait, sizeof wait, 1, stdin) != 1)
             return false;
-        jobs[wait.task].awaited++;
-        jobs[wait.awaited].followers =
-            g_slist_prepend(jobs[wait.awaited].followers, &jobs[wait.task]);
+        Job *job = machine->jobs->pdata[wait.task], *awaited = machine->jobs->pdata[wait.awaited];
+        if (awaited->has_run) {
+            job->span.start_us = MAX(job->span.start_us, awaited->span.end_us);
+        } else {
+            job->awaited++;
+            awaited->followers = g_slist_prepend(awaited->followers, job);
+        }
     }
     return true;
 }
 
-static void run_graph(const GraphHeader *header, Job *jobs) {
-    Machine machine = {(uint32_t)header->gpus, g_new(sg_sem_t, header->gpus)};
-    for (uint32_t gpu = 0; gpu < machine.gpus; gpu++)
-        machine.kernel_slots[gpu] = sg_sem_init((int)header->kernel_slots);
-    for (size_t i = 0; i < header->task_count; i++) {
-        jobs[i].machine = &machine;
-        if (jobs[i].awaited == 0)
-            start_actor(&jobs[i]);
+static void run_batch(Machine *machine, const BatchHeader *batch) {
+    static const double INSTANT_S = 1e-12;
+    machine->unfinished += batch->task_count;
+    machine->awaited = batch->awaited;
+    bool must_wait = batch->awaited == EVERY_TASK
+                         ? machine->unfinished > 0
+                         : !((const Job *)machine->jobs->pdata[batch->awaited])->has_run;
+    g_autoptr(GPtrArray) ready = g_ptr_array_new();
+    for (uint32_t i = machine->jobs->len - batch->task_count; i < machine->jobs->len; i++) {
+        Job *job = machine->jobs->pdata[i];
+        job->is_late = job->awaited == 0;
+        if (job->is_late)
+            g_ptr_array_add(ready, job);
     }
-    simgrid_run();
-    for (uint32_t gpu = 0; gpu < machine.gpus; gpu++)
-        sg_sem_destroy(machine.kernel_slots[gpu]);
-    g_free(machine.kernel_slots);
+    for (unsigned i = 0; i < ready->len; i++)
+        start_actor(ready->pdata[i]);
+    if (must_wait)
+        sg_sem_acquire(machine->pause);
+    sg_actor_sleep_for(INSTANT_S); /* for the others that end at this very time */
+}
+
+static bool report(GArray *ended) {
+    uint64_t count = ended->len;
+    bool is_written = fwrite(&count, sizeof count, 1, stdout) == 1 &&
+                      fwrite(ended->data, sizeof(EndedTask), count, stdout) == count;
+    g_array_set_size(ended, 0);
+    return is_written && fflush(stdout) == 0;
+}
+
+/* Simulated time stands still while this actor waits for input. */
+static void serve(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
+    Machine *machine = sg_actor_self_get_data();
+    for (BatchHeader batch; fread(&batch, sizeof batch, 1, stdin) == 1;) {
+        if (!read_jobs(machine, &batch))
+            break;
+        run_batch(machine, &batch);
+        if (!report(machine->ended))
+            break;
+    }
+    _exit(0); /* warpsim has hung up, and wants nothing of the tasks that are left */
 }
 
 int main(void) {
@@ -158,12 +215,16 @@ int main(void) {
         g_printerr("warpsim-timeline is started by the warpsim that it was built with.\n");
         return 2;
     }
-    g_autofree Job *jobs = g_new0(Job, header.task_count);
-    if (!start_engine(header.platform_bytes) || !read_jobs(&header, jobs))
+    if (!start_engine(header.platform_bytes))
         return 2;
-    run_graph(&header, jobs);
-    for (size_t i = 0; i < header.task_count; i++) /* SimGrid itself only logs a deadlock */
-        if (!jobs[i].has_run || fwrite(&jobs[i].span, sizeof(Span), 1, stdout) != 1)
-            return 1;
-    return fflush(stdout) == 0 ? 0 : 1;
+    Machine machine = {(uint32_t)header.gpus, g_new(sg_sem_t, header.gpus), g_ptr_array_new(),
+                       g_array_sized_new(false, false, sizeof(EndedTask), 1),
+                       .pause = sg_sem_init(0)};
+    for (uint32_t gpu = 0; gpu < machine.gpus; gpu++)
+        machine.kernel_slots[gpu] = sg_sem_init((int)header.kernel_slots);
+    sg_actor_t server = sg_actor_init("server", host_numbered(0));
+    sg_actor_set_data(server, &machine);
+    sg_actor_start_(server, serve, 0, NULL);
+    simgrid_run();
+    _exit(1); /* SimGrid only logs a deadlock */
 }
