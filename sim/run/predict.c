@@ -1,6 +1,5 @@
 #include "sim/run/predict.h"
 
-#include "sim/core/peaks.h"
 #include "sim/run/launch_list.h"
 #include "sim/run/measured/projection.h"
 
@@ -30,58 +29,12 @@ typedef struct {
     uint64_t previous_state;         /* of the buffers that steered the previous launch */
 } Run;
 
-static TimedKernel copy_kernel(TimedKernel kernel) {
-    kernel.result = kernel_result_copy(&kernel.result);
-    if (kernel.choices)
-        g_array_ref(kernel.choices);
-    return kernel;
-}
-
-static void clear_kernel(gpointer data) {
-    TimedKernel *kernel = data;
-    kernel_result_clear(&kernel->result);
-    g_clear_pointer(&kernel->choices, g_array_unref);
-}
-
 static void outcome_free(Outcome *outcome) {
-    clear_kernel(&outcome->kernel);
+    timed_kernel_clear(&outcome->kernel);
     warnings_destroy(&outcome->warnings);
     g_free(outcome);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
-
-Prediction *prediction_new(void) {
-    Prediction *prediction = g_new0(Prediction, 1);
-    prediction->kernels = g_array_new(false, false, sizeof(TimedKernel));
-    g_array_set_clear_func(prediction->kernels, clear_kernel);
-    prediction->warnings = warnings_new();
-    return prediction;
-}
-
-void prediction_free(Prediction *prediction) {
-    g_array_unref(prediction->kernels);
-    g_clear_pointer(&prediction->timeline, timeline_free);
-    warnings_destroy(&prediction->warnings);
-    g_free(prediction);
-}
-
-double prediction_library_factor(const Prediction *prediction) {
-    double simulated_us = 0;
-    for (unsigned i = 0; i < prediction->kernels->len; i++) {
-        const TimedKernel *kernel = prediction_kernel(prediction, i);
-        simulated_us += kernel->runs * kernel->result.time_us / kernel->library.value;
-    }
-    return simulated_us > 0 ? prediction->kernel_time_us / simulated_us : 1;
-}
-
-double prediction_sampling_error(const Prediction *prediction) {
-    double error_us = 0;
-    for (unsigned i = 0; i < prediction->kernels->len; i++) {
-        const TimedKernel *kernel = prediction_kernel(prediction, i);
-        error_us += kernel->runs * kernel->result.sampling_error * kernel->result.time_us;
-    }
-    return error_us > 0 ? error_us / prediction->kernel_time_us : 0;
-}
 
 static void report_progress(void *context, double share_of_launch) {
     const Run *run = context;
@@ -89,28 +42,6 @@ static void report_progress(void *context, double share_of_launch) {
     if (caller->on_progress)
         caller->on_progress(caller->context,
                             (run->commands_done + share_of_launch) / run->commands_in_all);
-}
-
-static void warn_of_other_target(const Run *run, const KernelSource *source, Warnings *warnings) {
-    g_autofree char *recorded = g_strdup_printf("sm_%u", source->recorded_sm);
-    if (source->recorded_sm && strcmp(recorded, run->config->target) != 0)
-        add_warning(
-            warnings, 0,
-            "the trace was recorded for %s, and its instructions were mapped to the units of "
-            "%s as they are",
-            recorded, run->config->name);
-}
-
-static void stand_for_operator(TimedKernel *kernel, const GpuConfig *config) {
-    kernel->library = library_factor(config, kernel->result.operator_name);
-    if (!kernel->library.generation)
-        return;
-    /* No library is faster than the hardware's peaks. */
-    const KernelResult *result = &kernel->result;
-    double least_us = least_time_us(&config->gpu, &result->counters, result->matrix_peak_flops);
-    kernel->library.value = fmax(kernel->library.value, least_us / result->time_us);
-    kernel->result.time_us *= kernel->library.value;
-    kernel->result.cycles = whole_cycles((double)kernel->result.cycles * kernel->library.value);
 }
 
 static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **error) {
@@ -123,17 +54,10 @@ static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **e
     replay_loosen_for_part(&options, run->launches[index].share);
     g_autoptr(Outcome) outcome = g_new0(Outcome, 1);
     outcome->warnings = warnings_new();
-    if (command->starts_cold)
-        simulation_empty_caches(run->simulation);
-    if (!source ||
-        !replay_launch(run->simulation->device, source, &options, &outcome->kernel.result, error))
+    if (!source || !time_kernel(run->simulation, &(LaunchOnGpu){run->workload, command, run->config},
+                                source, &options, &outcome->kernel, error))
         return NULL;
-    outcome->kernel.choices = source->choices ? g_array_ref(source->choices) : NULL;
-    outcome->kernel.kernel = command->call->kernel;
-    outcome->kernel.compiled = workload_compiled(run->workload, command, run->config);
-    stand_for_operator(&outcome->kernel, run->config);
-    warn_of_other_target(run, source, &outcome->warnings);
-    source->methods->add_warnings(source, &outcome->warnings);
+    source_add_warnings(source, run->config, &outcome->warnings);
     run->replayed_last = index;
     return g_steal_pointer(&outcome);
 }
@@ -159,9 +83,26 @@ static Outcome *replay_in_turn(Run *run, unsigned index, GError **error) {
                           is_last || next_starts_cold(run->workload, index), error);
 }
 
+static void add_launch(const Run *run, unsigned index, const TimedKernel *timed, bool is_repeat,
+                       Prediction *prediction) {
+    TimedKernel kernel = timed_kernel_copy(timed);
+    kernel.is_repeat = is_repeat;
+    kernel.runs = command_runs(workload_command(run->workload, index));
+    if (run->workload->commands->len > 1)
+        kernel.result.stream = run->launches[index].stream;
+    prediction_add_kernel(prediction, kernel);
+}
+
 static bool run_launch(Run *run, unsigned index, Prediction *prediction, GError **error) {
     const LaunchInfo *launch = &run->launches[index];
     const Command *command = workload_command(run->workload, index);
+    if (command->timed_as && !run->options->replay.exact) {
+        add_launch(run, index, prediction_kernel(prediction, command->timed_as - 1), true,
+                   prediction);
+        run->previous = launch->identity;
+        run->replayed_last = NO_LAUNCH;
+        return true;
+    }
     if (command->starts_cold)
         run->previous = run->replayed_last = NO_LAUNCH;
     gpointer pair = GSIZE_TO_POINTER((uint64_t)run->previous << 32U | launch->identity);
@@ -176,14 +117,7 @@ static bool run_launch(Run *run, unsigned index, Prediction *prediction, GError 
         return false;
     if (fresh)
         fresh->memory_state = memory_state;
-    TimedKernel kernel = copy_kernel(outcome->kernel);
-    kernel.is_repeat = known != NULL;
-    kernel.runs = command_runs(command);
-    if (run->workload->commands->len > 1)
-        kernel.result.stream = launch->stream;
-    g_array_append_val(prediction->kernels, kernel);
-    prediction->kernel_time_us += kernel.runs * kernel.result.time_us;
-    counters_add(&prediction->totals, &kernel.result.counters, kernel.runs);
+    add_launch(run, index, &outcome->kernel, known != NULL, prediction);
     warnings_merge(&prediction->warnings, &outcome->warnings);
     if (fresh && (run->has_run[launch->identity] || command->starts_cold) &&
         !run->options->replay.exact)
@@ -204,8 +138,6 @@ static Prediction *run_launches(Run *run, GError **error) {
         const Command *command = workload_command(run->workload, i);
         if (command->kind == COMMAND_LAUNCH && !run_launch(run, i, prediction, error))
             return NULL;
-        prediction->copies += command_is_copy(command);
-        prediction->copied_bytes += command_is_copy(command) ? command->bytes : 0;
     }
     return g_steal_pointer(&prediction);
 }
@@ -220,34 +152,27 @@ static GArray *activities_of(const Workload *workload) {
     return activities;
 }
 
+static Hosts hosts_of(const Workload *workload) {
+    return (Hosts){workload->gpus, workload->name, workload->has_one_host};
+}
+
 static bool place_on_timeline(const SimContext *sim, const Run *run, GArray *activities,
                               Prediction *prediction, GError **error) {
-    const Workload *workload = run->workload;
     for (unsigned i = 0; i < activities->len; i++) {
         Activity *activity = activity_at(activities, i);
         if (activity->command.kind != COMMAND_LAUNCH)
             continue;
         const KernelResult *result = &prediction_kernel(prediction, activity->launch)->result;
         activity->command.stream = result->stream;
-        activity->solo_us = result->time_us;
-        activity->gpu_share = result->gpu_share;
-        activity->dram_share = result->load[RESOURCE_DRAM];
+        activity_take_result(activity, result);
     }
-    prediction->timeline = timeline_new(sim->companion_path, &run->config->gpu, workload->gpus,
-                                        activities, workload->name, error);
-    if (!prediction->timeline)
+    Timeline *timeline = timeline_new(sim->companion_path, &run->config->gpu,
+                                      hosts_of(run->workload), activities, error);
+    if (!timeline)
         return false;
-    prediction->time_us = workload_is_abridged(workload)
-                              ? timeline_repeated_us(prediction->timeline, activities->len, false)
-                              : prediction->timeline->time_us;
-    for (unsigned i = 0; i < activities->len; i++) {
-        const Activity *activity = activity_at(activities, i);
-        if (activity->command.kind != COMMAND_LAUNCH)
-            continue;
-        TimedKernel *kernel = &g_array_index(prediction->kernels, TimedKernel, activity->launch);
-        kernel->start_us = activity->start_us;
-        kernel->end_us = activity->end_us;
-    }
+    prediction_take_timeline(prediction, timeline);
+    if (workload_is_abridged(run->workload))
+        prediction->time_us = timeline_repeated_us(timeline, activities->len, false);
     return true;
 }
 
@@ -290,7 +215,7 @@ Prediction *simulation_predict(Simulation *simulation, const Workload *workload,
         return predict_from_measured(simulation->sim, workload, config, options);
     g_autoptr(GArray) activities = activities_of(workload);
     if (!workload_check_fit(workload, &config->gpu, error) ||
-        !timeline_check(&config->gpu, workload->gpus, activities, workload->name, error))
+        !timeline_check(&config->gpu, hosts_of(workload), activities, error))
         return NULL;
     Run run = {options->earlier, config, options, .simulation = simulation};
     if (options->earlier && !rehearse(options->earlier, &run)) {

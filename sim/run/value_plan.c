@@ -131,7 +131,8 @@ static bool plan_launch(ValuePlan *plan, unsigned command, GHashTable *wanted, G
 }
 
 static bool is_executable_launch(const ValuePlan *plan, unsigned index) {
-    return command_has_trait(workload_command(plan->workload, index), KERNEL_COMPUTES_VALUES);
+    const Command *command = workload_command(plan->workload, index);
+    return command_has_trait(command, KERNEL_COMPUTES_VALUES) && !command->call->buffers;
 }
 
 static void add_all(GHashTable *set, const GPtrArray *allocations) {

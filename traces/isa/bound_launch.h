@@ -19,7 +19,7 @@ typedef struct {
     GBytes *parameters;  /* each at its offset */
     GPtrArray *buffers;  /* Buffer, by ascending address */
     GHashTable *symbols; /* a variable's name in the code -> its SymbolFill; or null */
-    GHashTable *homes;   /* or -> the Buffer that holds it; or null */
+    GHashTable *homes;   /* or -> the Buffer that holds it, in a running program; else null */
     unsigned registers;  /* that the user states, or 0 */
     bool ignores_spills; /* they are to take no time */
 } BoundLaunch;

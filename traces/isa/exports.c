@@ -5,10 +5,15 @@ static void free_kernel(void *kernel) {
     g_free(kernel);
 }
 
+static void free_variable(void *variable) {
+    g_array_unref(((ExportedVariable *)variable)->pointers);
+    g_free(variable);
+}
+
 Exports *exports_new(const char *path) {
     Exports *exports = g_new(Exports, 1);
     *exports = (Exports){path, g_ptr_array_new_with_free_func(free_kernel),
-                         g_ptr_array_new_with_free_func(g_free)};
+                         g_ptr_array_new_with_free_func(free_variable)};
     return exports;
 }
 
@@ -28,6 +33,16 @@ ExportedKernel *exports_add_kernel(Exports *exports, const char *name) {
     return kernel;
 }
 
-void exports_add_variable(Exports *exports, ExportedVariable variable) {
-    g_ptr_array_add(exports->variables, g_memdup2(&variable, sizeof variable));
+ExportedVariable *exports_add_variable(Exports *exports, ExportedVariable variable) {
+    variable.pointers = g_array_new(false, false, sizeof(ExportedPointer));
+    ExportedVariable *copy = g_memdup2(&variable, sizeof variable);
+    g_ptr_array_add(exports->variables, copy);
+    return copy;
+}
+
+const ExportedVariable *exported_variable(const Exports *exports, const char *name) {
+    for (unsigned i = 0; i < exports->variables->len; i++)
+        if (g_str_equal(((const ExportedVariable *)exports->variables->pdata[i])->name, name))
+            return exports->variables->pdata[i];
+    return NULL;
 }

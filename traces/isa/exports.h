@@ -24,12 +24,20 @@ typedef struct {
     uint64_t most_threads, cluster_blocks;
 } ExportedKernel;
 
+/* A pointer among a variable's initial contents. */
+typedef struct {
+    uint64_t offset;
+    const char *variable; /* mangled: whose address is added; null for a function's */
+    uint64_t value;
+} ExportedPointer;
+
 /* A __device__ or __constant__ variable. */
 typedef struct {
     const char *name; /* mangled */
     uint64_t bytes;
     bool is_constant;
     GBytes *initial; /* of `bytes`; may be null */
+    GArray *pointers; /* ExportedPointer */
 } ExportedVariable;
 
 typedef struct {
@@ -44,4 +52,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exports, exports_free)
 
 /* Returns the new kernel, which has no parameters yet. */
 ExportedKernel *exports_add_kernel(Exports *exports, const char *name);
-void exports_add_variable(Exports *exports, ExportedVariable variable);
+
+/* Likewise, without pointers. */
+ExportedVariable *exports_add_variable(Exports *exports, ExportedVariable variable);
+
+/* By its mangled name; or null. */
+const ExportedVariable *exported_variable(const Exports *exports, const char *name);

@@ -96,6 +96,9 @@ static Suggestion nearest_name(const GPtrArray *kernels, const char *wanted) {
     "arguments, as in --kernel 'gemm<64, float>'"
 
 const ExportedKernel *pick_kernel(const Exports *exports, const char *wanted, GError **error) {
+    for (unsigned i = 0; wanted && i < exports->kernels->len; i++) /* spares the demangling */
+        if (g_str_equal(((const ExportedKernel *)exports->kernels->pdata[i])->name, wanted))
+            return exports->kernels->pdata[i];
     g_autoptr(GPtrArray) fits = best_fits(exports, wanted);
     if (fits->len == 1)
         return fits->pdata[0];

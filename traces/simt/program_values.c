@@ -70,13 +70,14 @@ static bool run(const ProgramValues *values, const Program *program, LaunchMemor
 }
 
 static bool run_on_device(const ProgramValues *values, const Program *program, unsigned jobs,
-                          GError **error) {
+                          uint64_t *steps, GError **error) {
     g_autoptr(LaunchMemory) memory =
         launch_memory_new(program, STORES_LAST, values->gpu->sm.warp_width);
     launch_memory_attach(memory, values->device);
     bool has_lost_values = false;
     if (!run(values, program, memory, jobs, &has_lost_values, error))
         return false;
+    *steps = memory->steps;
     for (unsigned i = 0; i < program->arrays->len; i++) {
         const Array *array = program_array(program, i);
         Allocation *allocation = memory->homes[i].allocation;
@@ -91,10 +92,10 @@ static bool run_on_device(const ProgramValues *values, const Program *program, u
 static bool compute(KernelValues *methods, GHashTable *wanted, unsigned jobs, GError **error) {
     const ProgramValues *values = (ProgramValues *)methods;
     g_autoptr(Program) program = slice_for(values, wanted);
-    return run_on_device(values, program, jobs, error);
+    return run_on_device(values, program, jobs, &(uint64_t){0}, error);
 }
 
-static bool execute(KernelValues *methods, unsigned jobs, GError **error) {
+static bool execute(KernelValues *methods, unsigned jobs, uint64_t *steps, GError **error) {
     ProgramValues *values = (ProgramValues *)methods;
     if (!values->whole) {
         g_autofree bool *is_wanted = g_new0(bool, values->unfinished->arrays->len + 1);
@@ -102,7 +103,7 @@ static bool execute(KernelValues *methods, unsigned jobs, GError **error) {
             is_wanted[i] = program_array(values->unfinished, i)->space == SPACE_GLOBAL;
         values->whole = program_values_slice(values, is_wanted, false);
     }
-    return run_on_device(values, values->whole, jobs, error);
+    return run_on_device(values, values->whole, jobs, steps, error);
 }
 
 static void forget_own(ProgramValues *values) {

@@ -126,9 +126,18 @@ static void list_arrays(TimedLaunch *timed) {
                                           array->base,
                                           array_bytes(array),
                                           .type = array->type,
+                                          .buffer = array->buffer,
                                           .steers = array->is_read,
                                           .is_written = array->is_written};
     }
+    FOR_EACH_STEP (step, timed->values.unfinished) {
+        if (step_is_memory(step) && step->code != CODE_STORE)
+            timed->extents[step->array].is_loaded = true;
+        FOR_EACH_ARRAY_IN (array, program, step->from.arrays)
+            timed->extents[array->family].is_loaded = true;
+    }
+    for (unsigned i = 0; i < program->arrays->len; i++)
+        timed->extents[i].is_loaded = timed->extents[program_array(program, i)->family].is_loaded;
     timed->launch.source.arrays = timed->extents;
     timed->launch.source.array_count = program->arrays->len;
 }
@@ -151,11 +160,13 @@ static void describe(KernelSource *source, Program *program, const Gpu *gpu) {
     source->needs.max_resident = program->max_resident;
     source->is_machine_code = program->is_machine_code;
     source->needs.spans_paired_sms = program->spans_paired_sms;
+    source->follows_pointers = program->follows_pointers;
     source->is_sustained = program->is_sustained;
     source->useful_flops = program->useful_flops;
     source->capabilities = program->capabilities;
     source->capability_sites = program->capability_sites;
     source->global_bytes = program->space_bytes[SPACE_GLOBAL];
+    source->host_bytes = 3 * sizeof(Step) * program->steps->len; /* with its copies for values */
     source->operator_name = program->operator_name;
     source->choices = program->choices;
     source->register_count = program->scoreboard_slots;

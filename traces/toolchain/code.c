@@ -1,5 +1,8 @@
 #include "traces/toolchain/code.h"
 
+#include "traces/isa/amdgcn/lower.h"
+#include "traces/isa/ptx/lower.h"
+
 #include <inttypes.h>
 
 enum { MOST_ALIGNMENT = 16 };
@@ -39,6 +42,20 @@ static void export_ptx_kernel(Exports *exports, const PtxFunction *function) {
     }
 }
 
+static void export_ptx_variable(Exports *exports, const PtxModule *module,
+                                const PtxVariable *variable) {
+    ExportedVariable *exported = exports_add_variable(
+        exports, (ExportedVariable){variable->name, variable->bytes, variable->space == PTX_CONST,
+                                    .initial = variable->initial});
+    for (unsigned i = 0; variable->relocations && i < variable->relocations->len; i++) {
+        const PtxRelocation *at = &g_array_index(variable->relocations, PtxRelocation, i);
+        ExportedPointer pointer = {at->offset, at->target ? at->target->name : NULL,
+                                   at->target ? (uint64_t)at->addend
+                                              : address_of_function(module, at->function)};
+        g_array_append_val(exported->pointers, pointer);
+    }
+}
+
 static void note_ptx_files(const GArray *instructions, InputFiles *files) {
     const char *last = NULL;
     for (unsigned i = 0; i < instructions->len; i++)
@@ -61,10 +78,8 @@ Code *code_from_ptx(const char *path, const char *text, InputFiles *files, GErro
     }
     for (unsigned i = 0; i < module->variables->len; i++) {
         const PtxVariable *variable = module->variables->pdata[i];
-        bool is_constant = variable->space == PTX_CONST;
-        if (is_constant || variable->space == PTX_GLOBAL)
-            exports_add_variable(exports, (ExportedVariable){variable->name, variable->bytes,
-                                                             is_constant, variable->initial});
+        if (variable->space == PTX_CONST || variable->space == PTX_GLOBAL)
+            export_ptx_variable(exports, module, variable);
     }
     return g_memdup2(&(Code){.ptx = module, .exports = exports}, sizeof(Code));
 }
@@ -112,6 +127,21 @@ static GBytes *unless_zeros(GBytes *bytes) {
     return NULL;
 }
 
+static void export_amd_variable(Exports *exports, const AmdModule *module,
+                                const AmdVariable *variable) {
+    ExportedVariable *exported = exports_add_variable(
+        exports, (ExportedVariable){variable->name, variable->bytes, variable->is_constant,
+                                    .initial = unless_zeros(variable->initial)});
+    for (unsigned i = 0; i < variable->relocations->len; i++) {
+        const AmdRelocation *at = &g_array_index(variable->relocations, AmdRelocation, i);
+        const AmdFunction *function = amd_function_named(module, at->target);
+        ExportedPointer pointer = {at->offset, function ? NULL : at->target,
+                                   function ? amd_function_address(module, function)
+                                            : (uint64_t)at->addend};
+        g_array_append_val(exported->pointers, pointer);
+    }
+}
+
 static void note_amd_files(const AmdFunction *function, InputFiles *files) {
     const char *last = NULL;
     FOR_EACH_INSTRUCTION (each, function)
@@ -134,9 +164,7 @@ Code *code_from_amdgcn(const char *path, const char *text, InputFiles *files, GE
         const AmdVariable *variable = module->variables->pdata[i];
         /* Clang adds that one to tell translation units apart. */
         if (!g_str_has_prefix(variable->name, "__hip_cuid_"))
-            exports_add_variable(exports, (ExportedVariable){variable->name, variable->bytes,
-                                                             variable->is_constant,
-                                                             unless_zeros(variable->initial)});
+            export_amd_variable(exports, module, variable);
     }
     return g_memdup2(&(Code){.amd = module, .exports = exports}, sizeof(Code));
 }

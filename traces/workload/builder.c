@@ -188,7 +188,8 @@ void workload_fill(Workload *workload, FilledVariable variable) {
 }
 
 static void digest_call(const KernelCall *call, Digest *digest) {
-    digest_bytes(digest, (const void *[]){call->kernel}, sizeof(void *));
+    digest_bytes(digest, (const void *[]){call->kernel, call->shown_as, call->buffers},
+                 3 * sizeof(void *));
     digest_bytes(digest,
                  (Dim3[]){call->grid,
                           call->block,
@@ -214,6 +215,10 @@ static const KernelCall *copy_call(Workload *workload, const KernelCall *call) {
     KernelCall *copy = workload_keep(workload, g_memdup2(call, sizeof *call), g_free);
     if (call->arguments)
         workload_keep(workload, g_array_ref(call->arguments), (GDestroyNotify)g_array_unref);
+    if (call->buffers)
+        workload_keep(workload, g_ptr_array_ref(call->buffers), (GDestroyNotify)g_ptr_array_unref);
+    if (call->homes)
+        workload_keep(workload, g_hash_table_ref(call->homes), (GDestroyNotify)g_hash_table_unref);
     size_t count = 0;
     while (call->settings && call->settings[count].name)
         count++;

@@ -19,10 +19,11 @@ typedef struct KernelCall {
     uint64_t cluster_blocks, shared_bytes, registers;
     GArray *arguments;       /* Argument; may be null */
     const Setting *settings; /* may be null */
+    const char *shown_as;    /* interned: the library call that it stands for; or null */
     /* A launch of a running program brings the memory that it can reach, as it was at that time,
      * and so depends on no other launch. The two are null where it has the workload's. */
     GPtrArray *buffers; /* Buffer, by ascending address */
-    GHashTable *homes;  /* a variable's mangled name -> the one of them that holds it */
+    GHashTable *homes;  /* a variable's mangled name -> the Buffer that holds it */
 } KernelCall;
 
 /* One of a workload's launches, on one GPU. */

@@ -60,6 +60,7 @@ typedef struct {
     Space space;
     uint64_t base, bytes;
     const ElementType *type; /* of its numbers, where the kernel declares one */
+    const Buffer *buffer;    /* that it is, or that holds it; may be null */
     Allocation *allocation;  /* where it outlives the launch, once that uses device memory */
     bool steers;             /* addresses or branches depend on its values */
     bool is_written, is_loaded;
@@ -121,6 +122,7 @@ struct KernelSource {
     unsigned capabilities;   /* that it cannot launch without */
     const uint32_t *capability_sites; /* where it first uses each */
     uint64_t global_bytes;            /* 0 where unknown */
+    uint64_t host_bytes;              /* about what its code takes of this computer's memory */
     const ArrayExtent *arrays;        /* a recording knows none */
     unsigned array_count;
     const char *operator_name; /* interned: the library operator that it stands for, or null */

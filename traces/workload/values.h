@@ -15,8 +15,9 @@ struct KernelValues {
     void (*list_inputs)(KernelValues *values, GHashTable *wanted, GHashTable *inputs);
     /* Executes every block, as far as the wanted allocations need it. */
     bool (*compute)(KernelValues *values, GHashTable *wanted, unsigned jobs, GError **error);
-    /* Executes all of it, as a GPU would. A later call is spared the analysis. */
-    bool (*execute)(KernelValues *values, unsigned jobs, GError **error);
+    /* Executes all of it, as a GPU would, and counts the steps that its warps take. A later call is
+     * spared the analysis. */
+    bool (*execute)(KernelValues *values, unsigned jobs, uint64_t *steps, GError **error);
     /* Like `compute`, for an array that belongs to the launch. It lasts until the next call. */
     const Allocation *(*compute_own)(KernelValues *values, unsigned array, unsigned jobs,
                                      GError **error);

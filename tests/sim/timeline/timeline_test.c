@@ -21,7 +21,7 @@ static void schedule(Activity *activities, unsigned count) {
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(Activity));
     g_array_append_vals(all, activities, count);
     g_autoptr(Timeline) timeline =
-        timeline_new(test_context()->companion_path, &config.gpu, 1, all, "test", &error);
+        timeline_new(test_context()->companion_path, &config.gpu, (Hosts){1, .path = "test"}, all, &error);
     require_no_error(error);
     memcpy(activities, timeline->activities->data, count * sizeof *activities);
 }

@@ -9,3 +9,6 @@
  * as wide as the kernel's. */
 Program *amd_lower(const AmdModule *module, const AmdFunction *kernel, const BoundLaunch *launch,
                    const Gpu *gpu, GError **error);
+
+/* What a pointer to it holds. */
+uint64_t amd_function_address(const AmdModule *module, const AmdFunction *function);

@@ -18,3 +18,6 @@ Program *ptx_lower(const PtxLaunch *launch, const Gpu *gpu, GError **error);
 
 /* Whether the kernel, or a function that it calls, has an instruction that only knows 32 lanes. */
 bool ptx_assumes_32_lanes(const PtxModule *module, const PtxFunction *kernel);
+
+/* What a pointer to the function of this name holds. */
+uint64_t address_of_function(const PtxModule *module, const char *name);

@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* An address that is this far from every array was not meant for any of them. */
+#define FAR_BYTES (UINT64_C(1) << 34U)
+
 static bool holds(const Array *array, uint64_t address, uint64_t bytes) {
     return bytes <= array_bytes(array) && address - array->address <= array_bytes(array) - bytes;
 }
@@ -22,21 +25,46 @@ static const Array *nearest_array(const Program *program, uint64_t address) {
 
 bool fail_out_of_bounds(const Warp *warp, const Step *step, uint64_t lane, const Array *array,
                         uint64_t element) {
-    return executor_fail(warp, step, lane,
+    return executor_fault(warp, step, lane, ERROR_ILLEGAL_ADDRESS,
                          "accesses %s[%" PRId64 "], out of bounds of its %" PRIu64
                          " elements; guard the access with 'if', or enlarge the array",
                          array->name, (int64_t)element, array->length);
 }
 
+/* A running program's allocations have no type, and a launch is only given those near it. */
+static void fail_in_program(const Warp *warp, const Step *step, uint64_t lane, const Buffer *buffer,
+                            uint64_t address, uint64_t bytes) {
+    const char *verb = step_writes_memory(step) ? "writes" : "reads";
+    int64_t offset = (int64_t)(address - buffer->address);
+    if (buffer->is_freed)
+        executor_fault(warp, step, lane, ERROR_ILLEGAL_ADDRESS, "%s %s after it was freed", verb,
+                       buffer->name);
+    else
+        executor_fault(warp, step, lane, ERROR_ILLEGAL_ADDRESS,
+                       "%s out of bounds: %" PRIu64 " bytes at offset %" PRId64
+                       " of %s, which has %" PRIu64 " bytes",
+                       verb, bytes, offset, buffer->name, buffer->bytes);
+}
+
 static void fail_outside(const Warp *warp, const Step *step, uint64_t lane, const Array *array,
                          uint64_t address, uint64_t bytes) {
     int64_t offset = (int64_t)(address - array->address), size = array->element_bytes;
-    if (address < LOCAL_WINDOW && array->address - address > LOCAL_WINDOW / 2 &&
-        (array->stands_for_others || array->space == SPACE_CONSTANT))
-        executor_fail(warp, step, lane,
-                      "accesses address 0x%" PRIx64 ", out of bounds of every buffer; check that "
-                      "each pointer is given one",
-                      address);
+    bool is_programs = array->buffer && (array->buffer->shared || array->buffer->is_freed);
+    bool is_stray = array->stands_for_others && distance_to(array, address) > FAR_BYTES;
+    if (is_programs && !is_stray && array->space == SPACE_GLOBAL)
+        fail_in_program(warp, step, lane, array->buffer, address, bytes);
+    else if (address >= BUFFER_ADDRESS_END + FAR_BYTES && is_stray)
+        executor_fault(warp, step, lane, ERROR_ILLEGAL_ADDRESS,
+                       "accesses address 0x%" PRIx64 ", out of bounds of every buffer; it may be "
+                       "a pointer to the host's memory",
+                       address);
+    else if ((is_programs && is_stray) ||
+             (address < LOCAL_WINDOW && array->address - address > LOCAL_WINDOW / 2 &&
+              (array->stands_for_others || array->space == SPACE_CONSTANT)))
+        executor_fault(warp, step, lane, ERROR_ILLEGAL_ADDRESS,
+                       "accesses address 0x%" PRIx64 ", out of bounds of every buffer; check that "
+                       "each pointer is given one",
+                       address);
     else if (offset < 0)
         fail_out_of_bounds(warp, step, lane, array, (uint64_t)((offset + 1) / size - 1));
     else

@@ -216,6 +216,7 @@ bool executor_next(void *stream, WarpOp *op) {
     op->upcoming = warp->values;
     while (find_path(warp)) {
         const Step *step = &steps[warp->path.pc++];
+        warp->launch->steps++;
         op->instruction = &step->instruction;
         op->access.mask = warp->path.mask;
         if (step->action && !step->action(warp, step, op))

@@ -29,6 +29,7 @@ typedef struct {
     Lanes (*thread_index)[LANE_AXIS + 1]; /* for each warp of a block */
     unsigned warps_per_block;
     uint64_t unbounded_trips;
+    uint64_t steps; /* that its warps have taken */
     int64_t clock_readings;
     int64_t most_rough_trips; /* after which a loop that only feeds a CAS goes to its last; or 0 */
     int64_t patience;         /* see spend_patience */

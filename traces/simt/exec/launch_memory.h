@@ -27,6 +27,7 @@ typedef struct {
     StoreScope scope;
     ArrayHome *homes; /* for each array */
     unsigned block_slots;
+    uint64_t steps; /* that warps have taken under run_grid */
     GMutex atomics; /* held while global memory is updated */
 } LaunchMemory;
 

@@ -121,6 +121,7 @@ bool run_grid(const Program *program, LaunchMemory *memory, const Gpu *gpu, unsi
         g_propagate_error(error, g_steal_pointer(&failed->launch->source.error));
     for (unsigned i = 0; i < count; i++) {
         *has_lost_values |= workers[i].launch->has_lost_values;
+        memory->steps += workers[i].launch->steps;
         kernel_source_free(&workers[i].launch->source);
     }
     return !failed;

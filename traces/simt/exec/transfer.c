@@ -239,7 +239,7 @@ static void load(Warp *warp, const Step *step, const WarpAccess *access, uint64_
 bool claim_lanes(Warp *warp, const Step *step, const WarpAccess *access, const Span *span,
                  uint8_t **places) {
     const Region *region = region_of(warp, span->array);
-    uint8_t *flat = region_is_untouched(region) ? NULL : (uint8_t *)region_flat(region);
+    uint8_t *flat = region_is_untouched(region) || region->undo ? NULL : (uint8_t *)region_flat(region);
     uint64_t offsets[MAX_WARP_WIDTH];
     find_offsets(warp, access, span, offsets);
     FOR_EACH_BIT (lane, span->mask) {

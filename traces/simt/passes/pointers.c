@@ -77,9 +77,13 @@ static ArraySet reachable_arrays(const Program *program, Space space, bool is_ge
     return arrays;
 }
 
-static ArraySet reach_among(const Tracing *tracing, Operand pointer, ArraySet possible) {
+static ArraySet reach_among(const Tracing *tracing, Operand pointer, Space space,
+                            ArraySet possible) {
     ArraySet known = origins_of(tracing, pointer) & possible;
-    return known && !is_loaded(tracing, pointer) ? known : possible;
+    if (known && !is_loaded(tracing, pointer))
+        return known;
+    tracing->program->follows_pointers |= space == SPACE_GLOBAL;
+    return possible;
 }
 
 static ArraySet reach_of(const Tracing *tracing, const Step *step) {
@@ -87,7 +91,8 @@ static ArraySet reach_of(const Tracing *tracing, const Step *step) {
     ArraySet possible = reachable_arrays(tracing->program, detail->space, detail->is_generic);
     if (tracing->program->is_machine_code && detail->space == SPACE_GLOBAL) /* its arguments too */
         possible |= reachable_arrays(tracing->program, SPACE_CONSTANT, false);
-    return reach_among(tracing, step->operands[POINTER], possible);
+    return reach_among(tracing, step->operands[POINTER],
+                       detail->is_generic ? SPACE_GLOBAL : detail->space, possible);
 }
 
 /* A copy names each array that it may reach, so it makes no family of them. */
@@ -95,8 +100,8 @@ static void trace_side(const Tracing *tracing, const Step *step, CopySide *side)
     if (!side->is_traced)
         return;
     ArraySet possible = reachable_arrays(tracing->program, side->space, false);
-    side->arrays |=
-        side->pointer ? reach_among(tracing, step->operands[side->pointer], possible) : possible;
+    Operand pointer = side->pointer ? step->operands[side->pointer] : NEVER_HOLDS;
+    side->arrays |= reach_among(tracing, pointer, side->space, possible);
 }
 
 /* The member that stands for them all lies in the slowest space. */

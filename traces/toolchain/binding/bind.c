@@ -56,8 +56,11 @@ static bool bind_arguments(const LaunchOnGpu *launch, Binding *binding, GError *
         .source_text = source->text,
         .grid = call->grid,
         .dynamic_shared_bytes = call->shared_bytes,
-        .parameters = pack_arguments(source->compilation, &binding->choice, arguments, error),
-        .buffers = launch->workload->buffers,
+        .parameters = call->buffers
+                          ? pack_programs_arguments(kernel, arguments, error)
+                          : pack_arguments(source->compilation, &binding->choice, arguments, error),
+        .buffers = call->buffers ? call->buffers : launch->workload->buffers,
+        .homes = call->homes,
         .registers = (unsigned)call->registers};
     return binding->bound.parameters &&
            settle_shape(launch->command, kernel, &binding->bound, error);

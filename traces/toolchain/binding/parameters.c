@@ -137,3 +137,24 @@ GBytes *pack_arguments(Compilation *compilation, const ChosenCode *choice, const
     }
     return g_bytes_new_take(g_steal_pointer(&bytes), kernel->parameter_bytes);
 }
+
+GBytes *pack_programs_arguments(const ExportedKernel *kernel, const GArray *arguments,
+                                GError **error) {
+    g_autofree uint8_t *bytes = g_malloc0(kernel->parameter_bytes);
+    bool fit = arguments->len == kernel->parameters->len;
+    for (unsigned i = 0; fit && i < arguments->len; i++) {
+        const ExportedParameter *parameter =
+            &g_array_index(kernel->parameters, ExportedParameter, i);
+        size_t size = 0;
+        const void *given = g_bytes_get_data(g_array_index(arguments, Argument, i).bytes, &size);
+        fit = size == parameter->bytes;
+        if (fit && size > 0)
+            memcpy(bytes + parameter->offset, given, size);
+    }
+    if (fit)
+        return g_bytes_new_take(g_steal_pointer(&bytes), kernel->parameter_bytes);
+    g_autofree char *name = kernel_plain_name(kernel->name);
+    fail(error, "%s has other parameters on this GPU than it was recorded with; record it here",
+         name);
+    return NULL;
+}

@@ -108,7 +108,7 @@ static bool may_read(const ChosenCode *choice, const ExportedVariable *variable)
 /* Zeros in place of reals cost the same, so only integers and pointers are worth a warning. */
 void warn_of_blank_constants(const Binding *binding, Warnings *warnings) {
     const GPtrArray *variables = binding->choice.code->exports->variables;
-    for (unsigned i = 0; i < variables->len; i++) {
+    for (unsigned i = 0; !binding->bound.homes && i < variables->len; i++) {
         const ExportedVariable *variable = variables->pdata[i];
         if (!variable->is_constant || variable->initial ||
             g_hash_table_contains(binding->bound.symbols, variable->name) ||

@@ -1,6 +1,7 @@
 #include "traces/workload/memory/region.h"
 
 #include "model/support/bits.h"
+#include "traces/workload/memory/undo.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -118,6 +119,8 @@ uint8_t *region_claim(Region *region, uint64_t offset, uint64_t bytes) {
         if (!region->data)
             return NULL;
     }
+    if (region->undo)
+        undo_note_store(region->undo, offset, bytes);
     uint64_t last = (offset + bytes - 1) / REGION_PAGE_BYTES;
     for (uint64_t page = offset / REGION_PAGE_BYTES; region->absent_pages && page <= last; page++)
         if (!region->is_present[page])

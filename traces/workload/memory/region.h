@@ -21,6 +21,7 @@ typedef struct {
     _Atomic uint64_t absent_pages; /* of `data`, which have yet to get their initial contents */
     atomic_bool *is_present;       /* for each page, unless none was ever absent */
     bool is_borrowed;              /* `data` is someone else's */
+    struct Undo *undo;             /* of a borrowed one; see undo.h. Stores have to be claimed. */
     bool is_dense; /* most of it will be written, so large pages of the host pay off */
     GMutex lock;
 } Region;

@@ -36,7 +36,7 @@ static void enter_target(Lowering *lowering, Node *target, GArray *returns) {
     for (unsigned i = 0; i < lowering->functions->len && !lowering->error; i++) {
         const AmdFunction *function = lowering->functions->pdata[i];
         Node *test = with_number(lowering->graph, CODE_EQUAL, target,
-                                 (int64_t)function_address(lowering, function));
+                                 (int64_t)amd_function_address(lowering->module, function));
         if (function->is_kernel || is_number(test, 0))
             continue;
         if (is_number(test, 1)) {

@@ -179,4 +179,3 @@ Node *swizzle_source(Lowering *lowering); /* the lane that each reads */
 void enter_kernel(Lowering *lowering);
 Node *add_constant_array(Lowering *lowering, const char *name, const void *bytes, size_t size);
 Node *symbol_address(Lowering *lowering, const AmdOperand *symbol);
-uint64_t function_address(const Lowering *lowering, const AmdFunction *function);

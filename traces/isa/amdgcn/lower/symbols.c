@@ -23,9 +23,9 @@ Node *add_constant_array(Lowering *lowering, const char *name, const void *bytes
     return address_node(lowering->graph, CONSTANT_WINDOW + base);
 }
 
-uint64_t function_address(const Lowering *lowering, const AmdFunction *function) {
+uint64_t amd_function_address(const AmdModule *module, const AmdFunction *function) {
     unsigned index = 0;
-    g_ptr_array_find(lowering->module->functions, function, &index);
+    g_ptr_array_find(module->functions, function, &index);
     return FIRST_FUNCTION + (uint64_t)index * FUNCTION_SPACING;
 }
 
@@ -80,6 +80,17 @@ static uint64_t place_variable(Lowering *lowering, const AmdVariable *variable) 
     return address;
 }
 
+static uint64_t place_at_home(Lowering *lowering, const AmdVariable *variable, const Buffer *home) {
+    Array *array = array_of_buffer(lowering->program, home);
+    g_hash_table_insert(lowering->addresses, (gpointer)variable->name,
+                        GSIZE_TO_POINTER(home->address));
+    if (variable->is_constant) {
+        array->initial = buffer_contents(home).bytes;
+        g_hash_table_add(lowering->unchanging, GSIZE_TO_POINTER(home->address));
+    }
+    return home->address;
+}
+
 /* 0 where the file does not define it. */
 static uint64_t address_of(Lowering *lowering, const char *name) {
     uint64_t address = GPOINTER_TO_SIZE(g_hash_table_lookup(lowering->addresses, name));
@@ -87,9 +98,12 @@ static uint64_t address_of(Lowering *lowering, const char *name) {
         return address;
     const AmdFunction *function = amd_function_named(lowering->module, name);
     if (function)
-        return function_address(lowering, function);
+        return amd_function_address(lowering->module, function);
     const AmdVariable *variable = amd_variable_named(lowering->module, name);
-    return variable ? place_variable(lowering, variable) : 0;
+    if (!variable)
+        return 0;
+    const Buffer *home = home_of(lowering->launch, name);
+    return home ? place_at_home(lowering, variable, home) : place_variable(lowering, variable);
 }
 
 static Node *table_entry(Lowering *lowering, uint64_t address) {
@@ -110,7 +124,7 @@ Node *symbol_address(Lowering *lowering, const AmdOperand *symbol) {
     }
     if (symbol->is_in_table)
         return table_entry(lowering, address);
-    if (address < BUFFER_ADDRESS_END)
+    if (address < FIRST_BUFFER_ADDRESS)
         return number(graph, (int64_t)address);
     return sum(graph, address_node(graph, address), number(graph, symbol->value));
 }

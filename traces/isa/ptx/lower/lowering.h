@@ -160,9 +160,6 @@ bool lower_passed_store(Lowering *lowering);
 uint64_t address_of_passed(Lowering *lowering, const PtxVariable *variable);
 void lower_function_call(Lowering *lowering);
 
-/* What stands for a function in a pointer (reach.c). */
-uint64_t address_of_function(const PtxModule *module, const char *name);
-
 /* The functions with a body whose address the module takes. The caller frees the list. */
 GPtrArray *functions_pointed_to(const PtxModule *module);
 

@@ -73,9 +73,26 @@ static const uint8_t *initial_bytes(Lowering *lowering, const PtxVariable *varia
     return copy;
 }
 
+/* Constant memory has addresses of its own, and is read as it was when the launch began. */
+static uint64_t place_at_home(Lowering *lowering, const PtxVariable *variable, const Buffer *home) {
+    if (variable->space == PTX_GLOBAL)
+        return array_of_buffer(lowering->program, home)->address;
+    Array *array =
+        add_in_window(lowering, SPACE_CONSTANT, home->name, variable->bytes, variable->alignment);
+    array->buffer = home;
+    array->initial = buffer_contents(home).bytes;
+    return array->address;
+}
+
 static uint64_t place_variable(Lowering *lowering, const PtxVariable *variable, GHashTable *table) {
     static const Space SPACES[] = {
         [PTX_SHARED] = SPACE_SHARED, [PTX_LOCAL] = SPACE_LOCAL, [PTX_CONST] = SPACE_CONSTANT};
+    const Buffer *home = home_of(&lowering->launch->bound, variable->name);
+    if (home && (variable->space == PTX_GLOBAL || variable->space == PTX_CONST)) {
+        uint64_t address = place_at_home(lowering, variable, home);
+        g_hash_table_insert(table, (gpointer)variable, GSIZE_TO_POINTER(address));
+        return address;
+    }
     g_autofree char *name = variable->space == PTX_LOCAL
                                 ? g_strdup("its local arrays")
                                 : variable_name_in_messages(variable->name);
@@ -149,7 +166,7 @@ static void place_shared(Lowering *lowering) {
             alignment = MAX(alignment, MAX(variable->alignment, LEAST_ALIGNMENT));
     }
     uint64_t bytes = launch->bound.dynamic_shared_bytes;
-    if (alignment > 1 && bytes == 0)
+    if (alignment > 1 && bytes == 0 && !launch->bound.homes) /* a program may mean that */
         lowering_fail(lowering, "%s uses dynamic shared memory; give its bytes with --shared",
                       launch->bound.name);
     lowering->dynamic_shared_address =

@@ -1,0 +1,132 @@
+#include "sim/runtime/driver/lazy_values.h"
+
+enum { MOST_WAITING = 256, SMALL_READ_BYTES = 4096 };
+
+struct LazyValues {
+    GPtrArray *waiting; /* PreparedLaunch */
+    uint64_t skipped;
+};
+
+LazyValues *lazy_values_new(void) {
+    LazyValues *lazy = g_new0(LazyValues, 1);
+    lazy->waiting = g_ptr_array_new_with_free_func(prepared_launch_unref);
+    return lazy;
+}
+
+void lazy_values_free(LazyValues *lazy) {
+    g_ptr_array_unref(lazy->waiting);
+    g_free(lazy);
+}
+
+uint64_t lazy_skipped_launches(const LazyValues *lazy) {
+    return lazy->skipped + lazy->waiting->len;
+}
+
+void note_writes(Driver *driver, const PreparedLaunch *launch) {
+    FOR_EACH_USE (use, launch)
+        if (use->is_written)
+            device_memory_note_write(driver->memory.values, use->allocation->values);
+}
+
+/* The program itself computes what a library's kernel gives. */
+static bool execute(Driver *driver, const PreparedLaunch *launch, uint64_t *steps, GError **error) {
+    KernelValues *values = launch->source->values;
+    if (launch->kernel->module)
+        return values->execute(values, driver->options->jobs, steps, error);
+    note_writes(driver, launch);
+    return true;
+}
+
+/* The host reads pinned and managed memory without a call. */
+static bool gives_needed_values(const PreparedLaunch *launch) {
+    FOR_EACH_USE (use, launch) {
+        const ProgramAllocation *written = use->is_written ? use->allocation : NULL;
+        if (written && (written->is_needed || (written->kind != MEMORY_DEVICE &&
+                                               written->buffer.bytes <= SMALL_READ_BYTES)))
+            return true;
+    }
+    return false;
+}
+
+static void need_inputs(const PreparedLaunch *launch) {
+    FOR_EACH_USE (use, launch)
+        use->allocation->is_needed |= use->is_loaded;
+}
+
+static void mark_outputs(const PreparedLaunch *launch, bool is_stale, bool are_lost) {
+    FOR_EACH_USE (use, launch) {
+        if (use->is_written) {
+            use->allocation->is_stale = is_stale;
+            use->allocation->values->has_lost_values |= are_lost;
+        }
+    }
+}
+
+/* Executes the waiting launches that needed values depend on, and drops the rest. An allocation
+ * that was needed once stays so, since programs do the same again. */
+static bool settle(Driver *driver, GError **error) {
+    GPtrArray *waiting = driver->lazy->waiting;
+    g_autofree bool *is_needed = g_new0(bool, waiting->len + 1);
+    for (unsigned i = waiting->len; i-- > 0;)
+        if ((is_needed[i] = gives_needed_values(waiting->pdata[i])))
+            need_inputs(waiting->pdata[i]);
+    bool is_fine = true;
+    for (unsigned i = 0; i < waiting->len; i++) {
+        is_fine = is_fine && (!is_needed[i] || execute(driver, waiting->pdata[i], &(uint64_t){0}, error));
+        driver->lazy->skipped += !is_needed[i];
+        mark_outputs(waiting->pdata[i], false, !is_needed[i]);
+    }
+    g_ptr_array_set_size(waiting, 0);
+    return is_fine;
+}
+
+/* Whether a waiting launch would see what this one writes, or has yet to write what it uses. */
+static bool meets_waiting(const LazyValues *lazy, const PreparedLaunch *launch) {
+    FOR_EACH_USE (use, launch) {
+        if (use->allocation->is_stale)
+            return true;
+        for (unsigned i = 0; use->is_written && i < lazy->waiting->len; i++)
+            if (use_of(lazy->waiting->pdata[i], use->allocation))
+                return true;
+    }
+    return false;
+}
+
+bool execute_now(Driver *driver, PreparedLaunch *launch, uint64_t *steps, GError **error) {
+    if (gives_needed_values(launch))
+        need_inputs(launch);
+    return (!meets_waiting(driver->lazy, launch) || settle(driver, error)) &&
+           execute(driver, launch, steps, error);
+}
+
+bool execute_in_time(Driver *driver, PreparedLaunch *launch, uint64_t *steps, GError **error) {
+    if (!driver->options->skips_values || !launch->kernel->module || gives_needed_values(launch))
+        return execute_now(driver, launch, steps, error);
+    if (driver->lazy->waiting->len == MOST_WAITING && !settle(driver, error))
+        return false;
+    mark_outputs(launch, true, false);
+    g_ptr_array_add(driver->lazy->waiting, prepared_launch_ref(launch));
+    return true;
+}
+
+bool lazy_before_launch(Driver *driver, const PreparedLaunch *launch, GError **error) {
+    bool must_settle = false;
+    FOR_EACH_USE (use, launch) {
+        use->allocation->is_needed |= use->steers;
+        must_settle |= use->steers && use->allocation->is_stale;
+    }
+    return !must_settle || settle(driver, error);
+}
+
+bool lazy_before_read(Driver *driver, ProgramAllocation *allocation, uint64_t bytes,
+                      GError **error) {
+    allocation->is_needed |= bytes <= SMALL_READ_BYTES;
+    return !allocation->is_needed || !allocation->is_stale || settle(driver, error);
+}
+
+bool lazy_before_host_write(Driver *driver, const ProgramAllocation *allocation, GError **error) {
+    for (unsigned i = 0; i < driver->lazy->waiting->len; i++)
+        if (use_of(driver->lazy->waiting->pdata[i], allocation))
+            return settle(driver, error);
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "sim/runtime/driver/likeness.h"
+
+#include "model/support/bits.h"
+
+#include <math.h>
+
+static const double SAME_WORK = 0.02, SAME_CACHES = 0.1;
+
+/* Where only kernels have changed what steers a call, its count of steps is exact, and its outline
+ * is that of a small sample of changing data. */
+static const double SAME_SAMPLE = 0.2;
+enum { OUTLINE_LIFE = 16 }; /* launches */
+
+/* A new call is timed, however like it looks, for as long as that is cheap. */
+enum { LEAST_TIMED_CALLS = 4, MOST_TIMED_CALLS = 64 };
+static const double CHEAP_EFFORT = 3e6;
+
+uint64_t steering_state(const PreparedLaunch *launch) {
+    uint64_t state = 0;
+    FOR_EACH_USE (use, launch)
+        if (use->steers)
+            state = scramble(state + 1) + use->allocation->values->version;
+    return state;
+}
+
+static uint64_t host_state(const PreparedLaunch *launch) {
+    uint64_t state = 0;
+    FOR_EACH_USE (use, launch)
+        if (use->steers && !use->allocation->is_constant)
+            state = MAX(state, use->allocation->host_version);
+    return state;
+}
+
+static double cached_share(const PreparedLaunch *launch, const Gpu *gpu, uint64_t used_bytes) {
+    uint64_t cache_bytes = (uint64_t)MAX(gpu->l2.size_kib, gpu->l3.size_kib) << 10U;
+    double all = 0, cached = 0;
+    FOR_EACH_USE (use, launch) {
+        const ProgramAllocation *allocation = use->allocation;
+        double bytes = use->is_loaded || use->is_written ? (double)allocation->buffer.bytes : 0;
+        all += bytes;
+        if (allocation->used_at && used_bytes - allocation->used_at < cache_bytes &&
+            allocation->used_from == use->from)
+            cached += bytes;
+    }
+    return all > 0 ? cached / all : 0;
+}
+
+static void refresh_outline(PreparedLaunch *launch, const Gpu *gpu, uint64_t state) {
+    bool is_stale = launch->outline_age == 0 ||
+                    (state != launch->outline_state && launch->outline_age >= OUTLINE_LIFE) ||
+                    host_state(launch) != launch->outline_host_state;
+    launch->outline_age++;
+    if (!is_stale)
+        return;
+    launch->outline = outline_of(launch->source, gpu);
+    launch->outline_state = state;
+    launch->outline_host_state = host_state(launch);
+    launch->outline_age = 1;
+}
+
+LaunchSignature launch_signature(PreparedLaunch *launch, const Gpu *gpu, unsigned number,
+                                 uint64_t used_bytes) {
+    uint64_t state = steering_state(launch);
+    if (launch->kernel->module)
+        refresh_outline(launch, gpu, state);
+    return (LaunchSignature){number,
+                             launch->likeness + scramble(host_state(launch)),
+                             launch->source->block,
+                             launch->source->needs.shared_bytes,
+                             cached_share(launch, gpu, used_bytes),
+                             launch->outline,
+                             .steering_state = state};
+}
+
+double work_distance(const LaunchSignature *one, const LaunchSignature *other) {
+    double of_steps =
+        one->steps && other->steps ? relative_distance((double)one->steps, (double)other->steps) : 0;
+    double of_outlines = outline_distance(&one->outline, &other->outline);
+    return fmax(of_steps, of_outlines * (one->call == other->call ? SAME_WORK / SAME_SAMPLE : 1));
+}
+
+/* A library's kernel has no outline, so only its own call is like it. */
+static bool trusts_outlines(const ProgramKernel *kernel) {
+    return kernel->module && kernel->timed_calls >= LEAST_TIMED_CALLS &&
+           (kernel->timed_calls >= MOST_TIMED_CALLS || kernel->timing_effort > CHEAP_EFFORT);
+}
+
+static bool is_comparable(const LaunchSignature *one, const LaunchSignature *other) {
+    return one->gpu == other->gpu && one->shared_bytes == other->shared_bytes &&
+           memcmp(&one->block, &other->block, sizeof one->block) == 0 &&
+           fabs(one->cached_share - other->cached_share) <= SAME_CACHES;
+}
+
+const Timing *find_like(const ProgramKernel *kernel, const LaunchSignature *signature) {
+    const Timing *best = NULL;
+    double least = SAME_WORK;
+    for (unsigned i = 0; kernel->timings && i < kernel->timings->len; i++) {
+        const Timing *timing = &g_array_index(kernel->timings, Timing, i);
+        if ((timing->signature.call != signature->call && !trusts_outlines(kernel)) ||
+            !is_comparable(&timing->signature, signature))
+            continue;
+        double distance = work_distance(&timing->signature, signature);
+        if (distance <= least) {
+            best = timing;
+            least = distance;
+        }
+    }
+    return best;
+}
+
+void remember_timing(ProgramKernel *kernel, Timing timing, double effort) {
+    if (!kernel->timings)
+        kernel->timings = g_array_new(false, false, sizeof(Timing));
+    bool is_new_call = true;
+    for (unsigned i = 0; i < kernel->timings->len; i++)
+        is_new_call &= g_array_index(kernel->timings, Timing, i).signature.call != timing.signature.call;
+    kernel->timed_calls += is_new_call;
+    kernel->timing_effort += effort;
+    g_array_append_val(kernel->timings, timing);
+}
