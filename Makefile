@@ -252,8 +252,15 @@ $(BUILD)/embedded.o: $(DATA) $(sort $(dir $(DATA))) model/support/embed.sh | $(A
 # Users' programs link it, so it takes none of warpsim's own flags, such as a sanitizer.
 $(call objects,$(RUNTIME)): private override CFLAGS = -O2 -fPIC -ffunction-sections
 
+# It includes the API's declarations as system headers, which -MMD leaves out.
+$(call objects,$(RUNTIME)): traces/toolchain/include/warpsim/runtime.h \
+    $(wildcard traces/toolchain/include/hip/warpsim/*)
+
+# The library's hidden names get a prefix, so that a program may have the same ones.
 $(BUILD)/libwarpsim-runtime.a: $(call objects,$(RUNTIME))
 	@rm -f $@ && $(AR) rcs $@ $^
+	@readelf -sW $@ | awk '$$5 $$6 == "GLOBALHIDDEN" && $$7 != "UND" { print $$8, "warpsim_" $$8 }' > $@.names
+	@objcopy --redefine-syms=$@.names $@
 
 $(BUILD)/runtime_archive.o: sim/runtime/cc/runtime_archive.S $(BUILD)/libwarpsim-runtime.a
 	@$(CC) -DARCHIVE='"$(lastword $^)"' -c -o $@ $<

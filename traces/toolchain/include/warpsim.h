@@ -1,14 +1,16 @@
 /* What nvcc and hipcc give every file unasked, so that clang needs neither toolkit. It is included
- * ahead of the user's file, both when that becomes PTX and when it becomes AMD's machine code. */
+ * ahead of the user's file, whether that becomes PTX, AMD's machine code or the host's. A plain C
+ * or C++ file gets here through cuda_runtime.h and the like, and only sees the runtime. */
 #pragma once
-#pragma clang system_header
+#pragma GCC system_header
 
-#include "warpsim/language.h"
+#include "warpsim/runtime.h"
 
-#ifdef __NVPTX__
-#include "warpsim/nvptx.h"
-#else
+#ifdef WARPSIM_HAS_KERNELS
+#ifdef __HIP__
 #include "warpsim/amdgcn.h"
+#else
+#include "warpsim/nvptx.h"
 #endif
 
 #include "warpsim/atomics.h"
@@ -17,7 +19,6 @@
 #include "warpsim/math/intrinsics.h"
 #include "warpsim/math/names.h"
 #include "warpsim/memory.h"
-#include "warpsim/runtime.h"
 #include "warpsim/simd.h"
 #include "warpsim/threads.h"
 #include "warpsim/vectors.h"
@@ -36,3 +37,4 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#endif

@@ -7,15 +7,19 @@
 #define HIP_VERSION_PATCH 0
 #define HIP_VERSION 60200000
 
+#if defined(__NVCC__) || defined(__CUDA__) || defined(__HIP__)
 #ifndef __HIPCC__
 #define __HIPCC__ 1
 #endif
 #if defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
 #define __HIP_DEVICE_COMPILE__ 1
 #endif
+#endif
 
-#ifdef __NVCC__
+#if defined(__NVCC__) && !defined(__clang__)
 #include "warpsim/on_nvcc.h"
-#else
+#elif defined(__HIPCC__) && (defined(__CUDA__) || defined(__HIP__))
 #include "warpsim/on_clang.h"
+#else
+#include "../warpsim.h"
 #endif

@@ -4,6 +4,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Otherwise this is a plain C or C++ file, which only calls the runtime. */
+#if defined(__CUDA__) || defined(__HIP__)
+#define WARPSIM_HAS_KERNELS 1
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 4
+#define __CUDACC_VER_BUILD__ 0
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 /* As an overload, even an extern "C" kernel gets a mangled name, which tells its parameters' types.
@@ -11,7 +19,36 @@
 #define __global__ __attribute__((global, overloadable))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+
+/* The runtime keeps the host's variables in this section the same as the device's. */
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define __managed__ __device__
+#else
+#define __managed__ __attribute__((device, section("warpsim_managed")))
+#endif
+
+#ifndef WARPSIM_WARP_SIZE
+#define WARPSIM_WARP_SIZE 32
+#endif
+constexpr int warpSize = WARPSIM_WARP_SIZE;
+
+/* With no debug information of their own, these functions' instructions get the caller's line. */
+#define WARPSIM_INLINE inline __attribute__((always_inline, nodebug))
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#ifdef __cplusplus
+#define WARPSIM_INLINE inline
+#else
+#define WARPSIM_INLINE static __inline__
+#endif
+#endif
+
 #define __grid_constant__
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -29,9 +66,6 @@
     WARPSIM_REFUSED("use --compiler nvcc; or give --regs and -D '__maxnreg__(n)='")
 #endif
 
-#define __CUDACC__ 1
-#define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 4
 #define CUDA_VERSION 12040
 #define CUDART_VERSION CUDA_VERSION
 
@@ -39,13 +73,6 @@
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__
 
-#ifndef WARPSIM_WARP_SIZE
-#define WARPSIM_WARP_SIZE 32
-#endif
-constexpr int warpSize = WARPSIM_WARP_SIZE;
-
-/* With no debug information of their own, these functions' instructions get the caller's line. */
-#define WARPSIM_INLINE inline __attribute__((always_inline, nodebug))
 #define WARPSIM_DEVICE __device__ WARPSIM_INLINE
 #define WARPSIM_ANYWHERE __host__ __device__ WARPSIM_INLINE
 
@@ -61,6 +88,8 @@ constexpr int warpSize = WARPSIM_WARP_SIZE;
         return __VA_ARGS__;                                                                        \
     }
 
+#ifdef __cplusplus
+extern "C++" {
 namespace __warpsim {
 
 template <bool condition, class T> struct Enable {};
@@ -85,3 +114,5 @@ enum Route { INDEX, UP, DOWN, BUTTERFLY };
 template <int lanes> struct Warp;
 
 } // namespace __warpsim
+}
+#endif

@@ -1,34 +1,59 @@
-/* The host's side of CUDA and HIP. Host code is checked but never run, so names are enough. */
+/* The host's side of CUDA and HIP, for C and C++. sim/runtime/library/ implements it. */
 #pragma once
+#pragma GCC system_header
 
 #include "vectors.h"
 
 #define CUDARTAPI
 #define CUDART_CB
 
-#define WARPSIM_API(name) cuda##name
+typedef enum cudaDeviceAttr {
+#define WARPSIM_ATTRIBUTE(name, number, property) cudaDevAttr##name = number,
+#include "../hip/warpsim/attributes.def"
+} cudaDeviceAttr;
+
+#define __gpu(name) cuda##name
+#define __make_gpu(name) make_cuda##name
+#define WARPSIM_PROPERTIES cudaDeviceProp
+#define WARPSIM_ATTRIBUTES cudaDeviceAttr
 #include "../hip/warpsim/api.h"
-WARPSIM_ENUM(
-    DeviceAttr, (
-                    DevAttrMaxThreadsPerBlock)(DevAttrMaxBlockDimX)(DevAttrMaxBlockDimY)(DevAttrMaxBlockDimZ)(DevAttrMaxGridDimX)(DevAttrMaxGridDimY)(DevAttrMaxGridDimZ)(DevAttrMaxSharedMemoryPerBlock)(DevAttrTotalConstantMemory)(DevAttrWarpSize)(DevAttrMaxPitch)(DevAttrMaxRegistersPerBlock)(DevAttrClockRate)(DevAttrTextureAlignment)(DevAttrGpuOverlap)(DevAttrMultiProcessorCount)(DevAttrKernelExecTimeout)(DevAttrIntegrated)(DevAttrCanMapHostMemory)(DevAttrComputeMode)(DevAttrMaxTexture1DWidth)(DevAttrMaxTexture2DWidth)(DevAttrMaxTexture2DHeight)(DevAttrMaxTexture3DWidth)(DevAttrMaxTexture3DHeight)(DevAttrMaxTexture3DDepth)(DevAttrConcurrentKernels)(DevAttrEccEnabled)(DevAttrPciBusId)(DevAttrPciDeviceId)(DevAttrTccDriver)(DevAttrMemoryClockRate)(DevAttrGlobalMemoryBusWidth)(DevAttrL2CacheSize)(DevAttrMaxThreadsPerMultiProcessor)(DevAttrAsyncEngineCount)(DevAttrUnifiedAddressing)(DevAttrPciDomainId)(DevAttrTexturePitchAlignment)(DevAttrComputeCapabilityMajor)(DevAttrComputeCapabilityMinor)(DevAttrStreamPrioritiesSupported)(DevAttrGlobalL1CacheSupported)(DevAttrLocalL1CacheSupported)(DevAttrMaxSharedMemoryPerMultiprocessor)(DevAttrMaxRegistersPerMultiprocessor)(DevAttrManagedMemory)(DevAttrIsMultiGpuBoard)(DevAttrMultiGpuBoardGroupID)(DevAttrHostNativeAtomicSupported)(DevAttrSingleToDoublePrecisionPerfRatio)(DevAttrPageableMemoryAccess)(DevAttrConcurrentManagedAccess)(DevAttrComputePreemptionSupported)(DevAttrCanUseHostPointerForRegisteredMem)(DevAttrCooperativeLaunch)(DevAttrMaxSharedMemoryPerBlockOptin)(DevAttrCanFlushRemoteWrites)(DevAttrHostRegisterSupported)(DevAttrPageableMemoryAccessUsesHostPageTables)(DevAttrDirectManagedMemAccessFromHost)(DevAttrMaxBlocksPerMultiprocessor)(DevAttrMaxPersistingL2CacheSize)(DevAttrMaxAccessPolicyWindowSize)(DevAttrReservedSharedMemoryPerBlock)(DevAttrHostRegisterReadOnlySupported)(DevAttrTimelineSemaphoreInteropSupported)(DevAttrMemoryPoolsSupported)(DevAttrMemoryPoolSupportedHandleTypes)(DevAttrClusterLaunch)(DevAttrIpcEventSupport)(DevAttrMemSyncDomainCount)(DevAttrMpsEnabled)(DevAttrGpuPciDeviceId)(DevAttrGpuPciSubsystemId)(DevAttrHostMemoryPoolsSupported))
-WARPSIM_ENUM(RoundMode, (RoundNearest)(RoundZero)(RoundPosInf)(RoundMinInf))
-#undef WARPSIM_API
+#undef __gpu
+#undef __make_gpu
+#undef WARPSIM_PROPERTIES
+#undef WARPSIM_ATTRIBUTES
 
-using cudaDeviceProp = __warpsim::DeviceProperties;
-using cudaError = cudaError_t;
+#define cudaStreamDefault 0
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
 
-struct __align__(64) CUtensorMap {
+#ifndef __cplusplus
+#define cudaGraphInstantiate cudaGraphInstantiateWithFlags
+#endif
+
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+
+typedef struct __align__(64) CUtensorMap {
     uint64_t opaque[16];
-};
+}
+CUtensorMap;
 
 #include "../hip/warpsim/spellings.h"
 
-/* Clang turns <<< >>> into a call of one of these. */
-extern "C" {
-int cudaConfigureCall(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0);
-int hipConfigureCall(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0);
-int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
-                                cudaStream_t stream = 0);
-int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
-                               cudaStream_t stream = 0);
-}
+/* Where any file asks for it, stream 0 is each thread's own in the whole program. */
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) || defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
+__attribute__((weak)) char warpsim_per_thread_default_stream;
+#endif
+
+#ifdef WARPSIM_HAS_KERNELS
+#include "../hip/warpsim/host.h"
+
+/* Clang turns <<< >>> into a call of one of these. The last two arguments let a launch that fails
+ * name its line. */
+#define WARPSIM_CONFIGURE(name)                                                                    \
+    extern "C" int name(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0,   \
+                        const char *file = __builtin_FILE(), unsigned line = __builtin_LINE());
+WARPSIM_CONFIGURE(cudaConfigureCall)
+WARPSIM_CONFIGURE(hipConfigureCall)
+WARPSIM_CONFIGURE(__cudaPushCallConfiguration)
+WARPSIM_CONFIGURE(__hipPushCallConfiguration)
+#endif

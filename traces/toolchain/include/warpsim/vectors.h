@@ -3,13 +3,24 @@
 
 #include "language.h"
 
-#define WARPSIM_VECTOR(name, T, alignment, parameters, ...)                                        \
-    struct __align__((alignment) < 16 ? (alignment) : 16) name {                                   \
-        T __VA_ARGS__;                                                                             \
-    };                                                                                             \
+#ifdef __cplusplus
+#define WARPSIM_MAKE_VECTOR(name, parameters, ...)                                                 \
     WARPSIM_ANYWHERE constexpr name make_##name parameters {                                       \
         return {__VA_ARGS__};                                                                      \
     }
+#else
+#define WARPSIM_MAKE_VECTOR(name, parameters, ...)                                                 \
+    WARPSIM_ANYWHERE name make_##name parameters {                                                 \
+        return (name){__VA_ARGS__};                                                                \
+    }
+#endif
+
+#define WARPSIM_VECTOR(name, T, alignment, parameters, ...)                                        \
+    typedef struct __align__((alignment) < 16 ? (alignment) : 16) name {                           \
+        T __VA_ARGS__;                                                                             \
+    }                                                                                              \
+    name;                                                                                          \
+    WARPSIM_MAKE_VECTOR(name, parameters, __VA_ARGS__)
 
 #define WARPSIM_VECTORS(name, T)                                                                   \
     WARPSIM_VECTOR(name##1, T, sizeof(T), (T x), x)                                                \
@@ -30,8 +41,9 @@ WARPSIM_VECTORS(ulonglong, unsigned long long)
 WARPSIM_VECTORS(float, float)
 WARPSIM_VECTORS(double, double)
 
-struct dim3 {
+typedef struct dim3 {
     unsigned x, y, z;
+#ifdef __cplusplus
     WARPSIM_ANYWHERE constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
         : x(x), y(y), z(z) {
     }
@@ -40,6 +52,11 @@ struct dim3 {
     WARPSIM_ANYWHERE constexpr operator uint3() const {
         return {x, y, z};
     }
-};
+#endif
+} dim3;
 
+#if defined(WARPSIM_HAS_KERNELS) || (defined(__cplusplus) && __cplusplus >= 201703L)
+extern "C++" {
 #include "../hip/warpsim/vector_operators.h"
+}
+#endif

@@ -25,30 +25,3 @@
 #define WARPSIM_VALUE_ODD_END
 #define WARPSIM_VALUE_EVEN_END
 #define WARPSIM_ENUM(name, values) enum WARPSIM_API(name) { WARPSIM_EACH(WARPSIM_VALUE, values) };
-
-#define WARPSIM_MAKER(name) WARPSIM_JOIN(make_, WARPSIM_API(name))
-#define WARPSIM_JOIN(a, b) WARPSIM_PASTE(a, b)
-#define WARPSIM_PASTE(a, b) a##b
-
-namespace __warpsim {
-
-struct DeviceProperties {
-    char name[256], gcnArchName[256];
-    struct {
-        char bytes[16];
-    } uuid;
-    size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerBlockOptin,
-        sharedMemPerMultiprocessor, maxSharedMemoryPerMultiProcessor, reservedSharedMemPerBlock,
-        memPitch, textureAlignment;
-    int major, minor, gcnArch, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor,
-        maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
-        maxThreadsDim[3], maxGridSize[3], maxTexture1D, maxTexture2D[2], maxTexture3D[3];
-    int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize,
-        accessPolicyMaxWindowSize, pciBusID, pciDeviceID, pciDomainID, computeMode,
-        asyncEngineCount;
-    int deviceOverlap, kernelExecTimeoutEnabled, integrated, canMapHostMemory, concurrentKernels,
-        ECCEnabled, tccDriver, unifiedAddressing, managedMemory, concurrentManagedAccess,
-        pageableMemoryAccess, cooperativeLaunch, isMultiGpuBoard, streamPrioritiesSupported;
-};
-
-} // namespace __warpsim

@@ -9,7 +9,7 @@
 
 WARPSIM_FUNCTION(long long, wall_clock64, (), clock64())
 
-#ifdef __AMDGCN__
+#ifdef __HIP__
 #undef __CUDACC__
 #else
 #define __AMDGCN_WAVEFRONT_SIZE WARPSIM_WARP_SIZE
