@@ -49,7 +49,3 @@ void guard_device_memory(bool is_shared_with_host) {
 void *arena_view(uint64_t address) {
     return second_mapping + (address - ARENA_START);
 }
-
-void *host_view(const void *address) {
-    return is_in_arena(address) ? arena_view(address_of(address)) : (void *)address;
-}

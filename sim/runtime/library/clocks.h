@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <time.h>
 
+#define NS_PER_SECOND INT64_C(1000000000)
+
 #pragma GCC visibility push(hidden)
 
 /* The connection calls these, with the lock held. */
@@ -13,9 +15,10 @@ void stop_own_time(void);
 void resume_own_time(void);
 double take_host_us(void); /* the program's own time that warpsim has not been told of */
 
-/* What to add to the system's reading of a clock, to have the program's. */
-int64_t clock_shift_ns(clockid_t clock);
-
+int read_programs_clock(clockid_t clock, struct timespec *time);
 int read_real_clock(clockid_t clock, struct timespec *time);
+
+/* When the system's wall clock will show what is this time on the program's. */
+struct timespec on_real_clock(struct timespec deadline);
 
 #pragma GCC visibility pop

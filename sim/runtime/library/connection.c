@@ -3,6 +3,7 @@
 #include "sim/runtime/library/arena.h"
 #include "sim/runtime/library/clocks.h"
 #include "sim/runtime/library/errors.h"
+#include "sim/runtime/library/managed.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -70,6 +71,8 @@ static void transfer(void *data, size_t bytes, bool is_sending) {
 }
 
 Reply ask(Request request, const void *payload) {
+    if (request.kind == REQUEST_LAUNCH || request.kind == REQUEST_OPERATOR)
+        report_host_touches();
     request.process = driver.process;
     request.host_us = take_host_us();
     transfer(&request, sizeof request, true);

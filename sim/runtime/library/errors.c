@@ -1,5 +1,7 @@
 #include "sim/runtime/library/errors.h"
 
+#include "sim/runtime/library/managed.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -40,6 +42,7 @@ void forget_fault(uint32_t gpu) {
 
 cudaError_t after_wait(uint32_t gpu, cudaError_t status) {
     print_kernel_output();
+    expect_host_touches();
     faults[gpu].is_seen = faults[gpu].error != cudaSuccess;
     return faults[gpu].is_seen ? faults[gpu].error : status;
 }

@@ -1,5 +1,6 @@
 /* Kernel launches: by <<< >>>, by cudaLaunchKernel and its kin, and in graphs. */
 #include "sim/runtime/library/errors.h"
+#include "sim/runtime/library/mirrors.h"
 #include "sim/runtime/library/modules.h"
 #include "sim/runtime/library/work.h"
 
@@ -31,8 +32,13 @@ static cudaError_t run_launch(Request request, const void *arguments) {
     request.kind = REQUEST_LAUNCH;
     request.launch = launch->request;
     request.payload_bytes = launch->payload_bytes;
-    Reply reply = ask(request, launch->payload);
+    char *payload = duplicate(launch->payload, launch->payload_bytes);
+    point_to_mirrors(payload, launch->request.parameter_bytes);
+    send_mirrors();
+    Reply reply = ask(request, payload);
     keep_kernel_output(reply_payload(), reply.payload_bytes);
+    fetch_mirrors();
+    free(payload);
     return (cudaError_t)reply.status;
 }
 

@@ -2,6 +2,8 @@
 
 #include "sim/runtime/library/arena.h"
 #include "sim/runtime/library/errors.h"
+#include "sim/runtime/library/managed.h"
+#include "sim/runtime/library/mirrors.h"
 #include "sim/runtime/library/streams.h"
 
 cudaError_t allocate(uint32_t gpu, MemoryKind kind, size_t bytes, void **pointer) {
@@ -19,6 +21,7 @@ cudaError_t allocate(uint32_t gpu, MemoryKind kind, size_t bytes, void **pointer
 }
 
 cudaError_t release(void *pointer) {
+    forget_managed(pointer);
     return tell(
         (Request){.kind = REQUEST_FREE, .gpu = current_gpu, .memory.address = address_of(pointer)});
 }
@@ -85,5 +88,37 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
         *free_bytes = ask((Request){.kind = REQUEST_FREE_BYTES, .gpu = current_gpu}, NULL).bytes;
     if (total_bytes)
         *total_bytes = gpu_facts()->memory_bytes;
+    return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
+    static const cudaMemoryType TYPES[] = {[MEMORY_DEVICE] = cudaMemoryTypeDevice,
+                                           [MEMORY_PINNED] = cudaMemoryTypeHost,
+                                           [MEMORY_MANAGED] = cudaMemoryTypeManaged,
+                                           [MEMORY_UNKNOWN] = cudaMemoryTypeUnregistered};
+    BEGIN_CALL;
+    if (!attributes)
+        return noted(cudaErrorInvalidValue);
+    Reply found = locate(pointer_to(device_address(pointer)));
+    /* Only a __managed__ variable has its twin in the device's memory. */
+    MemoryKind kind =
+        found.kind == MEMORY_DEVICE && !is_in_arena(pointer) ? MEMORY_MANAGED : found.kind;
+    *attributes = (cudaPointerAttributes){
+        .type = TYPES[kind],
+        .device = kind == MEMORY_UNKNOWN ? cudaInvalidDeviceId : (int)found.gpu,
+        .devicePointer = kind == MEMORY_UNKNOWN ? NULL : expose_to_kernels(pointer),
+        .hostPointer = kind == MEMORY_DEVICE ? NULL : (void *)pointer,
+        .isManaged = kind == MEMORY_MANAGED};
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned flags) {
+    cudaPointerAttributes attributes = {0};
+    cudaError_t error = cudaPointerGetAttributes(&attributes, on_host);
+    if (error)
+        return error;
+    if (!on_device || flags || !attributes.hostPointer || !attributes.devicePointer)
+        return noted(cudaErrorInvalidValue);
+    *on_device = attributes.devicePointer;
     return cudaSuccess;
 }

@@ -1,5 +1,6 @@
 #include "sim/runtime/library/modules.h"
 
+#include "sim/runtime/library/mirrors.h"
 #include "traces/toolchain/unit_header.h"
 
 #include <search.h>
@@ -62,6 +63,7 @@ static int register_kernel(const Module *module, const void *stub, const char *n
 
 static void register_variable(const Module *module, void *shadow, const char *name) {
     register_symbol(module, shadow, name);
+    mirror_if_managed(shadow);
 }
 
 /* warpsim needs no word on the end of a module's symbols, and keeps a module to the end. */

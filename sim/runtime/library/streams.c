@@ -1,5 +1,6 @@
 #include "sim/runtime/library/streams.h"
 
+#include "sim/runtime/library/capture.h"
 #include "sim/runtime/library/errors.h"
 
 #include <stdlib.h>
@@ -62,7 +63,7 @@ bool is_legacy(const Stream *stream) {
     return stream->number == 0;
 }
 
-static bool is_blocking(const Stream *stream) {
+bool is_blocking(const Stream *stream) {
     return !(stream->flags & cudaStreamNonBlocking);
 }
 
@@ -109,7 +110,10 @@ cudaError_t submit(cudaStream_t handle, WorkFunction *work, const void *argument
     Stream *stream = find_stream(handle);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    (void)bytes;
+    if (stream->capture)
+        return capture_work(stream, (Work){work, (void *)arguments, bytes});
+    if (is_legacy(stream) && break_captures(stream->gpu, true))
+        return cudaErrorStreamCaptureImplicit;
     order_next_work(stream);
     return work(request_in(stream), arguments);
 }
@@ -125,6 +129,8 @@ cudaError_t wait_for_gpu(uint32_t gpu) {
 
 cudaError_t cudaDeviceSynchronize(void) {
     BEGIN_CALL;
+    if (break_captures(current_gpu, false))
+        return noted(cudaErrorStreamCaptureUnsupported);
     return noted(wait_for_gpu(current_gpu));
 }
 
@@ -133,6 +139,8 @@ static cudaError_t ask_if_done(cudaStream_t handle, RequestKind kind) {
     Stream *stream = find_stream(handle);
     if (!stream)
         return noted(cudaErrorInvalidResourceHandle);
+    if (stream->capture)
+        return noted(break_capture(stream->capture, cudaErrorStreamCaptureUnsupported));
     if (is_legacy(stream))
         order_next_work(stream);
     Request request = request_in(stream);

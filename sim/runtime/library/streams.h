@@ -1,15 +1,9 @@
 /* Streams. warpsim takes them all as independent, so the legacy stream's ordering is added here. */
 #pragma once
 
-#include "sim/runtime/library/connection.h"
+#include "sim/runtime/library/graphs.h"
 
 typedef struct Capture Capture;
-
-/* A set of a graph's nodes. */
-typedef struct {
-    cudaGraphNode_t *each;
-    size_t count;
-} Nodes;
 
 typedef struct CUstream_st {
     uint64_t number;
@@ -32,6 +26,7 @@ Stream *find_stream(cudaStream_t handle);
 Stream *first_stream(void);
 
 bool is_legacy(const Stream *stream);
+bool is_blocking(const Stream *stream);
 
 /* For the requests. */
 uint64_t new_stream_number(void);

@@ -2,6 +2,7 @@
 
 #include "sim/runtime/library/arena.h"
 #include "sim/runtime/library/errors.h"
+#include "sim/runtime/library/mirrors.h"
 
 #include <string.h>
 
@@ -85,8 +86,8 @@ cudaError_t run_transfer(Request request, const void *arguments) {
         return cudaSuccess;
     request.kind = transfer->pattern_bytes ? REQUEST_SET : REQUEST_COPY;
     request.copy =
-        (CopyRequest){.to = address_of(transfer->to.start),
-                      .from = address_of(transfer->from.start),
+        (CopyRequest){.to = device_address(transfer->to.start),
+                      .from = device_address(transfer->from.start),
                       .to_span = span(transfer->to, size),
                       .from_span = transfer->pattern_bytes ? 0 : span(transfer->from, size),
                       .bytes = size.width * size.height * size.depth,

@@ -22,6 +22,8 @@ typedef struct {
 Transfer linear_copy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind);
 Transfer linear_fill(void *to, unsigned pattern, unsigned pattern_bytes, size_t count);
 
+cudaError_t box_copy(const cudaMemcpy3DParms *parameters, Transfer *copy);
+
 cudaError_t check_transfer(const Transfer *transfer);
 WorkFunction run_transfer;
 

@@ -13,4 +13,7 @@ typedef struct {
 
 cudaError_t prepare_launch(const cudaKernelNodeParams *launch, Work *work);
 
+/* Its arguments are a cudaHostNodeParams. */
+WorkFunction run_host_function;
+
 #pragma GCC visibility pop

@@ -20,6 +20,7 @@
 #include "warpsim/math/names.h"
 #include "warpsim/memory.h"
 #include "warpsim/simd.h"
+#include "warpsim/textures.h"
 #include "warpsim/threads.h"
 #include "warpsim/vectors.h"
 #include "warpsim/warp.h"
