@@ -6,7 +6,10 @@
 char *cxa_demangle(const char *name, char *buffer, size_t *size,
                    int *status) __asm__("__cxa_demangle");
 
-char *demangled(const char *mangled) {
+char *demangled(const char *symbol) {
+    const char *ending = strstr(symbol, PRIVATE_SYMBOL_ENDING);
+    g_autofree char *mangled =
+        ending ? g_strndup(symbol, (size_t)(ending - symbol)) : g_strdup(symbol);
     /* Without the prefix, a kernel named f would be taken for the type float. */
     char *name = g_str_has_prefix(mangled, "_Z") ? cxa_demangle(mangled, NULL, NULL, NULL) : NULL;
     return name ? name : g_strdup(mangled);

@@ -10,8 +10,11 @@ const ExportedKernel *pick_kernel(const Exports *exports, const char *wanted, GE
 /* Whether `wanted` fits any kernel, be it one or several. */
 bool names_a_kernel(const Exports *exports, const char *wanted);
 
+/* Where files are linked, their static kernels and variables get this, and then the file's id. */
+#define PRIVATE_SYMBOL_ENDING "__of_unit_"
+
 /* A copy of the name itself where it is not mangled. */
-char *demangled(const char *mangled);
+char *demangled(const char *symbol);
 
 /* With namespaces and template arguments, but no return type or parameters: "blas::gemm<64, 8>". */
 char *kernel_plain_name(const char *mangled);

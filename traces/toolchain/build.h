@@ -15,6 +15,21 @@ typedef struct {
  * same architecture, give the same code. */
 const char *build_architecture(const Build *build);
 
-/* `included` gets the headers that were read, and may be null. */
-Code *build_code(const Source *source, const Build *build, GStrv instances, InputFiles *included,
-                 GError **error);
+/* Equal for such builds. The caller frees it. */
+char *build_name(const Build *build);
+
+/* What a compiler wrote, before it is parsed. */
+typedef struct {
+    GBytes *output;
+    char *compiler, *architecture; /* which is an older one where the compiler is too old */
+    bool has_device_library;
+    GStrv inputs; /* the files that it read; may be null */
+} Built;
+
+void built_clear(Built *built);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Built, built_clear)
+
+/* The job needs only its source and what is to be added; the build gives its target. */
+bool run_build(const Build *build, CompileJob job, Built *built, GError **error);
+
+Code *parse_built(const Built *built, const Source *source, const Build *build, GError **error);

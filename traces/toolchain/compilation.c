@@ -5,6 +5,7 @@
 #include "model/support/pattern.h"
 #include "traces/isa/kernel_names.h"
 #include "traces/toolchain/ptxas.h"
+#include "traces/toolchain/unit/unit.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -15,6 +16,8 @@ enum { USUAL_WIDTH = 32, MOST_FILE_MIB = 256 };
 
 struct Compilation {
     Source source;
+    GPtrArray *units; /* where it is of a whole program; the source is then the first's */
+    char *added_flag; /* to those of the units, or null */
     GStrv instances;
     GArray *targets;
     Code *given;
@@ -102,16 +105,21 @@ static bool is_usual(const Build *build) {
 static void *make_code(const void *data, GError **error) {
     const CodeRequest *request = data;
     Compilation *compilation = request->compilation;
-    return build_code(&compilation->source, request->build, request->instances,
-                      is_usual(request->build) ? compilation->included : NULL, error);
+    const Build *build = request->build;
+    CompileJob job = {.source = &compilation->source,
+                      .instances = request->instances,
+                      .included = is_usual(build) ? compilation->included : NULL};
+    g_auto(Built) built = {0};
+    bool is_built = compilation->units ? build_units(compilation->units, build,
+                                                     compilation->added_flag, &built, error)
+                                       : run_build(build, job, &built, error);
+    return is_built ? parse_built(&built, job.source, build, error) : NULL;
 }
 
 static const Code *code_with(Compilation *compilation, const Build *build, GStrv instances,
                              GError **error) {
     g_autofree char *names = g_strjoinv("\n", instances);
-    g_autofree char *key =
-        g_strdup_printf("%d %s %u %u %s", build->maker, build_architecture(build),
-                        build->wave_width, build->warp_size, names);
+    g_autofree char *name = build_name(build), *key = g_strconcat(name, " ", names, NULL);
     return memo_get(compilation->codes, key, make_code,
                     &(CodeRequest){compilation, build, instances}, (GDestroyNotify)code_free,
                     error);
@@ -151,7 +159,10 @@ static void digest_builds(Compilation *compilation, Digest *digest) {
 }
 
 void compilation_digest(Compilation *compilation, Digest *digest) {
-    if (compilation->given)
+    if (compilation->units)
+        for (unsigned i = 0; i < compilation->units->len; i++)
+            digest_unit(compilation->units->pdata[i], digest);
+    else if (compilation->given)
         digest_code(compilation->given, digest);
     else
         digest_builds(compilation, digest);
@@ -207,15 +218,28 @@ TargetFacts compilation_facts(Compilation *compilation, const Code *code, const 
     return facts;
 }
 
-Compilation *compilation_new(const char *path, const CompileOptions *options, GError **error) {
-    options = options ? options : &(const CompileOptions){0};
-    g_autoptr(Compilation) compilation = g_new0(Compilation, 1);
-    compilation->instances =
-        options->instances ? g_strdupv((GStrv)options->instances) : g_new0(char *, 1);
+static Compilation *compilation_without_source(const char *const *instances) {
+    Compilation *compilation = g_new0(Compilation, 1);
+    compilation->instances = instances ? g_strdupv((GStrv)instances) : g_new0(char *, 1);
     compilation->targets = targets_read();
     compilation->codes = memo_new();
     compilation->facts = memo_new();
     compilation->included = input_files_new();
+    return compilation;
+}
+
+Compilation *compilation_of_units(GPtrArray *units, const char *added_flag, InputFiles *files) {
+    Compilation *compilation = compilation_without_source(NULL);
+    compilation->units = g_ptr_array_ref(units);
+    compilation->added_flag = g_strdup(added_flag);
+    compilation->source = source_copy(&((const DeviceUnit *)units->pdata[0])->source, added_flag);
+    compilation->source.files = files;
+    return compilation;
+}
+
+Compilation *compilation_new(const char *path, const CompileOptions *options, GError **error) {
+    options = options ? options : &(const CompileOptions){0};
+    g_autoptr(Compilation) compilation = compilation_without_source(options->instances);
     if (!source_init(&compilation->source, path, options, error) ||
         !(options->text || check_file(path, error)))
         return NULL;
@@ -235,6 +259,8 @@ void compilation_free(Compilation *compilation) {
     code_free(compilation->given);
     g_array_unref(compilation->targets);
     g_strfreev(compilation->instances);
+    g_clear_pointer(&compilation->units, g_ptr_array_unref);
+    g_free(compilation->added_flag);
     source_clear(&compilation->source);
     g_free(compilation);
 }

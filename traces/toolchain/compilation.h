@@ -17,6 +17,10 @@ Compilation *compilation_new(const char *path, const CompileOptions *options, GE
 void compilation_free(Compilation *compilation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilation, compilation_free)
 
+/* Of one DeviceUnit, or of relocatable ones together. It keeps a reference to the array. The other
+ * two may be null. */
+Compilation *compilation_of_units(GPtrArray *units, const char *added_flag, InputFiles *files);
+
 const Source *compilation_source(const Compilation *compilation);
 
 /* Every Target. */

@@ -5,13 +5,15 @@
 typedef struct {
     bool is_nvcc;
     const char *architecture_option; /* which the architecture is joined to */
-    const char *flags;               /* with spaces between them */
+    const char *flags, *host_flags;  /* with spaces between them */
 } Mode;
 
 /* No warnings, because some are errors to clang that are none to nvcc. */
-#define CLANG_FLAGS                                                                                \
-    "--cuda-device-only -nogpuinc -nogpulib -std=c++17 -O3 -S -Wno-everything "                    \
-    "-fno-crash-diagnostics -gline-tables-only "
+#define CLANG_FLAGS "-nogpuinc -nogpulib -std=c++17 -Wno-everything -fno-crash-diagnostics "
+#define DEVICE_FLAGS CLANG_FLAGS "--cuda-device-only -O3 -S -gline-tables-only "
+
+/* As under gcc, a multiply and an add are only fused where the host's processor is named. */
+#define HOST_FLAGS CLANG_FLAGS "--cuda-host-only -fno-strict-aliasing -ffp-contract=fast -fPIC "
 
 enum { USUAL_PTX_VERSION = 85 };
 
@@ -21,20 +23,18 @@ static const Mode MODES[] = {
      * count. It does not sink arithmetic into the branch that uses the result: the loads stay
      * behind, and all of an unrolled loop's would be live at once. The path hides any toolkit. */
     [CLANG_TO_PTX] = {false, "--cuda-gpu-arch=",
-                      CLANG_FLAGS
+                      DEVICE_FLAGS
                       "-x cuda --cuda-path=/nonexistent -fno-strict-aliasing -fcuda-short-ptr "
                       "-mllvm -nvptx-short-ptr -mllvm -unroll-threshold=2000 "
                       "-mllvm -scev-cheap-expansion-budget=24 "
-                      "-mllvm -instcombine-code-sinking=false -mllvm -disable-machine-sink"},
+                      "-mllvm -instcombine-code-sinking=false -mllvm -disable-machine-sink",
+                      HOST_FLAGS
+                      "-x cuda --cuda-path=/nonexistent -Xclang -target-sdk-version=12.4"},
     [NVCC_TO_PTX] = {true, "-arch=",
-                     "-x cu -ptx -lineinfo -w --expt-relaxed-constexpr --extended-lambda"},
+                     "-x cu -ptx -lineinfo -w --expt-relaxed-constexpr --extended-lambda", NULL},
     /* As hipcc does. Without an id of its own, a file's symbols would be named after its path. */
-    [CLANG_TO_AMDGCN] = {false, "--offload-arch=", CLANG_FLAGS "-x hip -cuid=warpsim"}};
-
-/* A compiler reads "-x.cu" as an option, and "@x.cu" as a file of options. */
-static char *as_path(const char *path) {
-    return g_strconcat(strchr("-@=", path[0]) ? "./" : "", path, NULL);
-}
+    [CLANG_TO_AMDGCN] = {false, "--offload-arch=", DEVICE_FLAGS "-x hip -cuid=warpsim",
+                         HOST_FLAGS "-x hip -fuse-cuid=none -fhip-new-launch-api"}};
 
 const char *compiler_of(const CompileJob *job) {
     return job->maker == NVCC_TO_PTX ? job->source->nvcc : job->source->clang;
@@ -53,21 +53,20 @@ static char *find_compiler(const CompileJob *job, const Mode *mode, GError **err
 /* Clang hands the main file's bare name on to itself, where an @ counts again. */
 static bool needs_wrapper(const CompileJob *job) {
     g_autofree char *name = g_path_get_basename(job->source->path);
-    return job->source->text || *job->instances || name[0] == '@';
+    return job->source->text || (job->instances && *job->instances) || name[0] == '@';
 }
 
 /* Includes the file, or holds its text. Taking a kernel's address instantiates it. */
 static char *wrapper(const CompileJob *job) {
     const char *path = job->source->path;
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *whole = g_build_filename(g_path_is_absolute(path) ? "" : here, path, NULL);
+    g_autofree char *whole = absolute_path(path);
     GString *text = g_string_new(NULL);
     g_autofree char *quoted = g_strescape(path, NULL);
     if (job->source->text)
         g_string_printf(text, "#line 1 \"%s\"\n%s\n", quoted, job->source->text);
     else
         g_string_printf(text, "#include \"%s\"\n", whole);
-    for (unsigned i = 0; job->instances[i]; i++)
+    for (unsigned i = 0; job->instances && job->instances[i]; i++)
         g_string_append_printf(text,
                                "#line 1 \"--kernel\"\n"
                                "void *warpsim_instance_%u() { return (void *)&%s; }\n",
@@ -78,8 +77,9 @@ static char *wrapper(const CompileJob *job) {
 /* Others go in a header. The shell of nvcc would trip over their punctuation, and under clang they
  * would change the names in warpsim's own header. */
 static bool suits_command_line(const char *definition, const Mode *mode) {
-    return g_regex_match_simple(mode->is_nvcc ? "\\A[\\w=.+-]+\\z" : "\\A(_|NDEBUG\\b)", definition,
-                                G_REGEX_RAW, 0);
+    return g_regex_match_simple(mode->is_nvcc ? "\\A[\\w=.+-]+\\z"
+                                              : "\\A(_|NDEBUG\\b|(CUDA|HIP)_API_PER_THREAD)",
+                                definition, G_REGEX_RAW, 0);
 }
 
 static char *definitions_header(const Source *source, const Mode *mode) {
@@ -95,34 +95,35 @@ static char *definitions_header(const Source *source, const Mode *mode) {
 static bool write_inputs(const CompileJob *job, const Mode *mode, const Workspace *workspace,
                          GError **error) {
     g_autofree char *text = wrapper(job), *definitions = definitions_header(job->source, mode);
-    return write_headers(workspace, mode->is_nvcc ? "hip/" : "", error) &&
-           workspace_write(workspace, "wrapper.cu", text, error) &&
+    return workspace_write(workspace, "wrapper.cu", text, error) &&
            workspace_write(workspace, "definitions.h", definitions, error);
 }
 
-G_GNUC_PRINTF(2, 3) static void add(GStrvBuilder *command, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *argument = g_strdup_vprintf(format, values);
-    va_end(values);
-    g_strv_builder_add(command, argument);
-}
-
 static void add_target_options(GStrvBuilder *command, const CompileJob *job, const Mode *mode) {
-    add(command, "%s%s", mode->architecture_option, job->architecture);
-    add(command, "-DWARPSIM_WARP_SIZE=%u", job->warp_size);
+    add_argument(command, "%s%s", mode->architecture_option, job->architecture);
+    add_argument(command, "-DWARPSIM_WARP_SIZE=%u", job->warp_size);
     if (job->maker == CLANG_TO_PTX)
-        add(command, "--cuda-feature=+ptx%u", MAX(job->ptx_version, USUAL_PTX_VERSION));
+        add_argument(command, "--cuda-feature=+ptx%u", MAX(job->ptx_version, USUAL_PTX_VERSION));
     if (job->maker != CLANG_TO_AMDGCN)
         return;
-    add(command, "-DWARPSIM_WAVE_SIZE=%u", job->wave_width);
-    if (job->wave_width == 64)
+    add_argument(command, "-DWARPSIM_WAVE_SIZE=%u", job->wave_width);
+    if (job->wave_width == 64 && !job->is_for_host)
         g_strv_builder_add(command, "-mwavefrontsize64");
     if (job->device_library)
         g_strv_builder_add(command, "-DWARPSIM_HAS_OCML");
     for (GStrv file = job->device_library; file && *file; file++)
         g_strv_builder_addv(
             command, (const char *[]){"-Xclang", "-mlink-builtin-bitcode", "-Xclang", *file, NULL});
+}
+
+/* Programs get what they may count on under nvcc and gcc. Clang takes the end of a function that
+ * lacks its return statement to be out of reach. */
+static void add_program_options(GStrvBuilder *command) {
+    g_strv_builder_add_many(command, "-DWARPSIM_WHOLE_PROGRAM", "-fno-strict-return",
+                            "-fgnu-keywords", NULL);
+    g_autofree char *openmp = installed_openmp_header();
+    if (openmp)
+        add_argument(command, "-DWARPSIM_OMP_H=\"%s\"", openmp);
 }
 
 /* Where the user wrote them for nvcc, clang only gets those that both understand. */
@@ -139,46 +140,57 @@ static void add_users_options(GStrvBuilder *command, const CompileJob *job, cons
         g_autofree char *path = as_path(*folder);
         /* Unquoted, a comma makes a list for nvcc. */
         if (mode->is_nvcc)
-            add(command, "-I\"%s\"", path);
+            add_argument(command, "-I\"%s\"", path);
         else
-            add(command, has_vendors_headers(path) ? "-idirafter%s" : "-I%s", path);
+            add_argument(command, has_vendors_headers(path) ? "-idirafter%s" : "-I%s", path);
     }
     for (GStrv definition = source->definitions; *definition; definition++) {
         /* That one is meant for AMD's side of a comparison. NVIDIA's has its own value. */
         bool is_predefined =
             job->maker != CLANG_TO_AMDGCN && g_str_has_prefix(*definition, "__CUDA_ARCH__");
         if (suits_command_line(*definition, mode) && !is_predefined)
-            add(command, "-D%s", *definition);
+            add_argument(command, "-D%s", *definition);
     }
     add_users_flags(command, source, mode);
 }
 
+static void add_own_headers(GStrvBuilder *command, const char *headers, const Mode *mode) {
+    /* With -isystem, a toolkit in CPATH would come first. */
+    add_argument(command, "-I%s/%s", headers, mode->is_nvcc ? "for_nvcc" : "include");
+    /* Reports then quote no line of them, and the code is the same wherever the cache lies. */
+    if (!mode->is_nvcc)
+        add_argument(command, "-ffile-prefix-map=%s=/warpsim", headers);
+}
+
 static GStrv command_for(const char *program, const CompileJob *job, const Mode *mode,
-                         const Workspace *workspace) {
+                         const char *headers, const Workspace *workspace) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_auto(GStrv) flags = g_strsplit(mode->flags, " ", 0);
+    g_auto(GStrv) flags = g_strsplit(job->is_for_host ? mode->host_flags : mode->flags, " ", 0);
     g_strv_builder_add(command, program);
     g_strv_builder_addv(command, (const char **)flags);
     add_target_options(command, job, mode);
+    if (job->source->is_of_program)
+        add_program_options(command);
     if (!mode->is_nvcc)
-        add(command, "--include=%s/include/warpsim.h", workspace);
+        add_argument(command, "--include=%s/include/warpsim.h", headers);
     g_strv_builder_add(command, "-include");
-    add(command, "%s/definitions.h", workspace);
+    add_argument(command, "%s/definitions.h", workspace);
+    if (!mode->is_nvcc)
+        add_argument(command, "-ffile-prefix-map=%s=/warpsim", workspace);
     add_users_options(command, job, mode);
-    /* With -isystem, a toolkit in CPATH would come first. */
-    add(command, "-I%s/include", workspace);
+    if (job->own_flags)
+        g_strv_builder_addv(command, (const char **)job->own_flags);
+    add_own_headers(command, headers, mode);
     g_autofree char *input = needs_wrapper(job) ? g_build_filename(workspace, "wrapper.cu", NULL)
                                                 : as_path(job->source->path);
     g_strv_builder_add(command, input);
-    g_strv_builder_addv(command, (const char *[]){"-MD", "-MF", NULL});
-    add(command, "%s/dependencies", workspace);
-    g_strv_builder_add(command, "-o");
-    add(command, "%s/output", workspace);
     return g_strv_builder_end(command);
 }
 
-static const char *advice_on(const char *messages, Maker maker) {
-    bool is_for_amd = maker == CLANG_TO_AMDGCN;
+static const char *advice_on(const char *messages, const CompileJob *job) {
+    bool is_for_amd = job->maker == CLANG_TO_AMDGCN;
+    if (strstr(messages, "' file not found") && job->source->is_of_program)
+        return "\nGive the folder of a header of yours with -I.";
     if (strstr(messages, "' file not found"))
         return "\nGive the folder of a header of yours with -I. The toolkit's libraries for device "
                "code, such as CUB and cuRAND's, need the CUDA toolkit and --compiler nvcc.";
@@ -194,50 +206,23 @@ static const char *advice_on(const char *messages, Maker maker) {
     return "";
 }
 
-/* With the workspace's random name taken out, so that equal input gives equal output. */
-static char *read_output(const Workspace *workspace) {
-    g_autofree char *path = g_build_filename(workspace, "output", NULL), *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return NULL;
-    GString *output = g_string_new(text);
-    g_string_replace(output, workspace, "/warpsim", 0);
-    return g_string_free(output, false);
-}
-
-/* The compiler lists them as a rule for make, which escapes spaces, # and $. */
-static void note_included_files(const Workspace *workspace, InputFiles *files) {
-    g_autofree char *path = g_build_filename(workspace, "dependencies", NULL), *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return;
-    g_auto(GStrv) words = g_regex_split_simple("(?<!\\\\) |\\\\?\n", text, G_REGEX_RAW, 0);
-    for (GStrv word = words; *word; word++) {
-        g_autoptr(GString) name = g_string_new(*word);
-        g_string_replace(name, "\\ ", " ", 0);
-        g_string_replace(name, "\\#", "#", 0);
-        g_string_replace(name, "$$", "$", 0);
-        if (!g_str_has_prefix(name->str, workspace))
-            input_files_add(files, name->str);
-    }
-}
-
-char *compile(const CompileJob *job, GError **error) {
+bool compile(const CompileJob *job, CompilerRun *run, GError **error) {
     const Mode *mode = &MODES[job->maker];
     g_autofree char *program = find_compiler(job, mode, error);
     g_autoptr(Workspace) workspace = program ? workspace_new(error) : NULL;
-    if (!workspace || !write_inputs(job, mode, workspace, error))
-        return NULL;
-    g_auto(GStrv) command = command_for(program, job, mode, workspace);
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *messages = tool_run(command, &cause);
-    note_included_files(workspace, job->source->files);
-    note_included_files(workspace, job->included);
-    char *output = messages ? read_output(workspace) : NULL;
+    g_autofree char *headers = workspace ? cached_headers(error) : NULL;
+    if (!headers || !write_inputs(job, mode, workspace, error))
+        return false;
+    g_auto(GStrv) command = command_for(program, job, mode, headers, workspace);
+    run_compiler(command, workspace, job->source->is_of_program ? TOOL_UNLIMITED : TOOL_LIMITED,
+                 run, NULL);
+    for (GStrv input = run->inputs; *input; input++)
+        if (!is_own_header(*input)) {
+            input_files_add(job->source->files, *input);
+            input_files_add(job->included, *input);
+        }
     g_autofree char *name = g_path_get_basename(program);
-    if (cause)
-        fail(error, "%s cannot compile %s for %s:\n%s%s", name, job->source->path,
-             job->architecture, cause->message, advice_on(cause->message, job->maker));
-    else if (!output)
-        fail(error, "%s wrote no code for %s; check the flags that it was given", name,
-             job->source->path);
-    return output;
+    return run->output || fail(error, "%s cannot compile %s for %s:\n%s%s", name, job->source->path,
+                               job->is_for_host ? "the host" : job->architecture, run->messages,
+                               advice_on(run->messages, job));
 }

@@ -1,6 +1,7 @@
 #include "traces/toolchain/device_library.h"
 
-#include <glob.h>
+#include "traces/toolchain/tool.h"
+
 #include <string.h>
 
 /* ROCm's own, and then Debian's and Ubuntu's. */
@@ -9,11 +10,8 @@ static const char *const PLACES[] = {"/opt/rocm", "/usr/lib/*-linux-gnu",
 
 static char *folder_under(const char *place) {
     g_autofree char *pattern = g_build_filename(place, "amdgcn/bitcode/ocml.bc", NULL);
-    glob_t found = {0};
-    char *folder =
-        glob(pattern, 0, NULL, &found) == 0 ? g_path_get_dirname(found.gl_pathv[0]) : NULL;
-    globfree(&found);
-    return folder;
+    g_autofree char *library = first_file_like(pattern);
+    return library ? g_path_get_dirname(library) : NULL;
 }
 
 static char *find_folder(void) {

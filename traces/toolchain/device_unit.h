@@ -14,6 +14,10 @@ void device_unit_unref(void *unit);
 /* Whether its code is to be linked with that of the program's other such units (-rdc). */
 bool device_unit_is_relocatable(const DeviceUnit *unit);
 
+/* The name in the module of a kernel or variable that the unit's host code has registered. Private
+ * ones of relocatable units are told apart by an ending. The caller frees it. */
+char *device_unit_symbol(const DeviceUnit *unit, const char *registered);
+
 /* Fails, saying how to rebuild, where the host's half would be wrong for this GPU. */
 bool device_unit_suits(const DeviceUnit *unit, const GpuConfig *config, GError **error);
 

@@ -1,39 +1,60 @@
 #include "traces/toolchain/headers.h"
 
 #include "model/support/embedded.h"
+#include "traces/toolchain/cache.h"
 
 #define FOLDER "traces/toolchain/include/"
 
-static bool write_header(const Workspace *workspace, const char *name, const char *text,
-                         GError **error) {
-    g_autofree char *path = g_build_filename("include", name, NULL);
-    return workspace_write(workspace, path, text, error);
-}
-
-static bool write_aliases(const Workspace *workspace, const char *line, GError **error) {
+static bool write_aliases(const char *folder, const char *line, GError **error) {
     g_auto(GStrv) names = g_strsplit(line, " ", 0);
     g_autofree char *text = g_strdup_printf("#include <%s>\n", names[0]);
     for (GStrv alias = names + 1; *alias; alias++)
-        if (!write_header(workspace, *alias, text, error))
+        if (!workspace_write(folder, *alias, text, error))
             return false;
     return true;
 }
 
-bool write_headers(const Workspace *workspace, const char *prefix, GError **error) {
+/* Those whose names start with `prefix`. */
+static bool write_some(const char *parent, const char *name, const char *prefix, GError **error) {
+    g_autofree char *folder = g_build_filename(parent, name, NULL);
     g_autofree char *start = g_strconcat(FOLDER, prefix, NULL);
     for (const EmbeddedFile *file = NULL; (file = embedded_next(start, file));)
-        if (!write_header(workspace, file->path + strlen(FOLDER), file->text, error))
+        if (!workspace_write(folder, file->path + strlen(FOLDER), file->text, error))
             return false;
     g_auto(GStrv) lines = g_strsplit(embedded_next(FOLDER "aliases.txt", NULL)->text, "\n", 0);
     for (GStrv line = lines; *line; line++)
         if (g_ascii_isalpha(**line) && g_str_has_prefix(*line, prefix) &&
-            !write_aliases(workspace, *line, error))
+            !write_aliases(folder, *line, error))
             return false;
     return true;
+}
+
+bool write_headers(const char *folder, GError **error) {
+    return write_some(folder, "include", "", error);
+}
+
+static bool write_for_both_compilers(const char *folder, GError **error) {
+    return write_headers(folder, error) && write_some(folder, "for_nvcc", "hip/", error);
+}
+
+char *cached_headers(GError **error) {
+    g_auto(Digest) key = digest_new();
+    for (const EmbeddedFile *file = NULL; (file = embedded_next(FOLDER, file));) {
+        digest_text(&key, file->path);
+        digest_text(&key, file->text);
+    }
+    g_autofree char *path = cache_path("headers", &key, error);
+    return path && (cache_has(path) || cache_store_folder(path, write_for_both_compilers, error))
+               ? g_steal_pointer(&path)
+               : NULL;
 }
 
 bool has_vendors_headers(const char *folder) {
     g_autofree char *cuda = g_build_filename(folder, "cuda_runtime_api.h", NULL);
     g_autofree char *hip = g_build_filename(folder, "hip", "hip_runtime_api.h", NULL);
     return g_file_test(cuda, G_FILE_TEST_EXISTS) || g_file_test(hip, G_FILE_TEST_EXISTS);
+}
+
+char *installed_openmp_header(void) {
+    return first_file_like("/usr/lib/llvm-*/lib/clang/*/include/omp.h");
 }

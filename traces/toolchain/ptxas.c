@@ -1,7 +1,13 @@
 #include "traces/toolchain/ptxas.h"
 
 #include "model/support/scope.h"
+#include "traces/toolchain/cache.h"
 #include "traces/toolchain/tool.h"
+
+typedef struct {
+    const char *path;
+    const Source *source;
+} Ptxas;
 
 static char *find_ptxas(const Source *source) {
     g_autofree char *nvcc = g_find_program_in_path(source->nvcc);
@@ -12,19 +18,44 @@ static char *find_ptxas(const Source *source) {
                                                                                     : "ptxas");
 }
 
-static char *assemble(const char *ptxas, const char *text, const char *architecture,
-                      GError **error) {
+static char *run_ptxas(const Ptxas *ptxas, const char *text, const char *architecture,
+                       GError **error) {
     g_autoptr(Workspace) workspace = workspace_new(error);
     if (!workspace || !workspace_write(workspace, "input.ptx", text, error))
         return NULL;
-    g_autofree char *input = g_build_filename(workspace, "input.ptx", NULL);
-    g_autofree char *output = g_build_filename(workspace, "output", NULL);
-    const char *command[] = {ptxas, "-v", "-arch", architecture, input, "-o", output, NULL};
-    return tool_run((GStrv)command, error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, ptxas->path, "-v", "-arch", architecture, NULL);
+    if (ptxas->source->most_registers)
+        add_argument(builder, "--maxrregcount=%u", ptxas->source->most_registers);
+    add_argument(builder, "%s/input.ptx", workspace);
+    g_strv_builder_add(builder, "-o");
+    add_argument(builder, "%s/output", workspace);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    return tool_run_within(command, ptxas->source->is_of_program ? TOOL_UNLIMITED : TOOL_LIMITED,
+                           error);
+}
+
+static char *assemble(const Ptxas *ptxas, const char *text, const char *architecture,
+                      GError **error) {
+    g_auto(Digest) key = digest_new();
+    g_autofree char *stamp = file_stamp(ptxas->path);
+    digest_text(&key, stamp);
+    digest_text(&key, text);
+    digest_text(&key, architecture);
+    digest_number(&key, ptxas->source->most_registers);
+    g_autofree char *path = cache_path("ptxas", &key, NULL);
+    char *report = NULL;
+    if (path && cache_has(path) && g_file_get_contents(path, &report, NULL, NULL))
+        return report;
+    report = run_ptxas(ptxas, text, architecture, error);
+    g_autoptr(GBytes) bytes = path && report ? g_bytes_new(report, strlen(report)) : NULL;
+    if (bytes)
+        cache_store(path, bytes, 0600, NULL);
+    return report;
 }
 
 /* It names the newest version of PTX that it reads when it refuses a newer one. */
-static char *newest_version(const char *ptxas, const char *architecture) {
+static char *newest_version(const Ptxas *ptxas, const char *architecture) {
     g_autoptr(GError) refusal = NULL;
     g_free(assemble(ptxas, ".version 99.9\n", architecture, &refusal));
     return refusal ? first_match("current version is '([\\d.]+)'", refusal->message) : NULL;
@@ -38,7 +69,7 @@ static char *with_directive(const char *text, const char *directive, const char 
 
 /* PTX that claims to need a newer GPU or toolkit seldom does, and inline PTX may need a newer one
  * than clang claims. So what is refused is tried again with other claims. */
-static char *assemble_for(const char *ptxas, const char *text, const char *architecture,
+static char *assemble_for(const Ptxas *ptxas, const char *text, const char *architecture,
                           GError **error) {
     char *report = assemble(ptxas, text, architecture, NULL);
     if (report)
@@ -85,8 +116,9 @@ static KernelFacts *read_report(const char *report, const char *architecture) {
 
 KernelFacts *ask_ptxas(const Source *source, const PtxModule *module, const char *architecture,
                        GError **error) {
-    g_autofree char *ptxas = find_ptxas(source);
-    if (!ptxas) {
+    g_autofree char *path = find_ptxas(source);
+    const Ptxas *ptxas = &(Ptxas){path, source};
+    if (!path) {
         fail(error, "ptxas, of the CUDA toolkit, is not on the PATH");
         return NULL;
     }

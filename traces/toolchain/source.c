@@ -11,8 +11,7 @@ static bool is_installed(const char *name) {
     return path != NULL;
 }
 
-/* The usual one, or else the newest of the older ones that take warpsim's headers. */
-static const char *installed_clang(void) {
+const char *installed_clang(void) {
     static const char *const NAMES[] = {USUAL_CLANG, "clang-21", "clang-20", "clang-19"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
         if (is_installed(NAMES[i]))
@@ -81,6 +80,32 @@ bool source_init(Source *source, const char *path, const CompileOptions *options
     if (standing && !*standing)
         standing = NULL;
     return choose_compilers(source, options->compiler ? options->compiler : standing, error);
+}
+
+bool source_init_for_program(Source *source, const char *path, const CompileOptions *options,
+                             GError **error) {
+    CompileOptions with_clang = *options;
+    const char *chosen = options->compiler ? options->compiler : g_getenv("WARPSIM_COMPILER");
+    g_autofree char *name = g_path_get_basename(chosen ? chosen : "");
+    with_clang.compiler = chosen && *chosen && !strstr(name, "nvcc") ? chosen : "clang";
+    bool is_valid = source_init(source, path, &with_clang, error);
+    source->is_of_program = true;
+    return is_valid;
+}
+
+Source source_copy(const Source *source, const char *added_flag) {
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    g_strv_builder_addv(flags, (const char **)source->flags);
+    g_strv_builder_add_many(flags, added_flag, NULL);
+    Source copy = *source;
+    copy.path = g_strdup(source->path);
+    copy.text = g_strdup(source->text);
+    copy.clang = g_strdup(source->clang);
+    copy.nvcc = g_strdup(source->nvcc);
+    copy.include_folders = g_strdupv(source->include_folders);
+    copy.definitions = g_strdupv(source->definitions);
+    copy.flags = g_strv_builder_end(flags);
+    return copy;
 }
 
 void source_clear(Source *source) {

@@ -28,11 +28,23 @@ typedef struct {
     NvccUse nvcc_use;   /* for PTX. AMD's code is always clang's. */
     GStrv include_folders, definitions, flags;
     InputFiles *files;
+    bool is_of_program;      /* a whole one, whose host code will run */
+    unsigned most_registers; /* of a thread, for ptxas; or 0 */
 } Source;
+
+/* The usual one, or else the newest of the older ones that take warpsim's headers. */
+const char *installed_clang(void);
 
 /* The caller clears the source, whatever the outcome. */
 bool source_init(Source *source, const char *path, const CompileOptions *options, GError **error);
 void source_clear(Source *source);
+
+/* Clang compiles both halves of a whole program, so that they name its kernels alike. */
+bool source_init_for_program(Source *source, const char *path, const CompileOptions *options,
+                             GError **error);
+
+/* With one more flag, unless that is null. */
+Source source_copy(const Source *source, const char *added_flag);
 
 /* Whether the file has code for NVIDIA's devices under #if, and none for AMD's. */
 bool source_only_knows_cuda_arch(const Source *source);

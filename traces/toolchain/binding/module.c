@@ -1,6 +1,7 @@
 #include "traces/toolchain/binding/module.h"
 
 #include "model/support/scope.h"
+#include "traces/toolchain/unit/unit.h"
 
 SourceModule *source_module_new(Inputs *inputs, const char *path, const CompileOptions *options) {
     SourceModule *module = g_new(SourceModule, 1);
@@ -18,6 +19,7 @@ SourceModule *source_module_new(Inputs *inputs, const char *path, const CompileO
 void source_module_free(void *data) {
     SourceModule *module = data;
     g_ptr_array_unref(module->kernels);
+    g_clear_pointer(&module->units, g_ptr_array_unref);
     g_strfreev(module->flags);
     g_strfreev(module->definitions);
     g_strfreev(module->include_folders);
@@ -78,8 +80,44 @@ static Compilation *find_compilation(const SourceModule *module, GStrv flags, GE
                     (GDestroyNotify)compilation_free, error);
 }
 
+typedef struct {
+    const SourceModule *module;
+    const char *added_flag;
+} UnitsRequest;
+
+static void *make_units_compilation(const void *data, G_GNUC_UNUSED GError **error) {
+    const UnitsRequest *request = data;
+    return compilation_of_units(request->module->units, request->added_flag,
+                                request->module->inputs->files);
+}
+
+/* The compilation keeps the array, so no other gets its address. */
+static Compilation *find_units_compilation(const SourceModule *module, const char *added_flag) {
+    g_autofree char *key =
+        g_strdup_printf("%p %s", (const void *)module->units, added_flag ? added_flag : "");
+    return memo_get(module->inputs->compilations, key, make_units_compilation,
+                    &(UnitsRequest){module, added_flag}, (GDestroyNotify)compilation_free, NULL);
+}
+
+SourceModule *source_module_of_units(Inputs *inputs, const GPtrArray *units, GError **error) {
+    if (units->len == 0) {
+        fail(error, "the program has no code for the GPU");
+        return NULL;
+    }
+    const DeviceUnit *first = units->pdata[0];
+    SourceModule *module = source_module_new(inputs, first->source.path, &(CompileOptions){0});
+    module->units = g_ptr_array_new_with_free_func(device_unit_unref);
+    for (unsigned i = 0; i < units->len; i++) {
+        g_ptr_array_add(module->units, g_atomic_rc_box_acquire(units->pdata[i]));
+        list_unit_files(units->pdata[i], inputs->files);
+    }
+    module->compilation = find_units_compilation(module, NULL);
+    return module;
+}
+
 bool source_module_open(SourceModule *module, GError **error) {
-    module->compilation = find_compilation(module, module->flags, error);
+    if (!module->units)
+        module->compilation = find_compilation(module, module->flags, error);
     return module->compilation != NULL;
 }
 
@@ -87,6 +125,8 @@ Compilation *source_module_compilation(const SourceModule *module, const char *a
                                        GError **error) {
     if (!added_flag)
         return module->compilation;
+    if (module->units)
+        return find_units_compilation(module, added_flag);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     if (module->flags)
         g_strv_builder_addv(builder, (const char **)module->flags);

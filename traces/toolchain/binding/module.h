@@ -12,6 +12,7 @@ struct SourceModule {
     char *text;       /* null where the file is to be read */
     char *compiler;
     GStrv include_folders, definitions, flags;
+    GPtrArray *units;   /* DeviceUnit, in place of the options, for a whole program; or null */
     GPtrArray *kernels; /* Kernel */
     Compilation *compilation;
 };
