@@ -100,13 +100,13 @@ static bool write_inputs(const CompileJob *job, const Mode *mode, const Workspac
 }
 
 static void add_target_options(GStrvBuilder *command, const CompileJob *job, const Mode *mode) {
-    add_argument(command, "%s%s", mode->architecture_option, job->architecture);
-    add_argument(command, "-DWARPSIM_WARP_SIZE=%u", job->warp_size);
+    command_add(command, "%s%s", mode->architecture_option, job->architecture);
+    command_add(command, "-DWARPSIM_WARP_SIZE=%u", job->warp_size);
     if (job->maker == CLANG_TO_PTX)
-        add_argument(command, "--cuda-feature=+ptx%u", MAX(job->ptx_version, USUAL_PTX_VERSION));
+        command_add(command, "--cuda-feature=+ptx%u", MAX(job->ptx_version, USUAL_PTX_VERSION));
     if (job->maker != CLANG_TO_AMDGCN)
         return;
-    add_argument(command, "-DWARPSIM_WAVE_SIZE=%u", job->wave_width);
+    command_add(command, "-DWARPSIM_WAVE_SIZE=%u", job->wave_width);
     if (job->wave_width == 64 && !job->is_for_host)
         g_strv_builder_add(command, "-mwavefrontsize64");
     if (job->device_library)
@@ -123,7 +123,7 @@ static void add_program_options(GStrvBuilder *command) {
                             "-fgnu-keywords", NULL);
     g_autofree char *openmp = installed_openmp_header();
     if (openmp)
-        add_argument(command, "-DWARPSIM_OMP_H=\"%s\"", openmp);
+        command_add(command, "-DWARPSIM_OMP_H=\"%s\"", openmp);
 }
 
 /* Where the user wrote them for nvcc, clang only gets those that both understand. */
@@ -140,26 +140,26 @@ static void add_users_options(GStrvBuilder *command, const CompileJob *job, cons
         g_autofree char *path = as_path(*folder);
         /* Unquoted, a comma makes a list for nvcc. */
         if (mode->is_nvcc)
-            add_argument(command, "-I\"%s\"", path);
+            command_add(command, "-I\"%s\"", path);
         else
-            add_argument(command, has_vendors_headers(path) ? "-idirafter%s" : "-I%s", path);
+            command_add(command, has_vendors_headers(path) ? "-idirafter%s" : "-I%s", path);
     }
     for (GStrv definition = source->definitions; *definition; definition++) {
         /* That one is meant for AMD's side of a comparison. NVIDIA's has its own value. */
         bool is_predefined =
             job->maker != CLANG_TO_AMDGCN && g_str_has_prefix(*definition, "__CUDA_ARCH__");
         if (suits_command_line(*definition, mode) && !is_predefined)
-            add_argument(command, "-D%s", *definition);
+            command_add(command, "-D%s", *definition);
     }
     add_users_flags(command, source, mode);
 }
 
 static void add_own_headers(GStrvBuilder *command, const char *headers, const Mode *mode) {
     /* With -isystem, a toolkit in CPATH would come first. */
-    add_argument(command, "-I%s/%s", headers, mode->is_nvcc ? "for_nvcc" : "include");
+    command_add(command, "-I%s/%s", headers, mode->is_nvcc ? "for_nvcc" : "include");
     /* Reports then quote no line of them, and the code is the same wherever the cache lies. */
     if (!mode->is_nvcc)
-        add_argument(command, "-ffile-prefix-map=%s=/warpsim", headers);
+        command_add(command, "-ffile-prefix-map=%s=/warpsim", headers);
 }
 
 static GStrv command_for(const char *program, const CompileJob *job, const Mode *mode,
@@ -172,11 +172,11 @@ static GStrv command_for(const char *program, const CompileJob *job, const Mode 
     if (job->source->is_of_program)
         add_program_options(command);
     if (!mode->is_nvcc)
-        add_argument(command, "--include=%s/include/warpsim.h", headers);
+        command_add(command, "--include=%s/include/warpsim.h", headers);
     g_strv_builder_add(command, "-include");
-    add_argument(command, "%s/definitions.h", workspace);
+    command_add(command, "%s/definitions.h", workspace);
     if (!mode->is_nvcc)
-        add_argument(command, "-ffile-prefix-map=%s=/warpsim", workspace);
+        command_add(command, "-ffile-prefix-map=%s=/warpsim", workspace);
     add_users_options(command, job, mode);
     if (job->own_flags)
         g_strv_builder_addv(command, (const char **)job->own_flags);

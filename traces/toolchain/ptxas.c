@@ -26,10 +26,10 @@ static char *run_ptxas(const Ptxas *ptxas, const char *text, const char *archite
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, ptxas->path, "-v", "-arch", architecture, NULL);
     if (ptxas->source->most_registers)
-        add_argument(builder, "--maxrregcount=%u", ptxas->source->most_registers);
-    add_argument(builder, "%s/input.ptx", workspace);
+        command_add(builder, "--maxrregcount=%u", ptxas->source->most_registers);
+    command_add(builder, "%s/input.ptx", workspace);
     g_strv_builder_add(builder, "-o");
-    add_argument(builder, "%s/output", workspace);
+    command_add(builder, "%s/output", workspace);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     return tool_run_within(command, ptxas->source->is_of_program ? TOOL_UNLIMITED : TOOL_LIMITED,
                            error);

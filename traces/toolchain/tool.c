@@ -103,7 +103,7 @@ char *first_file_like(const char *pattern) {
     return path;
 }
 
-void add_argument(GStrvBuilder *command, const char *format, ...) {
+void command_add(GStrvBuilder *command, const char *format, ...) {
     va_list values;
     va_start(values, format);
     g_autofree char *argument = g_strdup_vprintf(format, values);

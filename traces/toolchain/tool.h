@@ -24,7 +24,7 @@ char *tool_run(GStrv arguments, GError **error);
 char *tool_run_within(GStrv arguments, ToolLimit limit, GError **error);
 
 /* Adds one argument to a command. */
-G_GNUC_PRINTF(2, 3) void add_argument(GStrvBuilder *command, const char *format, ...);
+G_GNUC_PRINTF(2, 3) void command_add(GStrvBuilder *command, const char *format, ...);
 
 /* Runs a step of a program's build, whose messages only matter if it fails. Empties the command. */
 bool run_command(GStrvBuilder *command, GError **error);

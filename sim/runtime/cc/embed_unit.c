@@ -18,7 +18,7 @@ static const char *section_for_unit(GBytes *object) {
 static void share_variables(GStrvBuilder *command, const char *ir) {
     g_auto(GStrv) names = shared_variables(ir);
     for (GStrv name = names; *name; name++)
-        add_argument(command, "--globalize-symbol=%s", *name);
+        command_add(command, "--globalize-symbol=%s", *name);
 }
 
 static bool fill_section(const char *object, const char *section, const DeviceUnit *unit,
@@ -27,7 +27,7 @@ static bool fill_section(const char *object, const char *section, const DeviceUn
     g_autoptr(GBytes) bytes = device_unit_write(unit);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add(command, "objcopy");
-    add_argument(command, "--update-section=%s=%s", section, path);
+    command_add(command, "--update-section=%s=%s", section, path);
     if (unit->is_relocatable)
         share_variables(command, code);
     g_strv_builder_add(command, object);
@@ -41,7 +41,7 @@ static GBytes *with_stand_ins(const Workspace *workspace, const char *object,
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, unit->source.clang, "-r", "-nostdlib", "-o", both, object,
                             NULL);
-    add_argument(command, "%s/stand_ins.s", workspace);
+    command_add(command, "%s/stand_ins.s", workspace);
     return workspace_write(workspace, "stand_ins.s", assembly, error) && run_command(command, error)
                ? read_bytes(both, error)
                : NULL;

@@ -28,15 +28,15 @@ static void add_preprocessor_options(GStrvBuilder *command, const BuildRequest *
                                      const char *headers) {
     if (is_amds(request->config))
         g_strv_builder_add(command, "-D__HIP_PLATFORM_AMD__");
-    add_argument(command, "-DWARPSIM_WARP_SIZE=%u", warp_size_on(request->config));
+    command_add(command, "-DWARPSIM_WARP_SIZE=%u", warp_size_on(request->config));
     add_all(command, request->shared_flags);
     for (unsigned i = 0; i < request->definitions->len; i++)
-        add_argument(command, "-D%s", (const char *)request->definitions->pdata[i]);
+        command_add(command, "-D%s", (const char *)request->definitions->pdata[i]);
     for (unsigned i = 0; i < request->folders->len; i++) {
         const char *folder = request->folders->pdata[i];
-        add_argument(command, has_vendors_headers(folder) ? "-idirafter%s" : "-I%s", folder);
+        command_add(command, has_vendors_headers(folder) ? "-idirafter%s" : "-I%s", folder);
     }
-    add_argument(command, "-I%s/include", headers);
+    command_add(command, "-I%s/include", headers);
 }
 
 static GStrv command_for(const BuildRequest *request, const Input *input, Stage stage,
