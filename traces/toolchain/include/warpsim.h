@@ -25,8 +25,10 @@
 #include "warpsim/warp.h"
 
 /* The special functions of C++17, such as std::riemann_zeta, would double the time of compiling a
- * small file. This leaves them out. */
+ * small file. This leaves them out, unless the host's code is to run. */
+#ifndef WARPSIM_WHOLE_PROGRAM
 #define _GLIBCXX_BITS_SPECFUN_H
+#endif
 
 /* These come last. A constexpr function of the C++ library is taken for the device too, unless the
  * device already has one of that signature. */
