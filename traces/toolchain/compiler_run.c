@@ -179,7 +179,13 @@ static void run_anew(GStrv command, const Workspace *workspace, ToolLimit limit,
     g_autofree char *output = g_build_filename(workspace, "output", NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)command);
-    g_strv_builder_add_many(builder, "-MD", "-MF", rule, "-o", output, NULL);
+    /* Clang's driver takes -MD to be for the host's half of a HIP file only. */
+    if (g_strv_contains((const char **)command, "--cuda-device-only"))
+        g_strv_builder_add_many(builder, "-Xclang", "-dependency-file", "-Xclang", rule, "-Xclang",
+                                "-MT", "-Xclang", "output", "-Xclang", "-sys-header-deps", NULL);
+    else
+        g_strv_builder_add_many(builder, "-MD", "-MF", rule, NULL);
+    g_strv_builder_add_many(builder, "-o", output, NULL);
     g_auto(GStrv) whole = g_strv_builder_end(builder);
     g_autoptr(GError) refusal = NULL;
     g_autofree char *messages = tool_run_within(whole, limit, &refusal);
