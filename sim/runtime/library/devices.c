@@ -30,7 +30,7 @@ static Settings *settings(void) {
 
 /* Stores a call's result, if there is a place for it. */
 #define ANSWER(place, value)                                                                       \
-    ((place) ? (*(place) = (value), cudaSuccess) : noted(cudaErrorInvalidValue))
+    ((place) ? (*(place) = (value), noted(cudaSuccess)) : noted(cudaErrorInvalidValue))
 
 cudaError_t cudaGetDeviceCount(int *count) {
     LOCK_LIBRARY;
