@@ -43,7 +43,8 @@ PROBES := $(wildcard validate/probes/*.cu validate/probes/*.cuh)
 DATA := $(sort $(wildcard arch_configs/*.cfg arch_configs/*/*.cfg traces/kernels/*.kernel \
     sim/report/page/*.* sim/study/lessons/*.* \
     validate/kernels/*.kernel validate/data/*.csv arch_configs/fitted/grades.csv \
-    arch_configs/fitted/operators/*.cfg validate/programs/*.*) $(shell find traces/toolchain -path '*/include/*' -type f))
+    arch_configs/fitted/operators/*.cfg validate/programs/*.*) $(shell find traces/toolchain -path '*/include/*' -type f) \
+    $(shell find sim/runtime/cc/toolkit -type f))
 # All that decides a sweep's rows, apart from its inputs.
 MODEL := $(sort $(shell find model traces sim/core sim/run sim/timeline sim/study/sweep \
     -name '*.[ch]' -o -name '*.def') $(wildcard sim/study/metric.c sim/study/variation*.c \
@@ -167,7 +168,7 @@ lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy, Sh
 	clang-tidy --quiet validate/probes/probes.cu -- $(PROBES_ON_HOST) 2> $(BUILD)/probes.tidy.log
 	shellcheck -x .ci/run .ci/install* .ci/check* model/support/embed.sh tests/*/*.sh \
 	    validate/generators/*.sh \
-	    sim/cli/install/*
+	    sim/cli/install/* sim/runtime/cc/toolkit/bin/*
 	.ci/check-layers
 	NODE_PATH=/usr/share/nodejs eslint --format unix sim/report/page/*.js tests/pages/*.js
 	tsc --project .ci/tsconfig.json

@@ -1,6 +1,7 @@
 #include "sim/api/warpsim.h"
 #include "sim/cli/cli.h"
 #include "sim/runtime/cc/goals.h"
+#include "sim/runtime/cc/toolkit.h"
 
 #include <stdio.h>
 
@@ -45,7 +46,9 @@ static int run(char **arguments) {
     GpuConfig config;
     request->config = &config;
     g_autoptr(GString) printed = g_string_new(NULL);
-    bool is_done = load_config(request, &config, &error) && reach_goal(request, printed, &error);
+    bool is_done =
+        load_config(request, &config, &error) &&
+        (request->toolkit ? write_toolkit(request, &error) : reach_goal(request, printed, &error));
     (void)fputs(request->messages->str, stderr);
     return is_done ? cli_print(printed->str) : cli_refuse(error);
 }

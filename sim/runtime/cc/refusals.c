@@ -42,10 +42,29 @@ static const struct {
                {"OpenMP offload", "omptarget|omp_target_|__tgt_"},
                {"drawing with OpenGL", "(cuda|hip)_?gl(_interop|[A-Z])"}};
 
-/* The runtime library has what is simulated of these. */
-#define OURS                                                                                       \
-    "\\A(cuda|(cudart|cublas|curand)(_static)?|cudadevrt|culibos|nvToolsExt|amdhip64|hip_hcc|"     \
-    "hsa-runtime64|hipblas|rocblas|hiprand|rocrand|roctx64|roctracer64|rocprofiler-sdk-roctx)\\z"
+/* CMake adds cublasLt to cublas, so only its header and calls are refused. */
+const char *const OWN_LIBRARIES[] = {"cuda",
+                                     "cudart",
+                                     "cudart_static",
+                                     "cudadevrt",
+                                     "culibos",
+                                     "cublas",
+                                     "cublas_static",
+                                     "cublasLt",
+                                     "cublasLt_static",
+                                     "curand",
+                                     "curand_static",
+                                     "nvToolsExt",
+                                     "amdhip64",
+                                     "hsa-runtime64",
+                                     "hipblas",
+                                     "rocblas",
+                                     "hiprand",
+                                     "rocrand",
+                                     "roctx64",
+                                     "roctracer64",
+                                     "rocprofiler-sdk-roctx",
+                                     NULL};
 
 bool refuse_feature(const char *what, const char *sign, GError **error) {
     return fail(error, "%s is not simulated, and the program needs it (%s)", what, sign);
@@ -62,8 +81,8 @@ static bool check_name(const char *name, const char *sign, GError **error) {
 
 bool check_library(const char *name, bool *is_ours, GError **error) {
     g_autofree char *option = g_strconcat("-l", name, NULL);
-    *is_ours = matches(OURS, name);
-    return check_name(name, option, error);
+    *is_ours = g_strv_contains(OWN_LIBRARIES, name);
+    return *is_ours || check_name(name, option, error);
 }
 
 bool check_compilers_messages(const char *messages, GError **error) {
