@@ -8,8 +8,6 @@
 
 namespace __warpsim {
 
-template <class T> using ChannelOf = decltype(channel_of((T *)nullptr, 0));
-
 template <class T> struct Channels {
     static constexpr int count = sizeof(T) / sizeof(ChannelOf<T>);
     ChannelOf<T> each[count];

@@ -10,11 +10,12 @@
 #define WARPSIM_C extern "C"
 #define WARPSIM_OR(value) = value
 
-/* The type of a vector's channels, or a scalar's own. These are only named in decltype. */
+/* The type of a vector's channels, or a scalar's own. */
 extern "C++" {
 namespace __warpsim {
-template <class T> auto channel_of(T *vector, int) -> decltype(vector->x);
-template <class T> T channel_of(T *scalar, long);
+template <class T, class = void> struct Channel { typedef T Type; };
+template <class T> struct Channel<T, decltype(void(sizeof(T::x)))> { typedef decltype(T::x) Type; };
+template <class T> using ChannelOf = typename Channel<T>::Type;
 } // namespace __warpsim
 }
 #else

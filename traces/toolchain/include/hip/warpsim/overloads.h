@@ -183,7 +183,7 @@ __RESULT __gpu(GraphExecUpdate)(__gpu(GraphExec_t) executable, __gpu(Graph_t) gr
 }
 
 template <class T> inline __gpu(ChannelFormatDesc) __gpu(CreateChannelDesc)() {
-    typedef decltype(__warpsim::channel_of((T *)0, 0)) Channel;
+    typedef __warpsim::ChannelOf<T> Channel;
     const int bits = 8 * sizeof(Channel), count = sizeof(T) / sizeof(Channel);
     return {bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0,
             Channel(0.5) != 0 ? __gpu(ChannelFormatKindFloat)
