@@ -122,9 +122,13 @@ bool link_program(BuildRequest *request, const GArray *products, const char *out
         !add_runtime(command, request, error))
         return false;
     add_system_libraries(command, request);
-    g_strv_builder_add_many(command, "-o", output, NULL);
+    g_strv_builder_add_many(command, "-o", output, request->is_verbose ? "-v" : NULL, NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
     g_autoptr(GError) refusal = NULL;
-    if (run_command(command, &refusal))
+    g_autofree char *messages = tool_run_within(arguments, TOOL_UNLIMITED, &refusal);
+    if (messages && *messages)
+        g_string_append_printf(request->messages, "%s\n", messages);
+    if (messages)
         return true;
     return check_linkers_messages(refusal->message, error) &&
            fail(error, "the program does not link:\n%s%s", refusal->message,

@@ -44,7 +44,7 @@ typedef struct {
     GPtrArray *folders, *definitions;  /* of -I and -D */
     GPtrArray *shared_flags, *device_flags, *host_flags;
     unsigned most_registers;
-    bool is_relocatable, is_shared, uses_openmp;
+    bool is_relocatable, is_shared, is_verbose, uses_openmp;
     struct {
         bool is_wanted, skips_installed, has_phony_targets;
         const char *path, *target;
