@@ -134,26 +134,47 @@ int cli_print(const char *text) {
     return EXIT_BAD_INPUT;
 }
 
+static bool write_page(const Item *page, const char *title, const CommonOptions *options,
+                       GError **error) {
+    g_autofree char *html = options->html_path ? render_html(page, title) : NULL;
+    return !html || outputs_write_text(&options->outputs, options->html_path, html, error);
+}
+
 int cli_answer_with_page(const Item *document, const Item *page, const char *title,
                          const CommonOptions *options) {
     g_autofree char *text = options->json ? render_json(document) : render_text(document);
-    g_autofree char *html = options->html_path ? render_html(page, title) : NULL;
     g_autoptr(GError) error = NULL;
-    if (html)
-        outputs_write_text(&options->outputs, options->html_path, html, &error);
+    write_page(page, title, options, &error);
     int status = cli_print(text); /* even without its page, a long run's answer is worth having */
     return error ? cli_refuse(error) : status;
 }
 
-int cli_answer(const Item *document, const CommonOptions *options) {
+static char *title_of(const CommonOptions *options) {
     g_autofree char *operands = g_strjoinv(" ", options->client.operands);
-    g_autofree char *title = g_strchomp(g_strconcat(g_get_prgname(), " ", operands, NULL));
+    return g_strchomp(g_strconcat(g_get_prgname(), " ", operands, NULL));
+}
+
+int cli_answer(const Item *document, const CommonOptions *options) {
+    g_autofree char *title = title_of(options);
     return cli_answer_with_page(document, document, title, options);
+}
+
+int cli_answer_on_error_stream(const Item *document, const CommonOptions *options) {
+    if (options->json)
+        return cli_answer(document, options);
+    g_autofree char *text = render_text(document), *title = title_of(options);
+    g_autoptr(GError) error = NULL;
+    (void)fprintf(stderr, "\n%s", text);
+    return write_page(document, title, options, &error) ? EXIT_ANSWERED : cli_refuse(error);
 }
 
 int cli_refuse(const GError *error) {
     print_to_error_stream("warpsim: ", error->message);
     return EXIT_BAD_INPUT;
+}
+
+void cli_tell(const char *text) {
+    print_to_error_stream("warpsim: ", text);
 }
 
 void cli_warn(const char *text) {

@@ -49,6 +49,8 @@ int cli_answer_with_page(const Item *document, const Item *page, const char *tit
                          const CommonOptions *options);
 int cli_give_answer(const Answer *answer, const CommonOptions *options); /* after its warnings */
 int cli_print(const char *text);
+int cli_answer_on_error_stream(const Item *document, const CommonOptions *options); /* but JSON */
 int cli_refuse(const GError *error);
 
+void cli_tell(const char *text);
 void cli_warn(const char *text);

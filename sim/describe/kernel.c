@@ -199,6 +199,11 @@ static const char *usual_advice(const Gpu *gpu, const KernelResult *kernel) {
     return kernel->bottleneck.advice;
 }
 
+char *advice_on_kernel(const Gpu *gpu, const KernelResult *kernel) {
+    char *on_matrices = matrix_advice(gpu, kernel);
+    return on_matrices ? on_matrices : g_strdup(usual_advice(gpu, kernel));
+}
+
 void describe_kernel(Item *group, const Gpu *gpu, const TimedKernel *timed) {
     const KernelResult *kernel = &timed->result;
     add_number(group, "cycles", NULL, (double)kernel->cycles, UNIT_COUNT);
@@ -208,8 +213,8 @@ void describe_kernel(Item *group, const Gpu *gpu, const TimedKernel *timed) {
     add_text(group, "bottleneck", NULL, "%s", kernel->bottleneck.key);
     add_text(group, NULL, "", "Limited by %s (%s %s).", kernel->bottleneck.words,
              format_number(kernel->bottleneck_share, UNIT_SHARE).text, kernel->share_words);
-    g_autofree char *on_matrices = matrix_advice(gpu, kernel);
-    add_text(group, "advice", "", "%s", on_matrices ? on_matrices : usual_advice(gpu, kernel));
+    g_autofree char *advice = advice_on_kernel(gpu, kernel);
+    add_text(group, "advice", "", "%s", advice);
     Item *fields = add_group(group, NULL, "", ITEM_FIELDS);
     describe_occupancy(fields, gpu, kernel);
     describe_compiled(fields, &timed->compiled);

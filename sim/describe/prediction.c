@@ -24,7 +24,7 @@ char *main_launch_in_words(const Prediction *prediction) {
                            prediction->kernels->len, name);
 }
 
-static void describe_totals(Item *parent, const Prediction *prediction) {
+void describe_totals(Item *parent, const Prediction *prediction) {
     g_autofree char *copies =
         g_strdup_printf("; %s copied in %s transfer%s",
                         format_number((double)prediction->copied_bytes, UNIT_BYTES).text,
@@ -56,12 +56,14 @@ static void describe_families(Item *parent, const Prediction *prediction) {
 }
 
 /* JSON has every launch; the screen only has room for the one that matters most. */
-static void describe_launches(Item *parent, const Gpu *gpu, const Prediction *prediction,
-                              const KernelResult *shown) {
+void describe_launches(Item *parent, const Gpu *gpu, const Prediction *prediction, bool lists_all) {
+    const KernelResult *shown = main_kernel_of(prediction);
     Item *list = add_list(parent, "kernels", "", ITEM_LINES);
     for (unsigned i = 0; i < prediction->kernels->len; i++) {
         const TimedKernel *timed = prediction_kernel(prediction, i);
         const KernelResult *kernel = &timed->result;
+        if (kernel != shown && !lists_all)
+            continue;
         Item *group = add_group(list, NULL, kernel == shown ? "" : NULL, ITEM_LINES);
         g_autofree char *name = shortened(kernel->name, NAME_COLUMNS);
         if (prediction->kernels->len > 1)
@@ -87,12 +89,10 @@ static char *range_in_words(double time_us, const Grade *grade) {
                            format_number(time_us * grade->high, UNIT_MICROSECONDS).text);
 }
 
-void describe_prediction(Item *parent, const Workload *workload, const GpuConfig *config,
-                         const Prediction *prediction) {
-    const KernelResult *main_kernel = main_kernel_of(prediction);
+void describe_headline(Item *parent, const Workload *workload, const GpuConfig *config,
+                       const Prediction *prediction) {
     WorkKind kind = main_work_of(prediction);
     Grade grade = grade_of_prediction(config, prediction);
-    bool is_in_full = !workload_is_abridged(workload);
     double shown_us = prediction_answer_us(prediction);
     g_autofree char *name = shortened(workload->name, NAME_COLUMNS);
     g_autofree char *range = range_in_words(shown_us, &grade);
@@ -115,6 +115,12 @@ void describe_prediction(Item *parent, const Workload *workload, const GpuConfig
         add_text(warnings, NULL, NULL, "%s", warning);
     }
     describe_counters(add_group(parent, "totals", NULL, ITEM_FIELDS), &prediction->totals);
+}
+
+void describe_prediction(Item *parent, const Workload *workload, const GpuConfig *config,
+                         const Prediction *prediction) {
+    bool is_in_full = !workload_is_abridged(workload);
+    describe_headline(parent, workload, config, prediction);
     if (is_in_full && workload->commands->len > 1)
         describe_totals(parent, prediction);
     describe_inference(parent, &(Trial){workload, *config, .prediction = (Prediction *)prediction},
@@ -122,5 +128,5 @@ void describe_prediction(Item *parent, const Workload *workload, const GpuConfig
     if (is_in_full)
         describe_timeline(parent, config, prediction);
     describe_families(parent, prediction);
-    describe_launches(parent, &config->gpu, prediction, main_kernel);
+    describe_launches(parent, &config->gpu, prediction, true);
 }

@@ -22,3 +22,12 @@ char *shortened(const char *text, long most);
 /* The end of a heading over what concerns only the main kernel; empty where there is no other. The
  * caller frees it. */
 char *main_launch_in_words(const Prediction *prediction);
+
+/* Parts of describe_prediction. The screen has one launch, and with `lists_all` JSON has all. */
+void describe_headline(Item *parent, const Workload *workload, const GpuConfig *config,
+                       const Prediction *prediction);
+void describe_totals(Item *parent, const Prediction *prediction);
+void describe_launches(Item *parent, const Gpu *gpu, const Prediction *prediction, bool lists_all);
+
+/* kernel.c: what to try about its bottleneck. The caller frees it. */
+char *advice_on_kernel(const Gpu *gpu, const KernelResult *kernel);

@@ -211,7 +211,7 @@ static void digest_call(const KernelCall *call, Digest *digest) {
     }
 }
 
-static const KernelCall *copy_call(Workload *workload, const KernelCall *call) {
+const KernelCall *workload_keep_call(Workload *workload, const KernelCall *call) {
     KernelCall *copy = workload_keep(workload, g_memdup2(call, sizeof *call), g_free);
     if (call->arguments)
         workload_keep(workload, g_array_ref(call->arguments), (GDestroyNotify)g_array_unref);
@@ -236,7 +236,7 @@ bool workload_launch(Workload *workload, const KernelCall *call, Command command
     digest_call(call, &digest);
     command.call = g_hash_table_lookup(workload->submissions->calls, digest_finish(&digest));
     if (!command.call) {
-        command.call = copy_call(workload, call);
+        command.call = workload_keep_call(workload, call);
         g_hash_table_insert(workload->submissions->calls, g_strdup(digest_finish(&digest)),
                             (gpointer)command.call);
     }

@@ -36,6 +36,9 @@ void workload_fill(Workload *workload, FilledVariable variable);
  * workload, and its arguments must not change any more. */
 bool workload_launch(Workload *workload, const KernelCall *call, Command command, GError **error);
 
+/* A copy of the call that lasts as long as the workload, for a launch that is submitted as it is. */
+const KernelCall *workload_keep_call(Workload *workload, const KernelCall *call);
+
 /* Any other command. */
 bool workload_submit(Workload *workload, Command command, GError **error);
 

@@ -16,14 +16,17 @@ typedef struct {
 void request_clear(StudyRequest *given);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StudyRequest, request_clear)
 
+#define SAMPLING_OPTIONS(given) \
+    FLAG_OPTION("exact", &(given)->exact, "Replay every instruction"), \
+        TEXT_OPTION("tolerance", 0, &(given)->tolerance, "PERCENT", \
+                    "How far from --exact to aim for (default 2); more is quicker")
+
 #define WORKLOAD_OPTIONS(given, help_on_set)                                                       \
     TEXTS_OPTION("param", 'p', &(given)->parameters, "NAME=VALUE", "Set a kernel parameter"),      \
         TEXTS_OPTION("set", 0, &(given)->overrides, "KEY=VALUE", help_on_set),                     \
         TEXT_OPTION("cache", 0, &(given)->cache, "cold|warm",                                      \
                     "Start with empty caches (default), or as an identical run left them"),        \
-        FLAG_OPTION("exact", &(given)->exact, "Replay every instruction"),                         \
-        TEXT_OPTION("tolerance", 0, &(given)->tolerance, "PERCENT",                                \
-                    "How far from --exact to aim for (default 2); more is quicker"),               \
+        SAMPLING_OPTIONS(given), \
         LAUNCH_OPTIONS(&(given)->launch)
 
 #define FROM_OPTION(given)                                                                         \

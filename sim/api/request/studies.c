@@ -1,6 +1,6 @@
 #include "sim/api/request/studies.h"
 
-static bool load_only_gpu(const Client *client, const StudyRequest *given, const char *command,
+bool load_only_gpu(const Client *client, const StudyRequest *given, const char *command,
                           GpuConfig *config, GError **error) {
     g_autoptr(GArray) configs =
         load_gpus(client, (char *[]){given->gpu, NULL}, given->systems, given->overrides, error);

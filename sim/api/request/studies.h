@@ -47,6 +47,10 @@ Question ask_run, ask_compare, ask_port, ask_diff;
                      "A config key or kernel parameter, and its values"),                          \
         FROM_OPTION(given), WORKLOAD_OPTIONS(given, "Override a config key of every GPU")
 
+/* For a command that takes one GPU or one system. */
+bool load_only_gpu(const Client *client, const StudyRequest *given, const char *command,
+                   GpuConfig *config, GError **error);
+
 /* The workload and the GPU of `run`, both checked. */
 Workload *open_run(const Client *client, const StudyRequest *given, GpuConfig *config,
                    GError **error);

@@ -31,7 +31,8 @@ typedef struct {
     ProgramRun *run;
     uint32_t process; /* that said hello last */
     ProgramMemory memory;
-    GPtrArray *modules;       /* Module, by its number. Relocatable units have the same one. */
+    GPtrArray *units;         /* DeviceUnit, by its number, */
+    GPtrArray *modules;       /* and its Module. Relocatable units have the same one. */
     Module *linked;           /* that one, or null */
     GPtrArray *kernels;       /* ProgramKernel, by its number */
     GHashTable *operators;    /* those of libraries, by name */

@@ -34,11 +34,13 @@ bool handle_module(Driver *driver, Exchange *exchange, GError **error) {
     g_ptr_array_add(module->units, unit);
     exchange->reply.value = driver->modules->len;
     g_ptr_array_add(driver->modules, module);
+    g_ptr_array_add(driver->units, unit);
     return device_unit_suits(unit, driver->options->config, error);
 }
 
 void forget_modules(Driver *driver) {
     g_ptr_array_set_size(driver->modules, 0);
+    g_ptr_array_set_size(driver->units, 0);
     driver->linked = NULL;
     driver->heap = NULL;
 }
@@ -143,11 +145,16 @@ static void answer_with_layout(Exchange *exchange, const ExportedKernel *kernel)
     }
 }
 
+static char *symbol_of(const Driver *driver, const Exchange *exchange) {
+    return device_unit_symbol(driver->units->pdata[exchange->request.lookup.module],
+                              payload_text(exchange));
+}
+
 bool handle_kernel(Driver *driver, Exchange *exchange, GError **error) {
     Module *module = open_module(driver, exchange->request.lookup.module, error);
     if (!module)
         return false;
-    const char *mangled = payload_text(exchange);
+    g_autofree char *mangled = symbol_of(driver, exchange);
     const Exports *exports =
         source_module_exports(module->source, mangled, driver->options->config, error);
     const ExportedKernel *exported = exports ? pick_kernel(exports, mangled, error) : NULL;
@@ -157,7 +164,7 @@ bool handle_kernel(Driver *driver, Exchange *exchange, GError **error) {
         if (!is_compilers_own(exports->variables->pdata[i]) &&
             !give_home(driver, module, exports, exports->variables->pdata[i], error))
             return false;
-    g_autofree char *name = kernel_plain_name(mangled);
+    g_autofree char *name = kernel_plain_name(payload_text(exchange));
     exchange->reply.value = driver->kernels->len;
     add_kernel(driver, (ProgramKernel){source_module_kernel(module->source, mangled), intern(name),
                                        module, .exported = exported});
@@ -171,7 +178,8 @@ bool handle_variable(Driver *driver, Exchange *exchange, GError **error) {
         module ? source_module_exports(module->source, NULL, driver->options->config, error) : NULL;
     if (!exports)
         return false;
-    const ExportedVariable *variable = exported_variable(exports, payload_text(exchange));
+    g_autofree char *mangled = symbol_of(driver, exchange);
+    const ExportedVariable *variable = exported_variable(exports, mangled);
     if (!variable)
         return refuse_request(driver, exchange, STATUS_INVALID_SYMBOL,
                               "the device's code has no variable %s", payload_text(exchange));

@@ -19,6 +19,7 @@ static void kernel_entry_free(void *data) {
 static bool driver_init(Driver *driver, GError **error) {
     const ExecOptions *options = driver->options;
     const Gpu *gpu = &options->config->gpu;
+    driver->units = g_ptr_array_new();
     driver->modules = g_ptr_array_new();
     driver->kernels = g_ptr_array_new_with_free_func(kernel_entry_free);
     driver->operators = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -47,6 +48,7 @@ static void driver_clear(Driver *driver) {
     g_hash_table_unref(driver->operators);
     g_ptr_array_unref(driver->kernels);
     g_ptr_array_unref(driver->modules);
+    g_ptr_array_unref(driver->units);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Driver, driver_clear)
 

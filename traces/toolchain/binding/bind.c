@@ -126,3 +126,15 @@ Program *lower_binding(const Binding *binding, const Gpu *gpu, bool ignores_spil
         launch.facts.spill_stores = launch.facts.spill_loads = 0;
     return ptx_lower(&launch, gpu, error);
 }
+
+const Exports *source_module_exports(const SourceModule *module, const char *kernel,
+                                     const GpuConfig *config, GError **error) {
+    Wanted wanted = {module->compilation, config, .kernel = kernel};
+    ChosenCode choice;
+    g_autoptr(GError) cause = NULL;
+    /* Any build has the variables, so it does not matter if no one kernel can be picked from it. */
+    if (choose_code(&wanted, &choice, &cause) || (!kernel && choice.code))
+        return choice.code->exports;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
+}

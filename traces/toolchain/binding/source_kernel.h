@@ -18,3 +18,7 @@ const Kernel *source_module_kernel(SourceModule *module, const char *name);
 /* Call it after naming the kernels, which decide what templates are instantiated, and before
  * opening any. What was compiled for an equal module of the same inputs serves this one too. */
 bool source_module_open(SourceModule *module, GError **error);
+
+/* Of the code that runs this kernel on the GPU. For null, of the code that holds its variables. */
+const Exports *source_module_exports(const SourceModule *module, const char *kernel,
+                                     const GpuConfig *config, GError **error);
