@@ -54,6 +54,9 @@ constexpr int warpSize = WARPSIM_WARP_SIZE;
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 
+#define WARPSIM_PASTE(a, b) a##b
+#define WARPSIM_JOIN(a, b) WARPSIM_PASTE(a, b)
+
 /* Clang has neither attribute, and to drop one would change the prediction. */
 #define WARPSIM_REFUSED(message) _Pragma(WARPSIM_TEXT(GCC error message))
 #define WARPSIM_TEXT(words) #words
