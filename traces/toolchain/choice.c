@@ -171,9 +171,20 @@ bool choose_code(const Wanted *wanted, ChosenCode *choice, GError **error) {
     const Code *given = compilation_given(wanted->compilation);
     if (given)
         return choose_given(wanted, given, choice, error);
-    return choice->target && choice->target->toolchain.runs_amdgcn
-               ? choose_for_amd(wanted, choice, error)
-               : choose_ptx(wanted, choice, error);
+    g_autoptr(GError) refusal = NULL;
+    if (choice->target && choice->target->toolchain.runs_amdgcn
+            ? choose_for_amd(wanted, choice, &refusal)
+            : choose_ptx(wanted, choice, &refusal))
+        return true;
+    const Source *source = compilation_source(wanted->compilation);
+    if (choice->code && choice->code->exports->kernels->len == 0 &&
+        source_has_openmp_offload(source))
+        return fail(error,
+                    "%s: OpenMP offload (#pragma omp target) is not simulated; write the loop as a "
+                    "CUDA or HIP kernel",
+                    source->path);
+    g_propagate_error(error, g_steal_pointer(&refusal));
+    return false;
 }
 
 bool could_choose_clang(const Wanted *wanted, const ChosenCode *choice) {

@@ -124,12 +124,21 @@ static bool tests_macro(const char *text, const char *names) {
     return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
+static char *text_of(const Source *source) {
+    return source->text ? g_strdup(source->text) : read_text_file(source->path, NULL);
+}
+
+bool source_has_openmp_offload(const Source *source) {
+    g_autofree char *text = text_of(source);
+    return text &&
+           g_regex_match_simple(OPENMP_OFFLOAD_PATTERN, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 bool source_only_knows_cuda_arch(const Source *source) {
     for (GStrv definition = source->definitions; *definition; definition++)
         if (g_str_has_prefix(*definition, "__CUDA_ARCH__"))
             return false;
-    g_autofree char *text =
-        source->text ? g_strdup(source->text) : read_text_file(source->path, NULL);
+    g_autofree char *text = text_of(source);
     return text && tests_macro(text, "\\b__CUDA_ARCH__\\b") &&
            !tests_macro(text, "__HIP|__AMD|__gfx|__GFX|_HIP\\b|ROCM");
 }

@@ -48,3 +48,6 @@ Source source_copy(const Source *source, const char *added_flag);
 
 /* Whether the file has code for NVIDIA's devices under #if, and none for AMD's. */
 bool source_only_knows_cuda_arch(const Source *source);
+
+#define OPENMP_OFFLOAD_PATTERN "^[ \\t]*#[ \\t]*pragma[ \\t]+omp[ \\t]+target\\b"
+bool source_has_openmp_offload(const Source *source);

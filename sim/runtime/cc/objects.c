@@ -77,13 +77,15 @@ static bool compile_by_kind(const BuildRequest *request, const Input *input, Sta
 /* Compilers would run such a loop on the host without a word. It may be under an #if, though. */
 static bool check_pragmas(const BuildRequest *request, const Input *input, GStrv inputs,
                           GError **error) {
-    if (!any_users_file_has(inputs, "pragma[ \\t]+omp[ \\t]+target"))
+    if (!any_users_file_has(inputs, OPENMP_OFFLOAD_PATTERN))
         return true;
     g_auto(Product) preprocessed = {0};
     if (!compile_by_kind(request, input, STAGE_PREPROCESSED, &preprocessed, error))
         return false;
     g_autofree char *text = text_of_bytes(preprocessed.run.output);
-    return check_for_offload(text, error);
+    return !g_regex_match_simple(OPENMP_OFFLOAD_PATTERN, text, G_REGEX_MULTILINE | G_REGEX_RAW,
+                                 0) ||
+           refuse_feature("OpenMP offload", "#pragma omp target", error);
 }
 
 bool compile_input(const BuildRequest *request, const Input *input, Stage stage, Product *product,

@@ -131,9 +131,3 @@ bool check_linkers_messages(const char *messages, GError **error) {
     }
     return true;
 }
-
-bool check_for_offload(const char *text, GError **error) {
-    g_autofree char *pragma =
-        first_match("^[ \\t]*(#[ \\t]*pragma[ \\t]+omp[ \\t]+target)\\b", text);
-    return !pragma || refuse_feature("OpenMP offload", pragma, error);
-}

@@ -16,6 +16,3 @@ bool check_library(const char *name, bool *is_ours, GError **error);
 /* After a compiler or the linker has failed. */
 bool check_compilers_messages(const char *messages, GError **error);
 bool check_linkers_messages(const char *messages, GError **error);
-
-/* Of source, or better of what the preprocessor leaves of it. */
-bool check_for_offload(const char *text, GError **error);

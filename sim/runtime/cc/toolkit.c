@@ -62,10 +62,26 @@ static bool add_link(const char *folder, const char *name, const char *to, GErro
            fail(error, "cannot make %s: %s", path, g_strerror(errno));
 }
 
+/* As one object, which any linker takes whole. A program and its shared libraries would otherwise
+ * each get parts of the runtime, with a state of their own. */
+static bool write_archive(const char *folder, GError **error) {
+    g_autoptr(Workspace) workspace = workspace_new(error);
+    if (!workspace)
+        return false;
+    g_autoptr(GBytes) bytes = runtime_archive();
+    g_autofree char *parts = g_build_filename(workspace, "parts.a", NULL);
+    g_autofree char *whole = g_build_filename(workspace, "runtime.o", NULL);
+    g_autofree char *relative = g_build_filename(folder, "lib64", ARCHIVE, NULL),
+                    *path = as_path(relative);
+    g_autoptr(GStrvBuilder) join = g_strv_builder_new(), pack = g_strv_builder_new();
+    g_strv_builder_add_many(join, "ld", "-r", "--whole-archive", parts, "-o", whole, NULL);
+    g_strv_builder_add_many(pack, "ar", "rcs", path, whole, NULL);
+    return write_bytes(parts, bytes, 0600, error) && run_command(join, error) &&
+           run_command(pack, error);
+}
+
 static bool write_libraries(const char *folder, GError **error) {
-    g_autoptr(GBytes) archive = runtime_archive();
-    g_autofree char *path = g_build_filename(folder, "lib64", ARCHIVE, NULL);
-    if (!write_bytes(path, archive, 0666, error))
+    if (!write_archive(folder, error))
         return false;
     for (const char *const *library = OWN_LIBRARIES; *library; library++) {
         g_autofree char *name = g_strdup_printf("lib64/lib%s.a", *library);

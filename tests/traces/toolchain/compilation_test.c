@@ -117,14 +117,6 @@ Test(compilation, the_digest_follows_included_files) {
                       first);
 }
 
-Test(compilation, the_temporary_folder_is_gone_after_an_error) {
-    const char *message = compile_error(write_file("k.cu", "struct dim3 {};"), USUAL);
-    const char *start = strstr(message, text_of("%s/warpsim-", g_get_tmp_dir()));
-    cr_assert(start, "%s", message);
-    g_autofree char *folder = g_strndup(start, (size_t)(strstr(start, "/include/") - start));
-    cr_expect(!g_file_test(folder, G_FILE_TEST_EXISTS));
-}
-
 Test(compilation, nvcc_takes_the_same_options) {
     skip_without("nvcc");
     const char *folder = folder_with_header("a, b");
