@@ -93,3 +93,16 @@ uint32_t sites_find(Sites *sites, const char *path, unsigned line) {
     }
     return GPOINTER_TO_UINT(site);
 }
+
+void fail_at_site(GError **error, const Program *program, uint32_t site, const char *opcode,
+                  const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *place = program_place(program, site);
+    if (opcode)
+        fail(error, "%s: '%s' %s", place, opcode, cause);
+    else
+        fail(error, "%s: %s", program->path, cause);
+}

@@ -51,6 +51,7 @@ Program *program_copy(const Program *program) {
     copy->grid = program->grid;
     copy->block = program->block;
     copy->cluster_blocks = program->cluster_blocks;
+    copy->has_no_trip_limit = program->has_no_trip_limit;
     copy->label_count = program->label_count;
     append_all(copy->other_sites, program->other_sites);
     append_all(copy->steps, program->steps);
@@ -87,6 +88,12 @@ int array_holding(const Program *program, uint64_t address) {
 const OtherSite *program_other_site(const Program *program, uint32_t site) {
     unsigned lines = program->line_count;
     return site > lines ? &g_array_index(program->other_sites, OtherSite, site - lines - 1) : NULL;
+}
+
+char *program_place(const Program *program, uint32_t site) {
+    const OtherSite *other = program_other_site(program, site);
+    return g_strdup_printf("%s:%u", other ? other->path : program->path,
+                           other ? other->line : site);
 }
 
 Operand program_add_register(Program *program, unsigned width) {

@@ -83,6 +83,8 @@ typedef struct {
     GArray *widths;    /* uint8_t for each register: the GPU registers that it fills in a thread */
     unsigned label_count;
     bool spares_costly_steps; /* see Step.is_costly; set before it is finished */
+    bool is_run_in_full;      /* it prints, and waits wherever a GPU would; likewise */
+    bool has_no_trip_limit;   /* its data are a real program's, so a long loop is meant */
 
     /* Set when it is finished. */
     unsigned value_slots, scoreboard_slots;
@@ -129,6 +131,9 @@ void program_widen(Program *program, Operand reg, unsigned width);
 
 /* Null where the site is one of its lines. */
 const OtherSite *program_other_site(const Program *program, uint32_t site);
+
+/* "FILE:LINE". The caller frees it. */
+char *program_place(const Program *program, uint32_t site);
 
 /* The caller frees both strings. */
 SiteName program_name_site(const Program *program, uint32_t site);

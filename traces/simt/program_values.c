@@ -74,6 +74,8 @@ static bool run_on_device(const ProgramValues *values, const Program *program, u
     g_autoptr(LaunchMemory) memory =
         launch_memory_new(program, STORES_LAST, values->gpu->sm.warp_width);
     launch_memory_attach(memory, values->device);
+    if (program->is_run_in_full)
+        memory->printed = device_memory_printed(values->device);
     bool has_lost_values = false;
     if (!run(values, program, memory, jobs, &has_lost_values, error))
         return false;
@@ -100,7 +102,9 @@ static bool execute(KernelValues *methods, unsigned jobs, GError **error) {
         g_autofree bool *is_wanted = g_new0(bool, values->unfinished->arrays->len + 1);
         for (unsigned i = 0; i < values->unfinished->arrays->len; i++)
             is_wanted[i] = program_array(values->unfinished, i)->space == SPACE_GLOBAL;
-        values->whole = program_values_slice(values, is_wanted, false);
+        values->whole = program_copy(values->unfinished);
+        values->whole->is_run_in_full = values->whole->has_no_trip_limit = true;
+        finish_for_values(values->whole, is_wanted);
     }
     return run_on_device(values, values->whole, jobs, error);
 }

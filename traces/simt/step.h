@@ -53,7 +53,10 @@ typedef enum {
     ROLE_LOGIC,
     ROLE_COMPARISON,
     ROLE_REAL_PRODUCT, /* without a rounding of its own */
-    ROLE_REAL_SUM
+    ROLE_REAL_SUM,
+    ROLE_PRINT, /* reads whatever memory its operands lead to */
+    ROLE_LOCK,  /* leads lanes back to try for a lock again, */
+    ROLE_UNLOCK /* which the next step of this role gives back */
 } Role;
 
 /* A bit for each array. Those past the last bit share it. */
@@ -93,6 +96,7 @@ typedef struct Step {
     uint8_t counted_depth; /* of the loop that it counts, plus 1, where that can be skipped */
     bool is_unbounded;     /* closes a loop whose trips are not counted */
     bool is_uncomputed;    /* it is timed, but its results are not the real ones */
+    bool is_spin;          /* and that only memory can end: all its trips steer alike */
     bool reads_clock;
     uint8_t role;
     uint8_t jumping; /* a Jumping */

@@ -48,6 +48,7 @@ static Program *empty_program(const AmdFunction *kernel, const BoundLaunch *laun
         program_need(program, CAN_CLUSTERS, 1);
     program->stated_registers = launch->registers ? launch->registers : kernel->registers;
     program->scalar_registers = kernel->scalar_registers;
+    program->has_no_trip_limit = launch->homes;
     program->is_machine_code = true;
     program->spans_paired_sms = amd_descriptor(kernel, "workgroup_processor_mode", 0);
     return program;
@@ -61,7 +62,7 @@ static Program *lower_kernel(Lowering lowering, GError **error) {
     enter_kernel(&lowering);
     walk_function(&lowering, &(Frame){lowering.kernel, NULL, returns});
     if (returns->len > 0)
-        fail_lowering(&lowering, "returns from a kernel, which has to end in s_endpgm");
+        lowering_fail(&lowering, "returns from a kernel, which has to end in s_endpgm");
     bool is_lowered = !lowering.error && !lowering.needs_whole_wave && place_nodes(lowering.graph);
     if (is_lowered)
         emit_graph(lowering.graph);

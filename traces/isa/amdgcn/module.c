@@ -63,16 +63,41 @@ static void reach_symbol(const AmdModule *module, const char *name, GHashTable *
                          seen, functions);
 }
 
+static void reach_named(const AmdModule *module, const AmdFunction *function, GHashTable *seen,
+                        GPtrArray *functions) {
+    FOR_EACH_INSTRUCTION (instruction, function)
+        for (unsigned i = 0; i < instruction->operand_count; i++)
+            if (instruction->operands[i].kind == AMD_NAME &&
+                (instruction->operands[i].half || g_str_equal(instruction->name, "s_call_b64")))
+                reach_symbol(module, instruction->operands[i].name, seen, functions);
+}
+
+static bool makes_calls(const AmdFunction *function) {
+    FOR_EACH_INSTRUCTION (instruction, function)
+        if (g_str_equal(instruction->name, "s_swappc_b64"))
+            return true;
+    return false;
+}
+
+/* Those in variables, and those that a function names although it calls none. */
+static void reach_pointed_to(const AmdModule *module, GHashTable *seen, GPtrArray *functions) {
+    for (unsigned i = 0; i < module->variables->len; i++)
+        reach_symbol(module, ((const AmdVariable *)module->variables->pdata[i])->name, seen,
+                     functions);
+    for (unsigned i = 0; i < module->functions->len; i++)
+        if (!makes_calls(module->functions->pdata[i]))
+            reach_named(module, module->functions->pdata[i], seen, functions);
+}
+
+/* A pointer that is called may have been made by another kernel, or passed on by the host. */
 GPtrArray *amd_reached_functions(const AmdModule *module, const AmdFunction *kernel) {
     GPtrArray *functions = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     reach_symbol(module, kernel->name, seen, functions);
+    if (makes_calls(kernel))
+        reach_pointed_to(module, seen, functions);
     for (unsigned next = 0; next < functions->len; next++)
-        FOR_EACH_INSTRUCTION (instruction, (const AmdFunction *)functions->pdata[next])
-            for (unsigned i = 0; i < instruction->operand_count; i++)
-                if (instruction->operands[i].kind == AMD_NAME &&
-                    (instruction->operands[i].half || g_str_equal(instruction->name, "s_call_b64")))
-                    reach_symbol(module, instruction->operands[i].name, seen, functions);
+        reach_named(module, functions->pdata[next], seen, functions);
     return functions;
 }
 

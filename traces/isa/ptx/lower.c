@@ -61,6 +61,7 @@ static void lower_kernel(Lowering *lowering) {
 Program *ptx_lower(const PtxLaunch *launch, const Gpu *gpu, GError **error) {
     g_autoptr(Program) program = program_new();
     program->name = g_strdup(launch->bound.name);
+    program->has_no_trip_limit = launch->bound.homes;
     program->grid = launch->bound.grid;
     program->block = launch->bound.block;
     program->cluster_blocks = launch->bound.cluster_blocks;

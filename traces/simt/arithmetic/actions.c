@@ -61,7 +61,8 @@ bool run_natural(Warp *warp, const Step *step, WarpOp *op) {
 }
 
 bool run_trap(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
-    return executor_fail(warp, step, lowest_bit(warp->path.mask), "%s", (const char *)step->detail);
+    return executor_fault(warp, step, lowest_bit(warp->path.mask), ERROR_KERNEL_FAULT, "%s",
+                          (const char *)step->detail);
 }
 
 /* The executor has no time. A clock that moves on at least lets a loop that watches it end. */

@@ -18,6 +18,9 @@ static void update_elements(Warp *warp, const Step *step, uint8_t **places, uint
         FOR_EACH_BIT (lane, i ? mask : 0)
             places[lane] += detail->element_bytes;
         combine_lanes(detail, places, mask, data, each, old[i]);
+        FOR_EACH_BIT (lane, warp->launch->progress.has_spinners ? mask : 0)
+            if (element_of(detail, places[lane], 0) != old[i][lane])
+                note_progress(warp->launch);
     }
 }
 
@@ -32,8 +35,10 @@ static void swap_pairs(const Warp *warp, const Step *step, uint8_t **places, uin
             is_expected &= old[half][lane] == lane_value(warp, step, FIRST_DATUM + 2 * half, lane);
             wanted[half] = lane_value(warp, step, FIRST_DATUM + 2 * half + 1, lane);
         }
-        if (is_expected)
+        if (is_expected) {
             memcpy(places[lane], wanted, sizeof wanted);
+            note_progress(warp->launch);
+        }
     }
 }
 

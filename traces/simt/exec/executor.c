@@ -15,6 +15,11 @@ static void park(Warp *warp, Path path) {
         g_array_insert_val(warp->parked, place, path);
 }
 
+static unsigned earliest_parked(const Warp *warp) {
+    const GArray *parked = warp->parked;
+    return parked && parked->len ? g_array_index(parked, Path, parked->len - 1).pc : UINT_MAX;
+}
+
 /* The path that comes first in the program runs first, which register allocation relies on. */
 static void diverge(Warp *warp, const Step *step, uint64_t taken) {
     Path *path = &warp->path;
@@ -35,18 +40,6 @@ void serve_lanes(Warp *warp, uint64_t lanes, WarpOp *op) {
     *path = (Path){path->pc - 1, MIN(path->join, path->pc), path->mask & ~lanes};
 }
 
-static bool count_unbounded_trip(Warp *warp, const Step *step) {
-    if (++warp->unbounded_trips > ENDLESS_WARP_TRIPS)
-        return executor_fail(warp, step, lowest_bit(warp->path.mask),
-                             "is still in this loop after %d trips; check the loop's condition",
-                             ENDLESS_WARP_TRIPS);
-    return ++warp->launch->unbounded_trips <= ENDLESS_LOOP_TRIPS ||
-           executor_fail(warp, step, lowest_bit(warp->path.mask),
-                         "is still in this loop after %d trips in which no block has ended; "
-                         "check the loop's condition",
-                         ENDLESS_LOOP_TRIPS);
-}
-
 bool spend_patience(Launch *launch, uint64_t steps) {
     launch->patience -= (int64_t)steps;
     for (unsigned i = 0; launch->patience < 0 && i < launch->memory->program->arrays->len; i++)
@@ -62,21 +55,36 @@ static uint64_t lanes_that_jump(const Step *step, uint64_t lanes, uint64_t holds
     return (step->jumping == JUMPS_IF_ANY_HOLDS ? lanes & holds : !(lanes & ~holds)) ? lanes : 0;
 }
 
+/* From Volta on, lanes that spin on a lock let those of their warp that hold it go ahead, as far as
+ * the step that gives it back. */
+static void yield_to_holders(Warp *warp, const Step *branch) {
+    const Program *program = warp->launch->program;
+    unsigned after = (unsigned)(branch - program_step(program, 0)) + 1;
+    while (program_step(program, after - 1)->role != ROLE_UNLOCK)
+        after++;
+    if (warp->yielded.mask || earliest_parked(warp) >= after)
+        return;
+    warp->yielded = (Path){warp->path.pc, after, warp->path.mask};
+    warp->path.mask = 0;
+    warp->is_out_of_step = true;
+}
+
 static bool run_branch(Warp *warp, const Step *step, WarpOp *op) {
     Launch *launch = warp->launch;
     if (scope_is_cancelled(launch->scope))
         return check_not_cancelled(launch->scope, &launch->source.error);
-    if (step->is_unbounded && !count_unbounded_trip(warp, step))
-        return false;
-    if (step->target < warp->path.pc && !spend_patience(launch, warp->path.pc - step->target))
-        return false;
     uint64_t holds = lanes_nonzero(&launch->pool, operand_of(warp, step, 0));
     uint64_t taken = warp->path.mask & (step->code == CODE_BRANCH_IF ? holds : ~holds);
+    if (step->target < warp->path.pc &&
+        !(watch_loop(warp, step, taken) && spend_patience(launch, warp->path.pc - step->target)))
+        return false;
     op->access.mask = lanes_that_jump(step, warp->path.mask, holds, taken);
     if (taken == warp->path.mask)
         warp->path.pc = step->target;
     else if (taken)
         diverge(warp, step, taken);
+    if (step->role == ROLE_LOCK && taken)
+        yield_to_holders(warp, step);
     return true;
 }
 
@@ -127,13 +135,8 @@ static bool run_trip_count(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *o
 static bool run_exit(Warp *warp, G_GNUC_UNUSED const Step *step, G_GNUC_UNUSED WarpOp *op) {
     warp->alive &= ~warp->path.mask;
     warp->path.mask = 0;
+    note_progress(warp->launch);
     return true;
-}
-
-static bool others_may_come(const Warp *warp) {
-    const GArray *parked = warp->parked;
-    return parked && parked->len > 0 &&
-           g_array_index(parked, Path, parked->len - 1).pc < warp->launch->program->barrier_reach;
 }
 
 /* `steps_on` is 1 to let them through, and 0 to have them come to it again. */
@@ -151,7 +154,7 @@ static void release_from_barrier(Warp *warp, unsigned steps_on) {
 /* A barrier waits for threads, whichever way they come. The warp arrives once, with its last lanes.
  */
 static bool run_barrier(Warp *warp, G_GNUC_UNUSED const Step *step, WarpOp *op) {
-    if (!others_may_come(warp)) {
+    if (earliest_parked(warp) >= warp->launch->program->barrier_reach) {
         release_from_barrier(warp, 1);
         return true;
     }
@@ -196,13 +199,18 @@ static bool change_path(Warp *warp) {
     if (!warp->parked)
         return false;
     GArray *parked = warp->parked;
+    if (warp->yielded.mask && earliest_parked(warp) >= warp->yielded.join) {
+        park(warp, warp->yielded);
+        warp->yielded.mask = 0;
+    }
     if (parked->len == 0)
         release_from_barrier(warp, 0); /* the lanes that they waited for have ended */
     if (parked->len == 0)
         return false;
     warp->path = g_array_index(parked, Path, parked->len - 1);
     g_array_set_size(parked, parked->len - 1);
-    warp->path.join = parked->len ? g_array_index(parked, Path, parked->len - 1).pc : UINT_MAX;
+    warp->path.join =
+        MIN(earliest_parked(warp), warp->yielded.mask ? warp->yielded.join : UINT_MAX);
     return true;
 }
 

@@ -16,6 +16,14 @@ typedef struct {
     uint64_t generated_bytes; /* that loads have worked out from its formula */
 } ArrayState;
 
+/* How a launch finds that it waits for ever (deadlock.c). */
+typedef struct {
+    uint64_t epoch;      /* counts what may have ended a spin */
+    uint64_t idle_trips; /* of spinning warps, in this epoch */
+    uint64_t waits;      /* a digest of where the other warps were at the last look; or 0 */
+    bool has_spinners;   /* in this epoch; only then are stores compared with what they replace */
+} Progress;
+
 /* One thread of the host executing a launch. Several can share the program and the memory. */
 typedef struct {
     KernelSource source;
@@ -29,6 +37,8 @@ typedef struct {
     Lanes (*thread_index)[LANE_AXIS + 1]; /* for each warp of a block */
     unsigned warps_per_block;
     uint64_t unbounded_trips;
+    Progress progress;
+    GString *printed; /* null where printf does nothing */
     int64_t clock_readings;
     int64_t most_rough_trips; /* after which a loop that only feeds a CAS goes to its last; or 0 */
     int64_t patience;         /* see spend_patience */
@@ -56,9 +66,13 @@ typedef struct Warp {
     struct ThreadBlock *block;
     unsigned number; /* in the block */
     unsigned unbounded_trips;
+    uint64_t spin_epoch; /* of the launch, as it last went round a spin loop, */
+    const Step *spin;    /* and that loop's branch */
+    unsigned spin_trips; /* in a row, in that epoch */
     unsigned piece;      /* of a step that gives several operations */
     GArray *parked;      /* Path, the earliest last; made on first use */
     GArray *at_barrier;  /* Path: waiting for the rest of the warp; likewise */
+    Path yielded;        /* lanes that wait for a lock, until the others are at `join` */
     Lanes addresses;     /* behind the last operation, where it listed them */
     AsyncOperands async; /* behind the last operation */
     void *staged;        /* what an instruction with many results has made, for its later steps */
@@ -87,6 +101,19 @@ bool executor_next(void *warp, WarpOp *op);
 void choose_actions(Program *program);
 StepAction arithmetic_action(const Step *step);
 
+/* Watches a branch that leads back, which the `taken` lanes take. False after failing the launch.
+ */
+bool watch_loop(Warp *warp, const Step *step, uint64_t taken);
+bool count_unbounded_trip(Warp *warp, const Step *step);
+
+/* Memory has changed, or a warp has come further. */
+static inline void note_progress(Launch *launch) {
+    launch->progress = (Progress){.epoch = launch->progress.epoch + 1};
+}
+
+/* Fails the launch, as the block's warps that are left wait for each other. */
+void fail_at_barriers(const ThreadBlock *block, unsigned warps);
+
 /* Counts that many steps against the launch's patience, which is endless unless it was set. False
  * where that has run out before anything was stored for other blocks to read. */
 bool spend_patience(Launch *launch, uint64_t steps);
@@ -98,9 +125,18 @@ void serve_lanes(Warp *warp, uint64_t lanes, WarpOp *op);
 bool executor_fault(const Warp *warp, const Step *step, uint64_t lane, ErrorCode code,
                     const char *format, ...) G_GNUC_PRINTF(5, 6);
 
+/* The same, for a `place` that is not the step's. */
+bool executor_fault_at(const Warp *warp, const char *place, uint64_t lane, ErrorCode code,
+                       const char *cause);
+
 /* The same where a real GPU would go on: the kernel needs something that is not simulated. */
 #define executor_fail(warp, step, lane, ...)                                                       \
     executor_fault(warp, step, lane, ERROR_BAD_INPUT, __VA_ARGS__)
+
+/* Its number in the block. */
+static inline uint64_t thread_of(const Warp *warp, uint64_t lane) {
+    return (uint64_t)warp->number * warp->launch->pool.width + lane;
+}
 
 static inline const Lanes *operand_of(const Warp *warp, const Step *step, unsigned index) {
     Operand operand = step->operands[index];

@@ -35,6 +35,7 @@ static ThreadBlock *block_new(Launch *launch) {
 static void start_warp(Warp *warp, unsigned threads) {
     warp->alive = low_bits(threads);
     warp->path = (Path){.join = UINT_MAX, .mask = warp->alive};
+    warp->yielded.mask = 0;
     warp->is_out_of_step = false;
     warp->unbounded_trips = warp->piece = 0;
     memset(warp->skipped_trips, 0, sizeof warp->skipped_trips);
@@ -58,6 +59,7 @@ BlockStream *launch_open_block(KernelSource *source) {
     for (unsigned i = 0; block->regions && i < launch->memory->block_slots; i++)
         block->regions[i].formula.block_index = block->position;
     block->taken_columns = 0;
+    note_progress(launch);
     if (launch->open_blocks)
         g_hash_table_insert(launch->open_blocks, GSIZE_TO_POINTER(block->stream.index), block);
     return &block->stream;
@@ -68,6 +70,8 @@ void launch_close_block(KernelSource *source, BlockStream *stream) {
     ThreadBlock *block = (ThreadBlock *)stream;
     for (unsigned i = 0; block->regions && i < launch->memory->block_slots; i++)
         region_reset(&block->regions[i].region);
+    for (unsigned i = 0; i < launch->warps_per_block; i++)
+        block->warps[i].alive = 0;
     g_clear_pointer(&block->is_word_stale, g_free);
     if (launch->open_blocks)
         g_hash_table_remove(launch->open_blocks, GSIZE_TO_POINTER(stream->index));
@@ -151,6 +155,8 @@ void launch_destroy(Launch *launch) {
     g_ptr_array_unref(launch->blocks);
     g_ptr_array_unref(launch->spare_blocks);
     g_clear_pointer(&launch->open_blocks, g_hash_table_unref);
+    if (launch->printed)
+        g_string_free(launch->printed, true);
     g_free(launch->arrays);
     warnings_destroy(&launch->warnings);
     arena_destroy(&launch->arena);

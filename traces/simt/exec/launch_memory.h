@@ -27,7 +27,8 @@ typedef struct {
     StoreScope scope;
     ArrayHome *homes; /* for each array */
     unsigned block_slots;
-    GMutex atomics; /* held while global memory is updated */
+    GString *printed; /* where printf writes, if anywhere; borrowed */
+    GMutex atomics;   /* held while global memory is updated */
 } LaunchMemory;
 
 /* It borrows the program. Buffers have their initial contents, until device memory is attached. */

@@ -3,8 +3,6 @@
 #include "model/support/parallel.h"
 #include "traces/workload/block_walk.h"
 
-#include <inttypes.h>
-
 enum {
     POLLS_IN_A_TURN = 16,         /* of a warp, before another gets its turn */
     LEAST_CHUNK_THREADS = 1 << 13 /* for which another core is worth starting */
@@ -36,9 +34,9 @@ static bool advance(Launch *launch, BlockWalk *walk) {
         if (polls && done == POLLS_IN_A_TURN * walk->warps)
             return false;
     }
-    if (walk->running)
-        fail(&launch->source.error, "%s: the warps of block %" PRIu64 " wait at different barriers",
-             launch->program->path, walk->block->index);
+    for (unsigned i = 0; i < walk->block_count && !launch->source.error; i++)
+        if (walk->blocks[i].running)
+            fail_at_barriers((ThreadBlock *)walk->blocks[i].stream, walk->warps);
     block_walk_end(walk);
     return true;
 }
@@ -71,6 +69,7 @@ typedef struct {
     uint64_t blocks, chunk_blocks;
     unsigned resident;
     _Atomic uint64_t next;
+    char **printed; /* by each chunk; null for nothing */
 } Grid;
 
 typedef struct {
@@ -84,7 +83,13 @@ static void work(void *workers, size_t index) {
     Grid *grid = worker->grid;
     while ((worker->first = atomic_fetch_add(&grid->next, grid->chunk_blocks)) < grid->blocks) {
         uint64_t end = MIN(worker->first + grid->chunk_blocks, grid->blocks);
-        if (!run_blocks(worker->launch, worker->first, end, grid->resident)) {
+        bool has_ended = run_blocks(worker->launch, worker->first, end, grid->resident);
+        GString *printed = worker->launch->printed;
+        if (printed && printed->len > 0) {
+            grid->printed[worker->first / grid->chunk_blocks] = g_strdup(printed->str);
+            g_string_truncate(printed, 0);
+        }
+        if (!has_ended) {
             grid->next = grid->blocks;
             return;
         }
@@ -101,22 +106,37 @@ static uint64_t chunk_blocks_of(const Program *program) {
                       : round_up(least, program->independent_run * MAX(program->cluster_blocks, 1));
 }
 
+/* In the order of the grid, as far as the chunk that failed. */
+static void collect_printed(const Grid *grid, const Worker *failed, GString *printed) {
+    for (uint64_t chunk = 0; chunk < divide_up(grid->blocks, grid->chunk_blocks); chunk++) {
+        g_autofree char *text = grid->printed[chunk];
+        if (text && (!failed || chunk * grid->chunk_blocks <= failed->first))
+            g_string_append(printed, text);
+    }
+    g_free((void *)grid->printed);
+}
+
 bool run_grid(const Program *program, LaunchMemory *memory, const Gpu *gpu, unsigned jobs,
               bool *has_lost_values, GError **error) {
     Grid grid = {dim3_volume(program->grid), chunk_blocks_of(program),
-                 gpu->sm.count * gpu->sm.max_blocks, 0};
+                 gpu->sm.count * gpu->sm.max_blocks, 0, NULL};
+    if (memory->printed)
+        grid.printed = g_new0(char *, divide_up(grid.blocks, grid.chunk_blocks));
     unsigned count = (unsigned)MIN(jobs ? jobs : g_get_num_processors(),
                                    divide_up(grid.blocks, grid.chunk_blocks));
     g_autofree Worker *workers = g_new0(Worker, count);
     for (unsigned i = 0; i < count; i++) {
         workers[i] = (Worker){&grid, values_launch_new(program, memory, gpu->sm.warp_width), 0};
         workers[i].launch->source.copies_values = true; /* so that every wait is kept */
+        workers[i].launch->printed = memory->printed ? g_string_new(NULL) : NULL;
     }
     parallel_for(count, count, work, workers);
     const Worker *failed = NULL;
     for (const Worker *worker = workers; worker < workers + count; worker++)
         if (worker->launch->source.error && (!failed || worker->first < failed->first))
             failed = worker;
+    if (memory->printed)
+        collect_printed(&grid, failed, memory->printed);
     if (failed)
         g_propagate_error(error, g_steal_pointer(&failed->launch->source.error));
     for (unsigned i = 0; i < count; i++) {

@@ -15,8 +15,7 @@ static Region *region_of(const Warp *warp, const Array *array) {
 }
 
 static uint64_t thread_start(const Warp *warp, const Array *array, uint64_t lane) {
-    uint64_t thread = (uint64_t)warp->number * warp->launch->pool.width + lane;
-    return array->space == SPACE_LOCAL ? thread * array_bytes(array) : 0;
+    return array->space == SPACE_LOCAL ? thread_of(warp, lane) * array_bytes(array) : 0;
 }
 
 static const char *how_to_fill(const Array *array) {
@@ -84,6 +83,7 @@ bool memory_write(Warp *warp, const Step *step, uint64_t lane, const Array *arra
                   size_t bytes, const void *data) {
     uint8_t *place = claim(warp, step, lane, array,
                            thread_start(warp, array, lane) + address - array->address, bytes);
+    note_progress(warp->launch);
     return place && memcpy(place, data, bytes);
 }
 
@@ -267,7 +267,8 @@ bool run_load(Warp *warp, const Step *step, WarpOp *op) {
 static bool scatter(Warp *warp, const Step *step, const WarpAccess *access, const Span *span,
                     const uint8_t *staging) {
     size_t bytes = access->bytes, first = lowest_bit(span->mask);
-    if (is_contiguous(access, span)) {
+    bool is_watched = warp->launch->progress.has_spinners;
+    if (is_contiguous(access, span) && !is_watched) {
         size_t all = count_bits(span->mask) * bytes;
         uint8_t *place =
             claim(warp, step, first, span->array, lane_address(access, first) - span->origin, all);
@@ -276,6 +277,9 @@ static bool scatter(Warp *warp, const Step *step, const WarpAccess *access, cons
     uint8_t *places[MAX_WARP_WIDTH];
     if (!claim_lanes(warp, step, access, span, places))
         return false;
+    FOR_EACH_BIT (lane, is_watched ? span->mask : 0)
+        if (memcmp(places[lane], staging + lane * bytes, bytes) != 0)
+            note_progress(warp->launch);
     FOR_EACH_BIT (lane, span->mask)
         copy_lane(places[lane], staging + lane * bytes, bytes);
     return true;

@@ -189,6 +189,7 @@ void count_loops(Program *program) {
         program->has_uneven_loops |= is_uneven(flow, &influences, loop);
         program->polls_memory |= polls_memory(flow, loop);
         last_step(flow, loop->latch)->is_unbounded = !is_sure_to_end(loop);
+        mark_spin(flow, loop);
         LoopInfo info = {0};
         for (unsigned outer = 1; outer <= program->loop_count; outer++)
             info.depth += program->loops[outer].latch >= loop->first;

@@ -3,7 +3,8 @@
 #include "traces/simt/passes/reach.h"
 
 static bool has_effect(const Step *step) {
-    return step->code > CODE_LOAD || step->is_volatile || step->result_count == 0;
+    return step->code > CODE_LOAD || step->is_volatile || step->result_count == 0 ||
+           step->role == ROLE_PRINT;
 }
 
 static bool is_only_for_values(const Step *step, const bool *is_used_by_gpu) {

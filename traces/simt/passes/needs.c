@@ -20,7 +20,8 @@ static void need(Needs *needs, bool *flag) {
 static bool is_always_needed(const Needs *needs, const Step *step) {
     if (needs->is_for_timing)
         return step_ends_run(step);
-    return step_synchronises(step) || step->code == CODE_LABEL || step->code == CODE_EXIT;
+    return step_synchronises(step) || step->code == CODE_LABEL || step->code == CODE_EXIT ||
+           (step->role == ROLE_PRINT && needs->program->is_run_in_full);
 }
 
 static bool is_of_use(const Needs *needs, unsigned family) {
@@ -53,6 +54,13 @@ static void visit_copy(Needs *needs, Step *step, bool gives_needed_value) {
         note_read(needs, step, array->family);
 }
 
+/* Global memory is all wanted then. */
+static void note_printed(Needs *needs, const Step *print) {
+    FOR_EACH_ARRAY_IN (array, needs->program, UINT64_MAX)
+        if (array->space == SPACE_LOCAL || array->space == SPACE_SHARED)
+            note_read(needs, print, array->family);
+}
+
 static void visit(Needs *needs, Step *step) {
     bool gives_needed_value = writes_marked(step, needs->registers);
     if (gives_needed_value && step->pointer_bytes)
@@ -62,6 +70,8 @@ static void visit(Needs *needs, Step *step) {
     if (gives_needed_value || is_always_needed(needs, step) ||
         (step_writes_memory(step) && must_write(needs, step, step->array)))
         need(needs, &step->computed);
+    if (step->role == ROLE_PRINT && needs->program->is_run_in_full)
+        note_printed(needs, step);
     bool is_run = step->computed || (needs->is_for_timing && !step->is_for_values);
     for (unsigned i = 0; is_run && i < step_value_count(step); i++)
         if (step->operands[i] >= 0)
@@ -87,16 +97,19 @@ static void visit_branches(Needs *needs) {
 }
 
 /* A loop that goes on until the kernel has written something makes its thread wait, so it has to
- * stay even where it does nothing else. */
+ * stay even where it does nothing else. A full run also keeps those that wait in vain. */
 static void keep_waiting_loops(Program *program) {
     g_autoptr(Flow) flow = flow_new(program);
     g_autofree bool *is_from_stores = g_new0(bool, flow->register_count + 1);
     FOR_EACH_STEP (step, program)
-        if (step_is_memory(step) && program_array(program, step->array)->is_written)
+        if (step_is_memory(step) && (program_array(program, step->array)->is_written ||
+                                     (step->is_volatile && program->is_run_in_full)))
             mark_results(step, is_from_stores);
     mark_dependents(program, 0, program->steps->len, is_from_stores);
     for (unsigned block = 0; block < flow->block_count; block++) {
         Step *last = last_step(flow, block);
+        last->computed |= program->is_run_in_full && flow->blocks[block].taken == (int)block &&
+                          last->operands[0] < 0;
         last->computed |=
             flow->blocks[block].depth && step_is_branch(last) && reads_marked(last, is_from_stores);
     }

@@ -9,3 +9,6 @@ const Step *retried_cas(const Flow *flow, const Loop *loop);
 
 /* Whether it may be waiting for another block: it goes on until one place in memory has changed. */
 bool polls_memory(const Flow *flow, const Loop *loop);
+
+/* Sets `is_spin`, ROLE_LOCK and ROLE_UNLOCK (spins.c). */
+void mark_spin(const Flow *flow, const Loop *loop);

@@ -1,7 +1,10 @@
 /* Complex numbers, as pairs of reals. */
 #pragma once
+#pragma GCC system_header
 
-#include <warpsim.h>
+#include "warpsim/vectors.h"
+
+#include <math.h>
 
 #define WARPSIM_COMPLEX(Complex, Pair, Real, f)                                                    \
     using Complex = Pair;                                                                          \
@@ -17,8 +20,11 @@
     WARPSIM_ON_BOTH(Pair, cuCmul##f, (Pair a, Pair b),                                             \
                     {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x})                                \
     WARPSIM_ANYWHERE Pair cuCdiv##f(Pair a, Pair b) {                                              \
-        Real scale = 1 / (b.x * b.x + b.y * b.y);                                                  \
-        return cuCmul##f(a, {b.x * scale, -b.y * scale});                                          \
+        Real shrink = 1 / (fabs##f(b.x) + fabs##f(b.y)); /* so that no square overflows */         \
+        Pair unit = {b.x * shrink, -b.y * shrink};                                                 \
+        Pair product = cuCmul##f({a.x * shrink, a.y * shrink}, unit);                              \
+        Real scale = 1 / (unit.x * unit.x + unit.y * unit.y);                                      \
+        return {product.x * scale, product.y * scale};                                             \
     }
 
 WARPSIM_COMPLEX(cuFloatComplex, float2, float, f)
@@ -26,3 +32,5 @@ WARPSIM_COMPLEX(cuDoubleComplex, double2, double, )
 
 using cuComplex = cuFloatComplex;
 WARPSIM_ON_BOTH(cuComplex, make_cuComplex, (float x, float y), {x, y})
+WARPSIM_ON_BOTH(double2, cuComplexFloatToDouble, (float2 a), {a.x, a.y})
+WARPSIM_ON_BOTH(float2, cuComplexDoubleToFloat, (double2 a), {float(a.x), float(a.y)})

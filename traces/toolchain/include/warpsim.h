@@ -14,8 +14,10 @@
 #endif
 
 #include "warpsim/atomics.h"
+#include "warpsim/heap.h"
 #include "warpsim/integers.h"
 #include "warpsim/libc.h"
+#include "warpsim/math/complex.h"
 #include "warpsim/math/intrinsics.h"
 #include "warpsim/math/names.h"
 #include "warpsim/memory.h"
@@ -40,4 +42,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#include "warpsim/math/derived.h"
 #endif

@@ -57,9 +57,10 @@ Test(ptx_forms, rare_operands_mean_what_the_isa_says) {
         {"mov.u32 r1, %clock_hi; mov.u32 r2, %envreg5; add.u32 r0, r1, r2;", 0});
 }
 
-Test(ptx_forms, steering_by_the_workspace_of_a_cooperative_launch_is_refused) {
-    EXPECT_SAYS(snippet_error(SNIPPET("mov.u32 r0, %envreg1; setp.eq.u32 p0, r0, 0; @p0 trap;")),
-                "grid.sync(), which is not supported");
+Test(ptx_forms, a_launch_has_the_zeroed_workspace_of_a_cooperative_one) {
+    EXPECT_FORMS(NULL, {"mov.u32 r1, %envreg1; mov.u32 r2, %envreg2; mov.b64 d1, {r2, r1}; "
+                        "ld.u32 r0, [d1 + 4]; add.u32 r0, r0, 7;",
+                        7});
 }
 
 Test(ptx_forms, a_reduction_of_floats_takes_their_magnitudes) {

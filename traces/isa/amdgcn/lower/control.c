@@ -81,7 +81,7 @@ static void lower_trap(Lowering *lowering) {
     if (immediate(lowering) == DEBUGGER_TRAP)
         lower_issue_slot(lowering);
     else
-        end_in_trap(lowering, "reaches a trap, as a failed assert() does");
+        end_in_trap(lowering, "reaches a trap, as abort() does");
 }
 
 /* s_sleep counts in 64 cycles, which are 16 turns of a wave of 64. */

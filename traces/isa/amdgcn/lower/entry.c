@@ -33,7 +33,7 @@ static Node *add_arguments(Lowering *lowering) {
         uint64_t value = hidden_value(lowering, argument->kind);
         memcpy(bytes + argument->offset, &value, MIN(argument->bytes, sizeof value));
         if (!value && g_str_equal(argument->kind, "hidden_dynamic_lds_size"))
-            fail_lowering(lowering, "%s uses dynamic shared memory; give its bytes with --shared",
+            lowering_fail(lowering, "%s uses dynamic shared memory; give its bytes with --shared",
                           launch->name);
     }
     return add_constant_array(lowering, "its parameters", bytes, kernel->argument_bytes);

@@ -43,9 +43,9 @@ static const char *oldest_spelling(const char *opcode) {
 }
 
 static const InstructionRule *rule_for(const char *name) {
-    static const InstructionRule *const TABLES[] = {WAVE_CONTROL_RULES, EXEC_RULES,      CALL_RULES,
-                                                    CROSS_LANE_RULES,   MEMORY_RULES,    LDS_RULES,
-                                                    MATRIX_RULES,       CONVERSION_RULES};
+    static const InstructionRule *const TABLES[] = {
+        WAVE_CONTROL_RULES, EXEC_RULES,   CALL_RULES,       CROSS_LANE_RULES, MEMORY_RULES,
+        LDS_RULES,          MATRIX_RULES, CONVERSION_RULES, MESSAGE_RULES};
     for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
         for (const InstructionRule *rule = TABLES[i]; rule->pattern; rule++)
             if (rule->pattern[0] == name[0] && g_pattern_match_simple(rule->pattern, name))
@@ -112,7 +112,7 @@ void lower_instruction(Lowering *lowering, const AmdInstruction *instruction) {
     lowering->parts_lanes = false;
     lowering->timing.is_free = instruction->is_spill && lowering->launch->ignores_spills;
     if (++lowering->instructions_lowered > MOST_LOWERED)
-        fail_lowering(lowering, "makes the kernel too long, with its calls inlined");
+        lowering_fail(lowering, "makes the kernel too long, with its calls inlined");
     else if (instruction->partner)
         lower_pair(lowering, instruction);
     else
@@ -120,22 +120,8 @@ void lower_instruction(Lowering *lowering, const AmdInstruction *instruction) {
     finish_timing(lowering);
 }
 
-void fail_lowering(Lowering *lowering, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    const OtherSite *other = program_other_site(lowering->program, lowering->site);
-    const char *path = other ? other->path : lowering->program->path;
-    if (lowering->instruction)
-        fail_at(&lowering->error, path, other ? other->line : lowering->site, "'%s' %s",
-                lowering->instruction->text, cause);
-    else
-        fail(&lowering->error, "%s: %s", path, cause);
-}
-
 void refuse_opcode(Lowering *lowering) {
-    fail_lowering(lowering, "is not supported; docs/amdgcn.md lists the instructions that are");
+    lowering_fail(lowering, "is not supported; docs/amdgcn.md lists the instructions that are");
 }
 
 bool has_word(const Lowering *lowering, const char *word) {

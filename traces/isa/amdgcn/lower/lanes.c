@@ -31,7 +31,7 @@ static const AmdOperand *vector_at(Lowering *lowering, unsigned index) {
     static const AmdOperand FIRST = {AMD_VECTOR, .count = 1};
     if (is_vector(nth_operand(lowering, index)))
         return nth_operand(lowering, index);
-    fail_lowering(lowering, "needs a vector register as operand %u", index + 1);
+    lowering_fail(lowering, "needs a vector register as operand %u", index + 1);
     return &FIRST;
 }
 

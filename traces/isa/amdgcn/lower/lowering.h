@@ -86,11 +86,10 @@ typedef struct {
 } InstructionRule;
 
 extern const InstructionRule WAVE_CONTROL_RULES[], EXEC_RULES[], CALL_RULES[], CROSS_LANE_RULES[],
-    MEMORY_RULES[], LDS_RULES[], MATRIX_RULES[], CONVERSION_RULES[];
+    MEMORY_RULES[], LDS_RULES[], MATRIX_RULES[], CONVERSION_RULES[], MESSAGE_RULES[];
 
 /* One instruction (instruction.c). */
 void lower_instruction(Lowering *lowering, const AmdInstruction *instruction);
-void fail_lowering(Lowering *lowering, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void refuse_opcode(Lowering *lowering);
 bool has_word(const Lowering *lowering, const char *word); /* between the opcode's underscores */
 bool has_modifier(const Lowering *lowering, const char *name);

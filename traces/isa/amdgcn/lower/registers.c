@@ -5,7 +5,7 @@ const AmdOperand *nth_operand(Lowering *lowering, unsigned index) {
     static const AmdOperand NOTHING = {AMD_NOTHING, .index = 0};
     if (index < lowering->instruction->operand_count)
         return &lowering->instruction->operands[index];
-    fail_lowering(lowering, "has too few operands");
+    lowering_fail(lowering, "has too few operands");
     return &NOTHING;
 }
 
@@ -93,7 +93,7 @@ static Node *read_name(Lowering *lowering, const AmdOperand *operand, bool is_wi
     if (g_str_has_prefix(name, "shared_") || g_str_has_prefix(name, "private_"))
         return read_aperture(lowering, name, is_wide);
     if (!g_hash_table_contains(lowering->frame->function->labels, name)) /* as in a long branch */
-        fail_lowering(lowering, "has the operand '%s', which is not supported", operand->name);
+        lowering_fail(lowering, "has the operand '%s', which is not supported", operand->name);
     return number(graph, 0);
 }
 
@@ -158,7 +158,7 @@ void write_operand(Lowering *lowering, const AmdOperand *operand, Node *value) {
     Graph *graph = lowering->graph;
     if (!is_register(operand)) {
         if (operand->kind != AMD_NOTHING)
-            fail_lowering(lowering, "writes to something that is no register");
+            lowering_fail(lowering, "writes to something that is no register");
         return;
     }
     unsigned cell = cell_of(lowering, operand);

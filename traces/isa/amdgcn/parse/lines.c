@@ -183,6 +183,8 @@ static void take_line(Parser *parser, char *line) {
         take_directive(parser, line);
     else if (*line && parser->function)
         take_instruction(parser, line, comment);
+    else if (parser->function && g_str_has_prefix(comment, " warpsim_")) /* see lower/messages.c */
+        take_instruction(parser, comment, "");
 }
 
 static AmdModule *module_new(const char *path, const char *text) {

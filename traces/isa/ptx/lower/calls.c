@@ -1,6 +1,8 @@
 /* Calls are inlined, and what they pass through parameters stays in registers. */
 #include "traces/isa/ptx/lower/lowering.h"
 
+#include "traces/simt/exec/messages.h"
+
 enum { MOST_RECURSION = 8, MOST_CALL_DEPTH = 100, MOST_STEPS_TO_RECURSE = 50 * 1000 };
 
 /* Some bytes of a parameter. */
@@ -214,17 +216,47 @@ static bool is_too_deep(const Lowering *lowering, const PtxFunction *function) {
            (recursion && lowering->program->steps->len > MOST_STEPS_TO_RECURSE);
 }
 
-static void call_outside(Lowering *lowering, const char *name) {
-    if (g_str_equal(name, "vprintf"))
-        add_warning(&lowering->program->warnings, 0,
-                    "%s calls printf, which prints nothing and takes no time here",
-                    lowering->launch->bound.name);
-    else if (g_str_equal(name, "__assertfail"))
-        emit_trap(lowering, "fails an assertion; check the arguments and the buffers' contents");
-    else
+/* The first `count` arguments become the step's operands, with a guard after the first. */
+static void add_message_operands(Lowering *lowering, Step *step, const PtxOperand *arguments,
+                                 unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        const PtxOperand *actual = item_at(lowering, arguments, i);
+        add_value(step, actual->kind == OPERAND_VARIABLE && actual->variable->space == PTX_PARAM
+                            ? read_piece(lowering, pieces_of(lowering->frame, actual->variable),
+                                         whole_of(actual->variable))
+                            : source_of(lowering, actual, PTX_B64));
+        if (i == 0)
+            add_value(step, ALWAYS_HOLDS);
+    }
+}
+
+static void call_printf(Lowering *lowering, const PtxOperand *results,
+                        const PtxOperand *arguments) {
+    Step print = make_print(lowering->site);
+    add_message_operands(lowering, &print, arguments, PRINT_ARGUMENTS);
+    add_result(&print, temporary(lowering, 32));
+    emit(lowering, print);
+    const PtxOperand *count = results->count ? results->items : NULL;
+    if (count && count->kind == OPERAND_VARIABLE)
+        write_piece(lowering, pieces_of(lowering->frame, count->variable),
+                    whole_of(count->variable), print.results[0]);
+    else if (count)
+        emit_copy(lowering, count, print.results[0]);
+}
+
+static void call_outside(Lowering *lowering, const char *name, const PtxOperand *results,
+                         const PtxOperand *arguments) {
+    if (g_str_equal(name, "vprintf")) {
+        call_printf(lowering, results, arguments);
+    } else if (g_str_equal(name, "__assertfail")) {
+        Step failure = make_failed_assertion(lowering->site);
+        add_message_operands(lowering, &failure, arguments, ASSERTED_FUNCTION);
+        emit(lowering, failure);
+    } else {
         lowering_fail(
             lowering,
             "calls %s, which this file does not define; put its definition in the same file", name);
+    }
 }
 
 static void call_function(Lowering *lowering, const PtxFunction *function,
@@ -265,8 +297,7 @@ static void call_through(Lowering *lowering, Operand pointer, const PtxOperand *
         emit(lowering, make_jump(lowering->site, after));
         emit(lowering, make_label(next));
     }
-    emit_trap(lowering, "calls through a pointer that leads to no function of this file; "
-                        "objects with virtual functions have to be made by the same kernel");
+    emit_trap(lowering, "calls through a pointer that leads to no function of this file");
     emit(lowering, make_label(after));
 }
 
@@ -286,5 +317,5 @@ void lower_function_call(Lowering *lowering) {
     if (function && function->has_body)
         call_function(lowering, function, results, arguments);
     else
-        call_outside(lowering, target->name);
+        call_outside(lowering, target->name, results, arguments);
 }

@@ -37,7 +37,7 @@ static void lower_exit(Lowering *lowering) {
 }
 
 static void lower_trap(Lowering *lowering) {
-    emit_trap(lowering, "reaches a trap; check the arguments and the buffers' contents");
+    emit_trap(lowering, "reaches a trap, as __trap() and abort() do");
 }
 
 void lower_no_operation(Lowering *lowering) {

@@ -80,7 +80,6 @@ Frame frame_new(Lowering *lowering, const PtxFunction *function);
 void frame_clear(Frame *frame);
 
 /* Errors, which name the instruction and its line (sites.c). */
-void lowering_fail(Lowering *lowering, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void refuse_instruction(Lowering *lowering);
 uint32_t site_of(Lowering *lowering, const PtxInstruction *instruction);
 

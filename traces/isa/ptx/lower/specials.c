@@ -137,14 +137,16 @@ static Operand read_clock(Lowering *lowering) {
     return step.results[0];
 }
 
-/* In a cooperative launch, the driver puts there the address at which grid.sync() counts. */
-static Operand read_grid_workspace(Lowering *lowering) {
-    Step step = make_step(CODE_SHUFFLE, lowering->site);
-    step.action = run_trap; /* only where the value is needed */
-    step.detail = "calls grid.sync(), which is not supported; split the kernel there";
-    add_result(&step, temporary(lowering, 32));
-    emit(lowering, step);
-    return step.results[0];
+/* In a cooperative launch, NVIDIA's driver puts the address of two words in %envreg1 and %envreg2,
+ * the high half first. Its grid.sync() counts in the second. */
+static Operand read_grid_workspace(Lowering *lowering, bool is_high) {
+    enum { ADDRESS = 0x28000000, BYTES = 8 };
+    if (array_holding(lowering->program, ADDRESS) < 0)
+        program_add_array(
+            lowering->program,
+            (Array){.address = ADDRESS, .base = ADDRESS, .length = BYTES, .element_bytes = 1},
+            "the count of grid.sync()");
+    return constant(lowering, is_high ? 0 : ADDRESS);
 }
 
 Operand special_register(Lowering *lowering, const char *name) {
@@ -155,7 +157,7 @@ Operand special_register(Lowering *lowering, const char *name) {
     unsigned axis = dot ? (unsigned)strcspn(AXES, dot + 1) % 4 : 0;
     Operand value = NEVER_HOLDS;
     if (g_str_equal(name, "%envreg1") || g_str_equal(name, "%envreg2"))
-        return read_grid_workspace(lowering);
+        return read_grid_workspace(lowering, g_str_equal(name, "%envreg1"));
     if ((axis < 3 && read_coordinate(lowering, stem, axis, &value)) ||
         read_size(lowering, name, &value) || read_lane(lowering, name, &value))
         return value;

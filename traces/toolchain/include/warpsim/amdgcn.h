@@ -37,20 +37,37 @@
 
 #define WARPSIM_EITHER(ptx, amd) amd
 
-/* The real one calls into a library that is not here. */
-template <class... Values> WARPSIM_DEVICE int printf(const char *, Values...) {
-    return 0;
+#ifdef WARPSIM_FOR_DEVICE
+namespace __warpsim {
+
+/* As C passes it to a function with `...`, at the next place that its size divides. */
+template <class T> WARPSIM_DEVICE void add_printed(char *arguments, size_t &used, T value) {
+    if constexpr (__is_class(T) || __is_floating_point(T)) {
+        used = (used + 7) / 8 * 8 + 8;
+        *(double *)(arguments + used - 8) = value;
+    } else if constexpr (sizeof(T) == 8) {
+        used = (used + 7) / 8 * 8 + 8;
+        *(long *)(arguments + used - 8) = (long)value;
+    } else {
+        used += 4;
+        *(int *)(arguments + used - 4) = (int)value;
+    }
 }
 
-/* Tables of virtual functions point to these. */
-extern "C" {
-__device__ __attribute__((weak)) inline void __cxa_pure_virtual() {
-    __builtin_trap();
+} // namespace __warpsim
+
+/* The real one calls into a library that is not here. This hands warpsim what CUDA's would. */
+template <class... Values> WARPSIM_DEVICE int printf(const char *format, Values... values) {
+    alignas(8) char arguments[8 * sizeof...(Values) + 1];
+    size_t used = 0;
+    (__warpsim::add_printed(arguments, used, values), ...);
+    asm volatile("; warpsim_printf %0, %1" ::"v"(format), "v"(used ? arguments : nullptr)
+                 : "memory");
+    return sizeof...(Values);
 }
-__device__ __attribute__((weak)) inline void __cxa_deleted_virtual() {
-    __builtin_trap();
-}
-}
+#else
+extern "C" __device__ int printf(const char *format, ...);
+#endif
 
 WARPSIM_DEVICE void __syncthreads() {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");

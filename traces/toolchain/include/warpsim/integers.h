@@ -83,11 +83,46 @@ WARPSIM_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned picks)
 WARPSIM_DOT(int, "s32", char4, sdot4)
 WARPSIM_DOT(unsigned, "u32", uchar4, udot4)
 
+/* Two halves of `a`, times the two bytes of `b` from `first` on. */
+#define WARPSIM_DOT_OF_TWO(name, first, T, Half, Byte)                                             \
+    WARPSIM_FUNCTION(T, __dp2a_##name, (T a, T b, T sum),                                          \
+                     sum + Half(a) * Byte(b >> 8 * first) +                                        \
+                         Half(a >> 16) * Byte(b >> 8 * (first + 1)))
+
+WARPSIM_DOT_OF_TWO(lo, 0, int, int16_t, int8_t)
+WARPSIM_DOT_OF_TWO(hi, 2, int, int16_t, int8_t)
+WARPSIM_DOT_OF_TWO(lo, 0, unsigned, uint16_t, uint8_t)
+WARPSIM_DOT_OF_TWO(hi, 2, unsigned, uint16_t, uint8_t)
+
+/* The place of the `count`th bit that is set, from `base` upwards, or downwards if it is negative.
+ */
+WARPSIM_DEVICE unsigned __fns(unsigned mask, unsigned base, int count) {
+    if (count == 0)
+        return mask >> base & 1 ? base : ~0u;
+    unsigned left = count > 0 ? mask >> base : __brev(mask) >> (31 - base);
+    for (int passed = 1; passed < (count > 0 ? count : -count); passed++)
+        left &= left - 1;
+    return !left ? ~0u : count > 0 ? base + __builtin_ctz(left) : base - __builtin_ctz(left);
+}
+
+/* HIP's fields of bits. */
+#define WARPSIM_BIT_FIELDS(T, bits)                                                                \
+    WARPSIM_FUNCTION(T, __bitextract_u##bits, (T from, unsigned first, unsigned count),            \
+                     from >> first % bits & ((T(1) << count % bits) - 1))                          \
+    WARPSIM_FUNCTION(T, __bitinsert_u##bits, (T into, T field, unsigned first, unsigned count),    \
+                     into ^ __bitextract_u##bits(field ^ into >> first % bits, 0, count)           \
+                                << first % bits)
+
+WARPSIM_BIT_FIELDS(uint32_t, 32)
+WARPSIM_BIT_FIELDS(uint64_t, 64)
+
 /* These are no templates, so that they are chosen over std::min after `using namespace std`. */
 #define WARPSIM_MIN_MAX(T, lesser, greater)                                                        \
     WARPSIM_FUNCTION(T, lesser, (T a, T b), __builtin_elementwise_min(a, b))                       \
     WARPSIM_FUNCTION(T, greater, (T a, T b), __builtin_elementwise_max(a, b))
 
+/* In a function for both sides, clang would choose them for the host too. */
+#ifdef WARPSIM_FOR_DEVICE
 WARPSIM_MIN_MAX(int, min, max)
 WARPSIM_MIN_MAX(unsigned, min, max)
 WARPSIM_MIN_MAX(long, min, max)
@@ -96,9 +131,7 @@ WARPSIM_MIN_MAX(long long, min, max)
 WARPSIM_MIN_MAX(unsigned long long, min, max)
 WARPSIM_MIN_MAX(float, min, max)
 WARPSIM_MIN_MAX(double, min, max)
-WARPSIM_MIN_MAX(unsigned, umin, umax)
-WARPSIM_MIN_MAX(long long, llmin, llmax)
-WARPSIM_MIN_MAX(unsigned long long, ullmin, ullmax)
+#endif
 
 /* For mixed types, and for the host. */
 #define WARPSIM_OF_NUMBERS                                                                         \
@@ -116,6 +149,16 @@ WARPSIM_OF_NUMBERS min(A a, B b) {
 WARPSIM_OF_NUMBERS max(A a, B b) {
     return T(b) > T(a) ? b : a;
 }
+
+#define WARPSIM_NAMED_MIN_MAX(T, prefix)                                                           \
+    template <class = void>                                                                        \
+    WARPSIM_ON_BOTH(T, prefix##min, (T a, T b), min(a, b))                                         \
+    template <class = void>                                                                        \
+    WARPSIM_ON_BOTH(T, prefix##max, (T a, T b), max(a, b))
+
+WARPSIM_NAMED_MIN_MAX(unsigned, u)
+WARPSIM_NAMED_MIN_MAX(long long, ll)
+WARPSIM_NAMED_MIN_MAX(unsigned long long, ull)
 
 WARPSIM_FUNCTION(int, abs, (int x), __builtin_elementwise_abs(x))
 WARPSIM_FUNCTION(long, abs, (long x), __builtin_elementwise_abs(x))

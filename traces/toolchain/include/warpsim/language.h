@@ -12,6 +12,11 @@
 #define __CUDACC_VER_MINOR__ 4
 #define __CUDACC_VER_BUILD__ 0
 
+/* Clang goes over such a file twice, and the other time is for the host. */
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define WARPSIM_FOR_DEVICE 1
+#endif
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 /* As an overload, even an extern "C" kernel gets a mangled name, which tells its parameters' types.

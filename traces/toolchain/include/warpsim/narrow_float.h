@@ -1,9 +1,32 @@
-/* A 16-bit float, its pair and their functions. It is included once for each format: WARPSIM_ONE
- * names the type, WARPSIM_NATIVE_TYPE is clang's, and WARPSIM_SPELT puts the format in a name. */
+/* A 16-bit float, its pair and their arithmetic. It is included once for each format: WARPSIM_ONE
+ * names the type, WARPSIM_NATIVE_TYPE is clang's, WARPSIM_FRACTION_BITS describes that to the host,
+ * and WARPSIM_SPELT puts the format in a name. */
 
-#define WARPSIM_TWO WARPSIM_JOIN(WARPSIM_ONE, 2)
-#define WARPSIM_RAW WARPSIM_JOIN(WARPSIM_ONE, _raw)
-#define WARPSIM_RAW_TWO WARPSIM_JOIN(WARPSIM_ONE, 2_raw)
+#include "vectors.h"
+
+#ifdef WARPSIM_FOR_DEVICE
+#define WARPSIM_HELD_AS WARPSIM_NATIVE_TYPE
+#define WARPSIM_PAIR_HELD_AS WARPSIM_NATIVE_TYPE __attribute__((ext_vector_type(2)))
+#define WARPSIM_ELEMENTWISE(name) __builtin_elementwise_##name
+#else
+#include "soft_float.h"
+#define WARPSIM_HELD_AS __warpsim::SoftFloat<WARPSIM_FRACTION_BITS>
+#define WARPSIM_PAIR_HELD_AS __warpsim::SoftPair<WARPSIM_HELD_AS>
+#define WARPSIM_ELEMENTWISE(name) __warpsim::soft_##name
+#endif
+
+#ifdef __clang__
+#define WARPSIM_IF_NUMBER(T) __warpsim::If<__is_arithmetic(T), int> = 0
+#else
+#include <type_traits>
+#define WARPSIM_IF_NUMBER(T) __warpsim::If<std::is_arithmetic<T>::value, int> = 0
+#endif
+
+#define WARPSIM_GLUED(a, b) a##b
+#define WARPSIM_GLUE(a, b) WARPSIM_GLUED(a, b)
+#define WARPSIM_TWO WARPSIM_GLUE(WARPSIM_ONE, 2)
+#define WARPSIM_RAW WARPSIM_GLUE(WARPSIM_ONE, _raw)
+#define WARPSIM_RAW_TWO WARPSIM_GLUE(WARPSIM_ONE, 2_raw)
 
 struct WARPSIM_RAW {
     unsigned short x;
@@ -14,11 +37,11 @@ struct __align__(4) WARPSIM_RAW_TWO {
 };
 
 struct WARPSIM_ONE {
-    using Native = WARPSIM_NATIVE_TYPE;
+    using Native = WARPSIM_HELD_AS;
     Native __value;
 
     WARPSIM_ONE() = default;
-    template <class T, __warpsim::If<__is_arithmetic(T), int> = 0>
+    template <class T, WARPSIM_IF_NUMBER(T)>
     WARPSIM_ANYWHERE constexpr WARPSIM_ONE(T number) : __value(number) {
     }
     WARPSIM_ANYWHERE constexpr WARPSIM_ONE(WARPSIM_RAW raw)
@@ -28,17 +51,17 @@ struct WARPSIM_ONE {
         return __value;
     }
     WARPSIM_ANYWHERE operator WARPSIM_RAW() const volatile {
-        return __warpsim::bits_as<WARPSIM_RAW>(Native(__value));
+        return __builtin_bit_cast(WARPSIM_RAW, __value);
     }
     template <class = void> WARPSIM_ANYWHERE void operator=(WARPSIM_ONE other) volatile {
-        __value = other.__value;
+        *(volatile uint16_t *)&__value = __warpsim::bits_as<uint16_t>(other);
     }
     WARPSIM_ON_BOTH(Native, native, () const, __value)
-    static WARPSIM_ON_BOTH(WARPSIM_ONE, of, (Native value), value)
+    static WARPSIM_ON_BOTH(WARPSIM_ONE, of, (Native value), __warpsim::bits_as<WARPSIM_ONE>(value))
 };
 
 struct __align__(4) WARPSIM_TWO {
-    typedef WARPSIM_NATIVE_TYPE Native __attribute__((ext_vector_type(2)));
+    using Native = WARPSIM_PAIR_HELD_AS;
     WARPSIM_ONE x, y;
 
     WARPSIM_TWO() = default;
@@ -53,9 +76,16 @@ struct __align__(4) WARPSIM_TWO {
     static WARPSIM_ON_BOTH(WARPSIM_TWO, of, (Native pair), __warpsim::bits_as<WARPSIM_TWO>(pair))
 };
 
+namespace __warpsim {
+WARPSIM_ON_BOTH(WARPSIM_ONE, saturated, (WARPSIM_ONE a), __builtin_fminf(__builtin_fmaxf(a, 0), 1))
+WARPSIM_ON_BOTH(WARPSIM_TWO, saturated, (WARPSIM_TWO a), {saturated(a.x), saturated(a.y)})
+} // namespace __warpsim
+
 /* The operators are templates, so that they give way to a file's own. */
 #define WARPSIM_NARROW_OPERATOR(T, op, name, two)                                                  \
     WARPSIM_ON_BOTH(T, __h##name##two, (T a, T b), T::of(a.native() op b.native()))                \
+    WARPSIM_ON_BOTH(T, __h##name##two##_sat, (T a, T b),                                           \
+                    __warpsim::saturated(__h##name##two(a, b)))                                    \
     WARPSIM_ON_BOTH(T, __h##name##two##_rn, (T a, T b), __h##name##two(a, b))                      \
     template <class = void>                                                                        \
     WARPSIM_ON_BOTH(T, operator op, (T a, T b), __h##name##two(a, b))                              \
@@ -68,22 +98,53 @@ struct __align__(4) WARPSIM_TWO {
     WARPSIM_NARROW_OPERATOR(T, *, mul, two)                                                        \
     WARPSIM_NARROW_OPERATOR(T, /, div, two)                                                        \
     WARPSIM_ON_BOTH(T, __hneg##two, (T a), T::of(-a.native()))                                     \
-    WARPSIM_ON_BOTH(T, __habs##two, (T a), T::of(__builtin_elementwise_abs(a.native())))           \
+    WARPSIM_ON_BOTH(T, __habs##two, (T a), T::of(WARPSIM_ELEMENTWISE(abs)(a.native())))            \
     WARPSIM_ON_BOTH(T, __hmin##two, (T a, T b),                                                    \
-                    T::of(__builtin_elementwise_min(a.native(), b.native())))                      \
+                    T::of(WARPSIM_ELEMENTWISE(min)(a.native(), b.native())))                       \
     WARPSIM_ON_BOTH(T, __hmax##two, (T a, T b),                                                    \
-                    T::of(__builtin_elementwise_max(a.native(), b.native())))                      \
+                    T::of(WARPSIM_ELEMENTWISE(max)(a.native(), b.native())))                       \
     WARPSIM_ON_BOTH(T, __hfma##two, (T a, T b, T c),                                               \
-                    T::of(__builtin_elementwise_fma(a.native(), b.native(), c.native())))          \
+                    T::of(WARPSIM_ELEMENTWISE(fma)(a.native(), b.native(), c.native())))           \
     WARPSIM_ON_BOTH(T, __hfma##two##_relu, (T a, T b, T c),                                        \
                     __hmax##two(__hfma##two(a, b, c), T()))                                        \
-    template <class = void> WARPSIM_ON_BOTH(T, operator-, (T a), __hneg##two(a))
+    WARPSIM_ON_BOTH(T, __hfma##two##_sat, (T a, T b, T c),                                         \
+                    __warpsim::saturated(__hfma##two(a, b, c)))                                    \
+    template <class = void>                                                                        \
+    WARPSIM_ON_BOTH(T, operator-, (T a), __hneg##two(a))                                           \
+    template <class = void>                                                                        \
+    WARPSIM_ON_BOTH(T, operator+, (T a), a)
 
 WARPSIM_NARROW_ARITHMETIC(WARPSIM_ONE, )
 WARPSIM_NARROW_ARITHMETIC(WARPSIM_TWO, 2)
 WARPSIM_ON_BOTH(WARPSIM_TWO, __h2div, (WARPSIM_TWO a, WARPSIM_TWO b), a / b)
 WARPSIM_ON_BOTH(bool, __hisnan, (WARPSIM_ONE a), a.__value != a.__value)
 WARPSIM_ON_BOTH(int, __hisinf, (WARPSIM_ONE a), __builtin_isinf_sign(float(a)))
+WARPSIM_ON_BOTH(WARPSIM_TWO, __hisnan2, (WARPSIM_TWO a), {__hisnan(a.x), __hisnan(a.y)})
+WARPSIM_ON_BOTH(WARPSIM_TWO, __hcmadd, (WARPSIM_TWO a, WARPSIM_TWO b, WARPSIM_TWO c),
+                __hfma2({-a.y, a.y}, {b.y, b.x}, __hfma2({a.x, a.x}, b, c)))
+
+#define WARPSIM_KEEPING_NAN(One, Two, name)                                                        \
+    WARPSIM_ON_BOTH(One, name##_nan, (One a, One b),                                               \
+                    __hisnan(a)   ? a                                                              \
+                    : __hisnan(b) ? b                                                              \
+                                  : name(a, b))                                                    \
+    WARPSIM_ON_BOTH(Two, name##2_nan, (Two a, Two b), {name##_nan(a.x, b.x), name##_nan(a.y, b.y)})
+
+WARPSIM_KEEPING_NAN(WARPSIM_ONE, WARPSIM_TWO, __hmin)
+WARPSIM_KEEPING_NAN(WARPSIM_ONE, WARPSIM_TWO, __hmax)
+
+#define WARPSIM_NARROW_STEP(One, op, by)                                                           \
+    template <class = void>                                                                        \
+    WARPSIM_ON_BOTH(One &, operator op, (One & a), a += One(by))                                   \
+    template <class = void>                                                                        \
+    WARPSIM_ANYWHERE One operator op(One &a, int) {                                                \
+        One before = a;                                                                            \
+        op a;                                                                                      \
+        return before;                                                                             \
+    }
+
+WARPSIM_NARROW_STEP(WARPSIM_ONE, ++, 1)
+WARPSIM_NARROW_STEP(WARPSIM_ONE, --, -1)
 
 #define WARPSIM_NARROW_COMPARISON(One, Two, name, holds)                                           \
     WARPSIM_ANYWHERE bool __h##name(One first, One second) {                                       \
@@ -91,6 +152,8 @@ WARPSIM_ON_BOTH(int, __hisinf, (WARPSIM_ONE a), __builtin_isinf_sign(float(a)))
         return holds;                                                                              \
     }                                                                                              \
     WARPSIM_ON_BOTH(Two, __h##name##2, (Two a, Two b), {__h##name(a.x, b.x), __h##name(a.y, b.y)}) \
+    WARPSIM_ON_BOTH(unsigned, __h##name##2_mask, (Two a, Two b),                                   \
+                    __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u)             \
     WARPSIM_ON_BOTH(bool, __hb##name##2, (Two a, Two b), __h##name(a.x, b.x) & __h##name(a.y, b.y))
 
 WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, eq, a == b)
@@ -99,84 +162,44 @@ WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, lt, a < b)
 WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, le, a <= b)
 WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, gt, a > b)
 WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, ge, a >= b)
+WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, equ, !(a < b || b < a))
+WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, neu, a != b)
+WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, ltu, !(a >= b))
+WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, leu, !(a > b))
+WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, gtu, !(a <= b))
+WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, geu, !(a < b))
 
-#define WARPSIM_NARROW_RELATION(op)                                                                \
+/* Beside a plain number it counts as a float. */
+#define WARPSIM_NARROW_MIXED(op)                                                                   \
+    template <class T, WARPSIM_IF_NUMBER(T)>                                                       \
+    WARPSIM_ON_BOTH(decltype(1.0f op T()), operator op, (WARPSIM_ONE a, T b), float(a) op b)       \
+    template <class T, WARPSIM_IF_NUMBER(T)>                                                       \
+    WARPSIM_ON_BOTH(decltype(1.0f op T()), operator op, (T a, WARPSIM_ONE b), a op float(b))
+
+#define WARPSIM_NARROW_RELATION(op, name)                                                          \
     template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(bool, operator op, (WARPSIM_ONE a, WARPSIM_ONE b), a.__value op b.__value)
+    WARPSIM_ON_BOTH(bool, operator op, (WARPSIM_ONE a, WARPSIM_ONE b), __h##name(a, b))            \
+    template <class = void>                                                                        \
+    WARPSIM_ON_BOTH(bool, operator op, (WARPSIM_TWO a, WARPSIM_TWO b), __hb##name##2(a, b))        \
+    WARPSIM_NARROW_MIXED(op)
 
-WARPSIM_NARROW_RELATION(==)
-WARPSIM_NARROW_RELATION(!=)
-WARPSIM_NARROW_RELATION(<)
-WARPSIM_NARROW_RELATION(<=)
-WARPSIM_NARROW_RELATION(>)
-WARPSIM_NARROW_RELATION(>=)
+WARPSIM_NARROW_MIXED(+)
+WARPSIM_NARROW_MIXED(-)
+WARPSIM_NARROW_MIXED(*)
+WARPSIM_NARROW_MIXED(/)
+WARPSIM_NARROW_RELATION(==, eq)
+WARPSIM_NARROW_RELATION(!=, neu)
+WARPSIM_NARROW_RELATION(<, lt)
+WARPSIM_NARROW_RELATION(<=, le)
+WARPSIM_NARROW_RELATION(>, gt)
+WARPSIM_NARROW_RELATION(>=, ge)
 
-#define WARPSIM_NARROW_FUNCTION(name, of_float)                                                    \
-    WARPSIM_FUNCTION(WARPSIM_ONE, h##name, (WARPSIM_ONE a), of_float(float(a)))                    \
-    WARPSIM_FUNCTION(WARPSIM_TWO, h2##name, (WARPSIM_TWO a), {h##name(a.x), h##name(a.y)})
-
-WARPSIM_NARROW_FUNCTION(sqrt, sqrtf)
-WARPSIM_NARROW_FUNCTION(rsqrt, rsqrtf)
-WARPSIM_NARROW_FUNCTION(rcp, __warpsim::rough_reciprocal)
-WARPSIM_NARROW_FUNCTION(exp, __expf)
-WARPSIM_NARROW_FUNCTION(exp2, exp2f)
-WARPSIM_NARROW_FUNCTION(exp10, __exp10f)
-WARPSIM_NARROW_FUNCTION(log, __logf)
-WARPSIM_NARROW_FUNCTION(log2, __log2f)
-WARPSIM_NARROW_FUNCTION(log10, __log10f)
-WARPSIM_NARROW_FUNCTION(sin, __sinf)
-WARPSIM_NARROW_FUNCTION(cos, __cosf)
-WARPSIM_NARROW_FUNCTION(tanh, tanhf)
-WARPSIM_NARROW_FUNCTION(floor, floorf)
-WARPSIM_NARROW_FUNCTION(ceil, ceilf)
-WARPSIM_NARROW_FUNCTION(trunc, truncf)
-WARPSIM_NARROW_FUNCTION(rint, rintf)
-
-/* clang-format off */
-#define WARPSIM_NARROW_CONVERSIONS(One, Two, N)                                                    \
-    WARPSIM_ON_BOTH(One, N(__float2, ), (float a), a)                                              \
-    WARPSIM_ON_BOTH(One, N(__float2, _rn), (float a), a)                                           \
-    WARPSIM_ON_BOTH(One, N(__double2, ), (double a), a)                                            \
-    WARPSIM_ON_BOTH(float, N(__, 2float), (One a), a)                                              \
-    WARPSIM_ON_BOTH(Two, N(__float2, 2_rn), (float a), {a, a})                                     \
-    WARPSIM_ON_BOTH(Two, N(__floats2, 2_rn), (float a, float b), {a, b})                           \
-    WARPSIM_ON_BOTH(Two, N(__float22, 2_rn), (float2 a), {a.x, a.y})                               \
-    WARPSIM_ON_BOTH(float2, N(__, 22float2), (Two a), {a.x, a.y})                                  \
-    WARPSIM_ON_BOTH(float, __low2float, (Two a), a.x)                                              \
-    WARPSIM_ON_BOTH(float, __high2float, (Two a), a.y)                                             \
-    WARPSIM_ON_BOTH(One, N(__low2, ), (Two a), a.x)                                                \
-    WARPSIM_ON_BOTH(One, N(__high2, ), (Two a), a.y)                                               \
-    WARPSIM_ON_BOTH(Two, N(make_, 2), (One a, One b), {a, b})                                      \
-    WARPSIM_ON_BOTH(Two, N(__halves2, 2), (One a, One b), {a, b})                                  \
-    WARPSIM_ON_BOTH(Two, WARPSIM_JOIN(N(__, 2), N(, 2)), (One a), {a, a})                          \
-    WARPSIM_ON_BOTH(Two, N(__low2, 2), (Two a), {a.x, a.x})                                        \
-    WARPSIM_ON_BOTH(Two, N(__high2, 2), (Two a), {a.y, a.y})                                       \
-    WARPSIM_ON_BOTH(Two, N(__lows2, 2), (Two a, Two b), {a.x, b.x})                                \
-    WARPSIM_ON_BOTH(Two, N(__highs2, 2), (Two a, Two b), {a.y, b.y})                               \
-    WARPSIM_ON_BOTH(Two, __lowhigh2highlow, (Two a), {a.y, a.x})                                   \
-    WARPSIM_ON_BOTH(short, N(__, _as_short), (One a), __warpsim::bits_as<short>(a))                \
-    WARPSIM_ON_BOTH(uint16_t, N(__, _as_ushort), (One a), __warpsim::bits_as<uint16_t>(a))         \
-    WARPSIM_ON_BOTH(One, N(__short_as_, ), (short a), __warpsim::bits_as<One>(a))                  \
-    WARPSIM_ON_BOTH(One, N(__ushort_as_, ), (uint16_t a), __warpsim::bits_as<One>(a))              \
-    WARPSIM_ON_BOTH(One, N(__int2, _rn), (int a), a)                                               \
-    WARPSIM_ON_BOTH(One, N(__uint2, _rn), (unsigned a), a)                                         \
-    WARPSIM_ON_BOTH(One, N(__short2, _rn), (short a), a)                                           \
-    WARPSIM_ON_BOTH(One, N(__ushort2, _rn), (uint16_t a), a)                                       \
-    WARPSIM_FUNCTION(int, N(__, 2int_rn), (One a), __float2int_rn(a))                              \
-    WARPSIM_FUNCTION(int, N(__, 2int_rz), (One a), __float2int_rz(a))                              \
-    WARPSIM_FUNCTION(int, N(__, 2int_rd), (One a), __float2int_rd(a))                              \
-    WARPSIM_FUNCTION(int, N(__, 2int_ru), (One a), __float2int_ru(a))                              \
-    WARPSIM_FUNCTION(unsigned, N(__, 2uint_rn), (One a), __float2uint_rn(a))                       \
-    WARPSIM_FUNCTION(unsigned, N(__, 2uint_rz), (One a), __float2uint_rz(a))
-/* clang-format on */
-
-WARPSIM_NARROW_CONVERSIONS(WARPSIM_ONE, WARPSIM_TWO, WARPSIM_SPELT)
-
-WARPSIM_FUNCTION(WARPSIM_ONE, atomicAdd, (WARPSIM_ONE * address, WARPSIM_ONE value),
-                 atomicAdd(&address->__value, value.__value))
-WARPSIM_FUNCTION(WARPSIM_ONE, unsafeAtomicAdd, (WARPSIM_ONE * address, WARPSIM_ONE value),
-                 atomicAdd(address, value))
+#include "narrow_conversions.h"
+#ifdef WARPSIM_HAS_KERNELS
+#include "narrow_functions.h"
+#endif
 
 #undef WARPSIM_ONE
 #undef WARPSIM_NATIVE_TYPE
+#undef WARPSIM_FRACTION_BITS
 #undef WARPSIM_SPELT

@@ -85,3 +85,24 @@ WARPSIM_SIMD_COMPARISON(ne, uint, ".u32.u32.ne", !=)
 
 WARPSIM_SIMD_DERIVED(2, 0x00010001u)
 WARPSIM_SIMD_DERIVED(4, 0x01010101u)
+
+/* The extremes of three numbers or of a sum, for dynamic programming. */
+#define WARPSIM_DPX_OF(name, type, T, extreme, add)                                                \
+    WARPSIM_FUNCTION(T, __vi##name##3_##type, (T a, T b, T c), extreme(extreme(a, b), c))          \
+    WARPSIM_FUNCTION(T, __viadd##name##_##type, (T a, T b, T c), extreme(add, c))
+#define WARPSIM_DPX_RELU(name, type, T, extreme, greater)                                          \
+    WARPSIM_FUNCTION(T, __vi##name##_##type##_relu, (T a, T b), greater(extreme(a, b), 0))         \
+    WARPSIM_FUNCTION(T, __vi##name##3_##type##_relu, (T a, T b, T c),                              \
+                     greater(__vi##name##3_##type(a, b, c), 0))                                    \
+    WARPSIM_FUNCTION(T, __viadd##name##_##type##_relu, (T a, T b, T c),                            \
+                     greater(__viadd##name##_##type(a, b, c), 0))
+#define WARPSIM_DPX(name)                                                                          \
+    WARPSIM_DPX_OF(name, s32, int, name, a + b)                                                    \
+    WARPSIM_DPX_OF(name, u32, unsigned, name, a + b)                                               \
+    WARPSIM_DPX_OF(name, s16x2, unsigned, __v##name##s2, __vadd2(a, b))                            \
+    WARPSIM_DPX_OF(name, u16x2, unsigned, __v##name##u2, __vadd2(a, b))                            \
+    WARPSIM_DPX_RELU(name, s32, int, name, max)                                                    \
+    WARPSIM_DPX_RELU(name, s16x2, unsigned, __v##name##s2, __vmaxs2)
+
+WARPSIM_DPX(min)
+WARPSIM_DPX(max)

@@ -70,3 +70,7 @@ WARPSIM_DEVICE void __nanosleep(unsigned nanoseconds) {
 WARPSIM_DEVICE void __trap() {
     __builtin_trap();
 }
+
+WARPSIM_DEVICE void __brkpt() {
+    __builtin_trap();
+}

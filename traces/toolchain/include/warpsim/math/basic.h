@@ -176,6 +176,14 @@ WARPSIM_MATH T remainder(T x, T y) {
     return __builtin_signbit(x) ? -rest : rest;
 }
 
+/* The quotient's sign and its lowest three bits are all that is asked for. */
+WARPSIM_MATH T remquo(T x, T y, int *quotient) {
+    T size = fabs(y), part = fmod(fabs(x), 8 * size);
+    int count = rint((part - remainder(part, size)) / size);
+    *quotient = __builtin_signbit(x) == __builtin_signbit(y) ? count % 8 : -(count % 8);
+    return remainder(x, y);
+}
+
 WARPSIM_MATH T hypot(T a, T b) {
     T larger = fmax(fabs(a), fabs(b)), far = WARPSIM_BY_WIDTH(0x1p50, 0x1p450);
     T scale = larger > far ? 1 / (far * far) : larger < 1 / far ? far * far : 1;

@@ -23,6 +23,7 @@ WARPSIM_FUNCTION(float, __sinf, (float x),
 WARPSIM_FUNCTION(float, __cosf, (float x),
                  WARPSIM_EITHER(__nvvm_cos_approx_f(x), __builtin_amdgcn_cosf(x * 0.15915494f)))
 WARPSIM_FUNCTION(float, __tanf, (float x), __fdividef(__sinf(x), __cosf(x)))
+WARPSIM_FUNCTION(float, __tanhf, (float x), 1 - __fdividef(2, __expf(2 * x) + 1))
 WARPSIM_FUNCTION(void, __sincosf, (float x, float *s, float *c), *s = __sinf(x), *c = __cosf(x),
                  void())
 
@@ -64,6 +65,8 @@ WARPSIM_FUNCTION(void, __sincosf, (float x, float *s, float *c), *s = __sinf(x),
 #define WARPSIM_ROUNDING(ours, ptx, to_whole)                                                      \
     WARPSIM_ROUNDED_ARITHMETIC(float, f, __fmaf_, ours, ptx)                                       \
     WARPSIM_ROUNDED_ARITHMETIC(double, d, __fma_, ours, ptx)                                       \
+    WARPSIM_FUNCTION(float, __fmaf_ieee_##ours, (float a, float b, float c),                       \
+                     __fmaf_##ours(a, b, c))                                                       \
     WARPSIM_INTEGER_CONVERSIONS(int, int, i, ours, ptx, to_whole)                                  \
     WARPSIM_INTEGER_CONVERSIONS(uint, unsigned, ui, ours, ptx, to_whole)                           \
     WARPSIM_INTEGER_CONVERSIONS(ll, long long, ll, ours, ptx, to_whole)                            \

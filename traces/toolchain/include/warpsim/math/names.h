@@ -34,6 +34,8 @@
 #define WARPSIM_TO_LONG(T, name, f) WARPSIM_FUNCTION(long, name, (T x), __warpsim::f(x))
 #define WARPSIM_TO_LONG_LONG(T, name, f) WARPSIM_FUNCTION(long long, name, (T x), __warpsim::f(x))
 #define WARPSIM_ALSO_INT(T, name, f) WARPSIM_FUNCTION(T, name, (T x, int *n), __warpsim::f(x, n))
+#define WARPSIM_ALSO_QUOTIENT(T, name, f)                                                          \
+    WARPSIM_FUNCTION(T, name, (T x, T y, int *n), __warpsim::f(x, y, n))
 #define WARPSIM_ALSO_REAL(T, name, f) WARPSIM_FUNCTION(T, name, (T x, T * y), __warpsim::f(x, y))
 #define WARPSIM_TO_PAIR(T, name, f)                                                                \
     WARPSIM_FUNCTION(void, name, (T x, T * s, T * c), __warpsim::f(x, s, c))
@@ -72,7 +74,6 @@ WARPSIM_FUNCTION(void, sincos, (float x, float *s, float *c), __sincosf(x, s, c)
 
 WARPSIM_UNARY(fabs)
 WARPSIM_UNARY(sqrt)
-WARPSIM_UNARY(rsqrt)
 WARPSIM_UNARY(cbrt)
 WARPSIM_UNARY(floor)
 WARPSIM_UNARY(ceil)
@@ -83,7 +84,6 @@ WARPSIM_UNARY(nearbyint)
 WARPSIM_UNARY(logb)
 WARPSIM_UNARY(exp)
 WARPSIM_UNARY(exp2)
-WARPSIM_UNARY(exp10)
 WARPSIM_UNARY(expm1)
 WARPSIM_UNARY(log)
 WARPSIM_UNARY(log2)
@@ -92,8 +92,6 @@ WARPSIM_UNARY(log1p)
 WARPSIM_UNARY(sin)
 WARPSIM_UNARY(cos)
 WARPSIM_UNARY(tan)
-WARPSIM_UNARY(sinpi)
-WARPSIM_UNARY(cospi)
 WARPSIM_UNARY(asin)
 WARPSIM_UNARY(acos)
 WARPSIM_UNARY(atan)
@@ -105,7 +103,6 @@ WARPSIM_UNARY(acosh)
 WARPSIM_UNARY(atanh)
 WARPSIM_UNARY(erf)
 WARPSIM_UNARY(erfc)
-WARPSIM_UNARY(normcdf)
 WARPSIM_UNARY(lgamma)
 WARPSIM_UNARY(tgamma)
 WARPSIM_BINARY(fmin)
@@ -122,6 +119,7 @@ WARPSIM_BINARY(atan2)
 WARPSIM_NAMES(WARPSIM_OF_THREE, fma, fma)
 WARPSIM_NAMES(WARPSIM_OF_INT, ldexp, ldexp)
 WARPSIM_NAMES(WARPSIM_OF_INT, scalbn, ldexp)
+WARPSIM_NAMES(WARPSIM_ALSO_QUOTIENT, remquo, remquo)
 WARPSIM_NAMES(WARPSIM_TO_INT, ilogb, logb)
 WARPSIM_NAMES(WARPSIM_TO_LONG, lrint, rint)
 WARPSIM_NAMES(WARPSIM_TO_LONG, lround, round)
@@ -129,19 +127,41 @@ WARPSIM_NAMES(WARPSIM_TO_LONG_LONG, llrint, rint)
 WARPSIM_NAMES(WARPSIM_TO_LONG_LONG, llround, round)
 WARPSIM_NAMES(WARPSIM_ALSO_INT, frexp, frexp)
 WARPSIM_NAMES(WARPSIM_ALSO_REAL, modf, modf)
+
+WARPSIM_FUNCTION(float, fdividef, (float x, float y), x / y)
+WARPSIM_FUNCTION(float, nanf, (const char *), __warpsim::not_a_number<float>)
+WARPSIM_FUNCTION(double, nan, (const char *), __warpsim::not_a_number<double>)
+WARPSIM_FUNCTION(double, fdivide, (double x, double y), x / y)
+
+/* The C library declares these for the host. */
+#define WARPSIM_CLASSES(T, f)                                                                      \
+    WARPSIM_FUNCTION(int, __isnan##f, (T x), __builtin_isnan(x))                                   \
+    WARPSIM_FUNCTION(int, __isinf##f, (T x), __builtin_isinf(x))                                   \
+    WARPSIM_FUNCTION(int, __finite##f, (T x), __builtin_isfinite(x))                               \
+    WARPSIM_FUNCTION(int, __signbit##f, (T x), __builtin_signbit(x))
+WARPSIM_CLASSES(float, f)
+WARPSIM_CLASSES(double, )
+WARPSIM_FUNCTION(int, isnanf, (float x), __isnanf(x))
+WARPSIM_FUNCTION(int, isinff, (float x), __isinff(x))
+
+/* The host's C library lacks these, or their overloads for floats. So in a function for both sides,
+ * clang would choose them for the host too. It gets those of derived.h. */
+#ifdef WARPSIM_FOR_DEVICE
+WARPSIM_UNARY(rsqrt)
+WARPSIM_UNARY(exp10)
+WARPSIM_UNARY(sinpi)
+WARPSIM_UNARY(cospi)
+WARPSIM_UNARY(normcdf)
 WARPSIM_NAMES(WARPSIM_TO_PAIR, sincos, sincos)
 WARPSIM_NAMES(WARPSIM_TO_PAIR, sincospi, sincospi)
 WARPSIM_NAMES(WARPSIM_INVERSE, rcbrt, cbrt)
 WARPSIM_NAMES(WARPSIM_INVERSE_OF_TWO, rhypot, hypot)
-
 WARPSIM_FUNCTION(float, norm3df, (float x, float y, float z), hypot(hypot(x, y), z))
 WARPSIM_FUNCTION(double, norm3d, (double x, double y, double z), hypot(hypot(x, y), z))
 WARPSIM_FUNCTION(float, rnorm3df, (float x, float y, float z), rsqrt(x *x + y * y + z * z))
 WARPSIM_FUNCTION(double, rnorm3d, (double x, double y, double z), rsqrt(x *x + y * y + z * z))
-WARPSIM_FUNCTION(float, fdividef, (float x, float y), x / y)
-WARPSIM_FUNCTION(float, nanf, (const char *), __warpsim::not_a_number<float>)
-WARPSIM_FUNCTION(double, nan, (const char *), __warpsim::not_a_number<double>)
 
-/* CUDA gives the host these too. As templates, they give way to a C library that has them. */
-template <class = void> double rsqrt(double);
-template <class = void> float rsqrtf(float);
+/* Without these, the C++ library would make a double of a float. */
+WARPSIM_FUNCTION(float, pow, (float x, int n), __warpsim::pow(x, float(n)))
+WARPSIM_FUNCTION(double, pow, (double x, int n), __warpsim::pow(x, double(n)))
+#endif
