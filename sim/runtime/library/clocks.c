@@ -10,7 +10,8 @@ enum { SHORTEST_STAY_NS = 20000 };
 
 static struct {
     bool is_started;
-    int64_t start_ns;   /* the real time at which the simulated time was 0 */
+    int64_t start_ns;   /* the real time at which the program connected */
+    double start_us;    /* and the simulated time */
     int64_t entered_ns; /* the real time at which the library took over */
     int64_t resumed_ns; /* the real time at which the program's code took over */
     bool was_read;      /* since then */
@@ -36,7 +37,8 @@ static int64_t real_ns(clockid_t clock) {
     return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
 }
 
-void start_clocks(void) {
+void start_clocks(double simulated_us) {
+    state.start_us = simulated_us;
     state.is_started = true;
     state.start_ns = state.entered_ns;
 }
@@ -74,7 +76,7 @@ static void update_shift(void) {
         int programs_errno = errno;
         stop_own_time();
         Reply now = ask((Request){.kind = REQUEST_NOW, .gpu = current_gpu}, NULL);
-        int64_t waited_ns = (int64_t)(now.time_us * 1e3) - state.told_ns;
+        int64_t waited_ns = (int64_t)((now.time_us - state.start_us) * 1e3) - state.told_ns;
         if (waited_ns > state.waited_ns)
             state.waited_ns = waited_ns;
         state.is_stale = false;

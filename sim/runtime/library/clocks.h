@@ -10,7 +10,7 @@
 #pragma GCC visibility push(hidden)
 
 /* The connection calls these, with the lock held. */
-void start_clocks(void);
+void start_clocks(double simulated_us); /* not 0 where an earlier program has run */
 void stop_own_time(void);
 void resume_own_time(void);
 double take_host_us(void); /* the program's own time that warpsim has not been told of */

@@ -130,7 +130,7 @@ static void connect_to_driver(void) {
     driver.gpus = reply.value < MOST_GPUS ? (unsigned)reply.value : MOST_GPUS;
     memcpy(&driver.facts, driver.payload, sizeof driver.facts);
     guard_device_memory(driver.facts.shares_host_memory);
-    start_clocks();
+    start_clocks(reply.time_us);
     pthread_atfork(NULL, NULL, after_fork);
     (void)atexit(print_kernel_output);
 }

@@ -13,7 +13,7 @@ typedef struct Mirror {
     char *on_host;
     size_t bytes;
     uint64_t twin; /* 0 until a variable has been looked up */
-    uint32_t gpu;
+    uint32_t gpu;  /* whose reset ends a registration */
     bool is_variable, is_exposed;
     struct Mirror *next;
 } Mirror;
@@ -39,14 +39,12 @@ void mirror_if_managed(void *shadow) {
         add_mirror((Mirror){.on_host = shadow, .is_variable = true, .is_exposed = true});
 }
 
-/* Each GPU has a variable of its own, and the twin is the current one's. */
 static void find_twins(void) {
     for (Mirror *mirror = mirrors; mirror; mirror = mirror->next)
-        if (mirror->is_variable && (!mirror->twin || mirror->gpu != current_gpu)) {
+        if (mirror->is_variable && !mirror->twin) {
             Reply variable = find_variable(mirror->on_host);
             mirror->twin = variable.value;
             mirror->bytes = variable.status == STATUS_OK ? variable.bytes : 0;
-            mirror->gpu = current_gpu;
         }
 }
 
@@ -122,8 +120,6 @@ static void remove_mirror(Mirror **link) {
 
 void reset_mirrors(void) {
     for (Mirror **link = &mirrors; *link;) {
-        if ((*link)->is_variable)
-            (*link)->twin = 0;
         if (!(*link)->is_variable && (*link)->gpu == current_gpu)
             remove_mirror(link);
         else

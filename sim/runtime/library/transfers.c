@@ -79,6 +79,13 @@ static bool makes_host_wait(const Transfer *transfer) {
            !(is_on_device(transfer->to.start) && is_on_device(transfer->from.start));
 }
 
+/* Pageable memory is filled from a staging buffer, so even an asynchronous call waits for that. */
+static bool is_staged_download(const Request *request) {
+    return !request->copy.is_blocking && request->caller == CALLED_ALONE &&
+           !is_in_arena(pointer_to(request->copy.to)) &&
+           is_in_arena(pointer_to(request->copy.from));
+}
+
 cudaError_t run_transfer(Request request, const void *arguments) {
     const Transfer *transfer = arguments;
     cudaExtent size = transfer->size;
@@ -97,6 +104,10 @@ cudaError_t run_transfer(Request request, const void *arguments) {
         error = after_wait(request.gpu, error);
     if (!error)
         move_bytes(transfer);
+    if (!error && is_staged_download(&request)) {
+        Request sync = {.kind = REQUEST_SYNC, .gpu = request.gpu, .stream = request.stream};
+        error = after_wait(request.gpu, tell(sync));
+    }
     return error;
 }
 
