@@ -1,5 +1,6 @@
 /* The calls of CUDA's driver API that ask about devices, or allocate and copy. Each is the
- * runtime's or HIP's call of the same meaning. Contexts and modules are not simulated. */
+ * runtime's or HIP's call of the same meaning. A GPU has only its primary context,
+ * and modules are not simulated. */
 #pragma once
 #pragma GCC system_header
 
@@ -12,6 +13,7 @@ typedef enum cudaError_enum {
     CUDA_ERROR_NOT_INITIALIZED = cudaErrorInitializationError,
     CUDA_ERROR_NO_DEVICE = cudaErrorNoDevice,
     CUDA_ERROR_INVALID_DEVICE = cudaErrorInvalidDevice,
+    CUDA_ERROR_INVALID_CONTEXT = 201,
     CUDA_ERROR_NOT_READY = cudaErrorNotReady,
     CUDA_ERROR_ILLEGAL_ADDRESS = cudaErrorIllegalAddress,
     CUDA_ERROR_UNKNOWN = cudaErrorUnknown
@@ -36,6 +38,13 @@ typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef cudaStream_t CUstream;
 typedef cudaEvent_t CUevent;
+typedef struct CUctx_st *CUcontext;
+
+WARPSIM_C CUresult cuCtxGetCurrent(CUcontext *context);
+WARPSIM_C CUresult cuCtxSetCurrent(CUcontext context);
+WARPSIM_C CUresult cuCtxPushCurrent(CUcontext context);
+WARPSIM_C CUresult cuCtxPopCurrent(CUcontext *context);
+WARPSIM_C CUresult cuStreamGetCtx(CUstream stream, CUcontext *context);
 
 #define WARPSIM_DRIVER_CALL(name, symbol, ...) WARPSIM_C CUresult cu##name(__VA_ARGS__) __asm__(#symbol);
 WARPSIM_DRIVER_CALL(Init, hipInit, unsigned flags)
@@ -45,6 +54,7 @@ WARPSIM_DRIVER_CALL(DeviceGet, hipDeviceGet, CUdevice *device, int ordinal)
 WARPSIM_DRIVER_CALL(DeviceGetName, hipDeviceGetName, char *name, int length, CUdevice device)
 WARPSIM_DRIVER_CALL(DeviceTotalMem, hipDeviceTotalMem, size_t *bytes, CUdevice device)
 WARPSIM_DRIVER_CALL(DeviceGetAttribute, cudaDeviceGetAttribute, int *value, CUdevice_attribute attribute, CUdevice device)
+WARPSIM_DRIVER_CALL(CtxGetDevice, cudaGetDevice, CUdevice *device)
 WARPSIM_DRIVER_CALL(CtxSynchronize, cudaDeviceSynchronize, void)
 WARPSIM_DRIVER_CALL(StreamSynchronize, cudaStreamSynchronize, CUstream stream)
 WARPSIM_DRIVER_CALL(MemGetInfo, cudaMemGetInfo, size_t *free_bytes, size_t *total_bytes)
