@@ -32,8 +32,10 @@ static bool check_operands(const Client *client, const StudyRequest *given,
                            const ProgramRequest *program, GError **error) {
     for (GStrv path = client->operands; *path; path++)
         if (!is_program_source(*path))
-            return fail(error, "%s is not source; put a built program after --, as in "
-                               "'warpsim exec --gpu h100 -- ./solver'", *path);
+            return fail(error,
+                        "%s is not source; put a built program after --, as in "
+                        "'warpsim exec --gpu h100 -- ./solver'",
+                        *path);
     const LaunchOptions *launch = &given->launch;
     if (*client->operands)
         return true;

@@ -7,9 +7,9 @@
 enum { MOST_SOURCES = 10000 };
 
 typedef struct {
-    GStrv options;   /* warpsim's own words, up to "--" */
-    char **after;    /* the words after that, which are borrowed */
-    char *gpus;      /* what was given of these options */
+    GStrv options; /* warpsim's own words, up to "--" */
+    char **after;  /* the words after that, which are borrowed */
+    char *gpus;    /* what was given of these options */
     gboolean skips_values;
 } ProgramRequest;
 

@@ -69,7 +69,8 @@ static void describe_copy_table(Item *parent, const Timeline *timeline) {
         if (!command_is_copy(&copy->command))
             continue;
         unsigned k = 0;
-        while (k < kinds->len && !g_str_equal(g_array_index(kinds, Copies, k).name, copy->command.text))
+        while (k < kinds->len &&
+               !g_str_equal(g_array_index(kinds, Copies, k).name, copy->command.text))
             k++;
         if (k == kinds->len)
             g_array_append_vals(kinds, &(Copies){.name = copy->command.text}, 1);

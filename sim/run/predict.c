@@ -54,8 +54,9 @@ static Outcome *replay_command(Run *run, int64_t index, bool is_last, GError **e
     replay_loosen_for_part(&options, run->launches[index].share);
     g_autoptr(Outcome) outcome = g_new0(Outcome, 1);
     outcome->warnings = warnings_new();
-    if (!source || !time_kernel(run->simulation, &(LaunchOnGpu){run->workload, command, run->config},
-                                source, &options, &outcome->kernel, error))
+    if (!source ||
+        !time_kernel(run->simulation, &(LaunchOnGpu){run->workload, command, run->config}, source,
+                     &options, &outcome->kernel, error))
         return NULL;
     source_add_warnings(source, run->config, &outcome->warnings);
     run->replayed_last = index;

@@ -42,8 +42,8 @@ typedef struct {
 
 static inline GraphBuilder builder_for(const Gpu *gpu, Hosts hosts, const GArray *activities,
                                        GError **error) {
-    return (GraphBuilder){gpu, hosts.gpus, activities, hosts.path, hosts.has_one_host,
-                          .error = error};
+    return (GraphBuilder){gpu,        hosts.gpus,         activities,
+                          hosts.path, hosts.has_one_host, .error = error};
 }
 
 /* builder.c. After a failure it still has to be cleared. */

@@ -36,7 +36,7 @@ typedef struct {
     const char *name; /* mangled */
     uint64_t bytes;
     bool is_constant;
-    GBytes *initial; /* of `bytes`; may be null */
+    GBytes *initial;  /* of `bytes`; may be null */
     GArray *pointers; /* ExportedPointer */
 } ExportedVariable;
 

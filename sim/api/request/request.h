@@ -16,9 +16,9 @@ typedef struct {
 void request_clear(StudyRequest *given);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StudyRequest, request_clear)
 
-#define SAMPLING_OPTIONS(given) \
-    FLAG_OPTION("exact", &(given)->exact, "Replay every instruction"), \
-        TEXT_OPTION("tolerance", 0, &(given)->tolerance, "PERCENT", \
+#define SAMPLING_OPTIONS(given)                                                                    \
+    FLAG_OPTION("exact", &(given)->exact, "Replay every instruction"),                             \
+        TEXT_OPTION("tolerance", 0, &(given)->tolerance, "PERCENT",                                \
                     "How far from --exact to aim for (default 2); more is quicker")
 
 #define WORKLOAD_OPTIONS(given, help_on_set)                                                       \
@@ -26,8 +26,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StudyRequest, request_clear)
         TEXTS_OPTION("set", 0, &(given)->overrides, "KEY=VALUE", help_on_set),                     \
         TEXT_OPTION("cache", 0, &(given)->cache, "cold|warm",                                      \
                     "Start with empty caches (default), or as an identical run left them"),        \
-        SAMPLING_OPTIONS(given), \
-        LAUNCH_OPTIONS(&(given)->launch)
+        SAMPLING_OPTIONS(given), LAUNCH_OPTIONS(&(given)->launch)
 
 #define FROM_OPTION(given)                                                                         \
     TEXT_OPTION("from", 0, &(given)->from, "GPU", "The GPU of a profile that does not name its own")

@@ -99,12 +99,12 @@ ProgramAllocation *allocate(ProgramMemory *memory, MemoryKind kind, unsigned gpu
     memory->taken[gpu] += kind == MEMORY_DEVICE ? bytes : 0;
     g_autofree char *number = name ? NULL : g_strdup_printf("allocation %" PRIu64, ++memory->named);
     ProgramAllocation *allocation = g_new(ProgramAllocation, 1);
-    *allocation = (ProgramAllocation){{intern(name ? name : number), address, bytes, 1,
-                                       .is_given = true,
-                                       .shared = memory->bytes + (address - ARENA_START)},
-                                      .reserved_bytes = bytes,
-                                      kind,
-                                      gpu};
+    *allocation =
+        (ProgramAllocation){{intern(name ? name : number), address, bytes, 1, .is_given = true,
+                             .shared = memory->bytes + (address - ARENA_START)},
+                            .reserved_bytes = bytes,
+                            kind,
+                            gpu};
     allocation->values = device_memory_buffer(memory->values, &allocation->buffer);
     g_tree_insert(memory->by_address, GSIZE_TO_POINTER(address), allocation);
     return allocation;

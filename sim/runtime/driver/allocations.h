@@ -17,8 +17,8 @@ typedef struct {
     /* For launch_timing.c: how much data launches had used in all when one last used this, or 0;
      * and where in it that launch's argument pointed. */
     uint64_t used_at, used_from;
-    bool is_needed, is_stale; /* for lazy_values.c */
-    const Buffer *snapshot;   /* for snapshots.c: the latest, */
+    bool is_needed, is_stale;  /* for lazy_values.c */
+    const Buffer *snapshot;    /* for snapshots.c: the latest, */
     uint64_t snapshot_version; /* and of which values it is */
 } ProgramAllocation;
 
@@ -42,7 +42,8 @@ ProgramAllocation *allocate(ProgramMemory *memory, MemoryKind kind, unsigned gpu
 void release(ProgramMemory *memory, ProgramAllocation *allocation);
 
 /* Null unless a live one holds all of these bytes. */
-ProgramAllocation *allocation_holding(const ProgramMemory *memory, uint64_t address, uint64_t bytes);
+ProgramAllocation *allocation_holding(const ProgramMemory *memory, uint64_t address,
+                                      uint64_t bytes);
 
 /* The one, live or freed, that a pointer is in or just beside; or null. */
 ProgramAllocation *allocation_near(const ProgramMemory *memory, uint64_t address);

@@ -19,9 +19,9 @@ typedef struct {
     const char *name; /* interned, to show */
     Module *module;   /* these two are null for a library's */
     const ExportedKernel *exported;
-    bool follows_pointers;     /* so a launch may reach any allocation */
-    BlockNeeds quoted; /* as a query of the program was told; zeroed before */
-    GArray *timings; /* these three are for likeness.c */
+    bool follows_pointers; /* so a launch may reach any allocation */
+    BlockNeeds quoted;     /* as a query of the program was told; zeroed before */
+    GArray *timings;       /* these three are for likeness.c */
     unsigned timed_calls;
     double timing_effort;
 } ProgramKernel;
@@ -31,20 +31,20 @@ typedef struct {
     ProgramRun *run;
     uint32_t process; /* that said hello last */
     ProgramMemory memory;
-    GPtrArray *units;         /* DeviceUnit, by its number, */
-    GPtrArray *modules;       /* and its Module. Relocatable units have the same one. */
-    Module *linked;           /* that one, or null */
-    GPtrArray *kernels;       /* ProgramKernel, by its number */
-    GHashTable *operators;    /* those of libraries, by name */
-    ProgramAllocation *heap;  /* for malloc in kernels; null until a module needs it */
+    GPtrArray *units;          /* DeviceUnit, by its number, */
+    GPtrArray *modules;        /* and its Module. Relocatable units have the same one. */
+    Module *linked;            /* that one, or null */
+    GPtrArray *kernels;        /* ProgramKernel, by its number */
+    GHashTable *operators;     /* those of libraries, by name */
+    ProgramAllocation *heap;   /* for malloc in kernels; null until a module needs it */
     struct Launches *launches; /* see prepared_launch.h */
     struct Timer *timer;       /* see launch_timing.h */
     struct LazyValues *lazy;   /* see lazy_values.h */
     struct Snapshots *snapshots;
     LiveTimeline *timeline;
-    GHashTable *events;   /* by number */
-    double polling_us;    /* for which the host has been asking whether work is done */
-    GHashTable *said;     /* the complaints that have been made */
+    GHashTable *events; /* by number */
+    double polling_us;  /* for which the host has been asking whether work is done */
+    GHashTable *said;   /* the complaints that have been made */
     Status fault;
     unsigned requests_since_fault;
 } Driver;
@@ -64,14 +64,14 @@ static inline const char *payload_text(const Exchange *exchange) {
 /* A mistake of the program's becomes the reply's status. False means that it cannot go on. */
 typedef bool Handler(Driver *driver, Exchange *exchange, GError **error);
 
-Handler handle_request;                                    /* requests.c */
-Handler handle_hello, handle_resources;                    /* queries.c */
-Handler handle_module, handle_kernel, handle_variable;     /* modules.c */
+Handler handle_request;                                /* requests.c */
+Handler handle_hello, handle_resources;                /* queries.c */
+Handler handle_module, handle_kernel, handle_variable; /* modules.c */
 Handler handle_allocate, handle_free, handle_locate, handle_free_bytes, handle_copy, handle_set,
-    handle_touched, handle_prefetch, handle_reset;         /* memory_requests.c */
-Handler handle_launch, handle_operator;                    /* launches.c */
+    handle_touched, handle_prefetch, handle_reset; /* memory_requests.c */
+Handler handle_launch, handle_operator;            /* launches.c */
 Handler handle_record, handle_wait, handle_sync, handle_query, handle_event_time,
-    handle_now;                                            /* streams.c */
+    handle_now; /* streams.c */
 
 /* modules.c. The second is null, with an error, where no kernel has that number. */
 void forget_modules(Driver *driver);

@@ -95,9 +95,9 @@ static bool time_now(Driver *driver, Pending *launch, GError **error) {
 
 static GPtrArray *regions_to_restore(const PreparedLaunch *launch) {
     GPtrArray *regions = g_ptr_array_new();
-    FOR_EACH_USE (use, launch)
-        if (use->steers && use->is_written && use->allocation->buffer.bytes > 0)
-            g_ptr_array_add(regions, &use->allocation->values->region);
+    FOR_EACH_USE(use, launch)
+    if (use->steers && use->is_written && use->allocation->buffer.bytes > 0)
+        g_ptr_array_add(regions, &use->allocation->values->region);
     return regions;
 }
 
@@ -118,11 +118,10 @@ static bool execute_then_decide(Driver *driver, Pending *launch, GError **error)
     unsigned begun = 0;
     while (begun < regions->len && undo_begin(regions->pdata[begun]))
         begun++;
-    bool is_fine =
-        begun < regions->len
-            ? time_now(driver, launch, error) &&
-                  execute_now(driver, launch->prepared, &launch->signature.steps, error)
-            : execute_now(driver, launch->prepared, &launch->signature.steps, error);
+    bool is_fine = begun < regions->len
+                       ? time_now(driver, launch, error) &&
+                             execute_now(driver, launch->prepared, &launch->signature.steps, error)
+                       : execute_now(driver, launch->prepared, &launch->signature.steps, error);
     if (is_fine && !launch->is_timed && !find_like(launch->prepared->kernel, &launch->signature)) {
         swap_all(regions);
         is_fine = time_now(driver, launch, error);
@@ -152,11 +151,11 @@ static bool time_and_execute(Driver *driver, Pending *launch, GError **error) {
 
 static void note_data_used(Timer *timer, const PreparedLaunch *launch, const KernelResult *result) {
     uint64_t bytes = 0;
-    FOR_EACH_USE (use, launch)
-        bytes += use->allocation->buffer.bytes;
+    FOR_EACH_USE(use, launch)
+    bytes += use->allocation->buffer.bytes;
     timer->used_bytes +=
         MIN(bytes, result->counters.l2_read_bytes + result->counters.l2_write_bytes);
-    FOR_EACH_USE (use, launch) {
+    FOR_EACH_USE(use, launch) {
         use->allocation->used_at = timer->used_bytes;
         use->allocation->used_from = use->from;
     }
@@ -168,7 +167,8 @@ static double effort_of(const KernelResult *result) {
                (double)(result->counters.warp_instructions + result->counters.l1_lines);
 }
 
-static TimedKernel take_over(const Prediction *prediction, const Pending *launch, Command *command) {
+static TimedKernel take_over(const Prediction *prediction, const Pending *launch,
+                             Command *command) {
     const Timing *like = find_like(launch->prepared->kernel, &launch->signature);
     TimedKernel kernel = timed_kernel_copy(prediction_kernel(prediction, like->launch));
     kernel.is_repeat = true;

@@ -49,8 +49,10 @@ static Status check_resources(const Gpu *gpu, const KernelSource *source,
                                                           : STATUS_OUT_OF_RESOURCES;
     uint64_t resident = (uint64_t)occupancy.blocks_per_sm * gpu->sm.count;
     if (launch->is_cooperative && dim3_volume(source->grid) > resident) {
-        fail(cause, "a cooperative grid has to be resident, and only %" PRIu64 " of its %" PRIu64
-                    " blocks fit", resident, dim3_volume(source->grid));
+        fail(cause,
+             "a cooperative grid has to be resident, and only %" PRIu64 " of its %" PRIu64
+             " blocks fit",
+             resident, dim3_volume(source->grid));
         return STATUS_COOPERATIVE_TOO_LARGE;
     }
     return replay_check(gpu, source, cause) ? STATUS_OK : STATUS_INVALID_CONFIGURATION;
@@ -77,7 +79,7 @@ static Status status_of_fault(const GError *error) {
 /* Managed memory comes first. The host may have written pinned memory at any time. */
 static Command bring_memory(Driver *driver, const Request *request, const PreparedLaunch *launch) {
     Request rest = *request;
-    FOR_EACH_USE (use, launch) {
+    FOR_EACH_USE(use, launch) {
         ProgramAllocation *allocation = use->allocation;
         if (allocation->kind == MEMORY_PINNED)
             device_memory_note_write(driver->memory.values, allocation->values);
@@ -92,7 +94,8 @@ static Command bring_memory(Driver *driver, const Request *request, const Prepar
 static bool run_and_report(Driver *driver, Exchange *exchange, PreparedLaunch *launch,
                            GError **error) {
     g_autoptr(GError) cause = NULL;
-    bool has_run = run_prepared(driver, launch, bring_memory(driver, &exchange->request, launch), &cause);
+    bool has_run =
+        run_prepared(driver, launch, bring_memory(driver, &exchange->request, launch), &cause);
     GString *printed = device_memory_printed(driver->memory.values);
     g_byte_array_append(exchange->answer, (const uint8_t *)printed->str, (unsigned)printed->len);
     g_string_truncate(printed, 0);
@@ -162,7 +165,8 @@ bool handle_operator(Driver *driver, Exchange *exchange, GError **error) {
         return fail(error, "the program sent a damaged call of a library");
     OperatorCall call = terminated(g_bytes_get_data(exchange->payload, NULL));
     ProgramKernel *kernel = operator_for(driver, &call, error);
-    g_autoptr(PreparedLaunch) launch = kernel ? prepare_operator(driver, kernel, &call, error) : NULL;
+    g_autoptr(PreparedLaunch) launch =
+        kernel ? prepare_operator(driver, kernel, &call, error) : NULL;
     if (launch && (driver->fault || run_and_report(driver, exchange, launch, error)))
         return true;
     g_prefix_error(error, "%s: ", call.name);

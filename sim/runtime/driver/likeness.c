@@ -17,24 +17,24 @@ static const double CHEAP_EFFORT = 3e6;
 
 uint64_t steering_state(const PreparedLaunch *launch) {
     uint64_t state = 0;
-    FOR_EACH_USE (use, launch)
-        if (use->steers)
-            state = scramble(state + 1) + use->allocation->values->version;
+    FOR_EACH_USE(use, launch)
+    if (use->steers)
+        state = scramble(state + 1) + use->allocation->values->version;
     return state;
 }
 
 static uint64_t host_state(const PreparedLaunch *launch) {
     uint64_t state = 0;
-    FOR_EACH_USE (use, launch)
-        if (use->steers && !use->allocation->is_constant)
-            state = MAX(state, use->allocation->host_version);
+    FOR_EACH_USE(use, launch)
+    if (use->steers && !use->allocation->is_constant)
+        state = MAX(state, use->allocation->host_version);
     return state;
 }
 
 static double cached_share(const PreparedLaunch *launch, const Gpu *gpu, uint64_t used_bytes) {
     uint64_t cache_bytes = (uint64_t)MAX(gpu->l2.size_kib, gpu->l3.size_kib) << 10U;
     double all = 0, cached = 0;
-    FOR_EACH_USE (use, launch) {
+    FOR_EACH_USE(use, launch) {
         const ProgramAllocation *allocation = use->allocation;
         double bytes = use->is_loaded || use->is_written ? (double)allocation->buffer.bytes : 0;
         all += bytes;
@@ -73,8 +73,9 @@ LaunchSignature launch_signature(PreparedLaunch *launch, const Gpu *gpu, unsigne
 }
 
 double work_distance(const LaunchSignature *one, const LaunchSignature *other) {
-    double of_steps =
-        one->steps && other->steps ? relative_distance((double)one->steps, (double)other->steps) : 0;
+    double of_steps = one->steps && other->steps
+                          ? relative_distance((double)one->steps, (double)other->steps)
+                          : 0;
     double of_outlines = outline_distance(&one->outline, &other->outline);
     return fmax(of_steps, of_outlines * (one->call == other->call ? SAME_WORK / SAME_SAMPLE : 1));
 }
@@ -113,7 +114,8 @@ void remember_timing(ProgramKernel *kernel, Timing timing, double effort) {
         kernel->timings = g_array_new(false, false, sizeof(Timing));
     bool is_new_call = true;
     for (unsigned i = 0; i < kernel->timings->len; i++)
-        is_new_call &= g_array_index(kernel->timings, Timing, i).signature.call != timing.signature.call;
+        is_new_call &=
+            g_array_index(kernel->timings, Timing, i).signature.call != timing.signature.call;
     kernel->timed_calls += is_new_call;
     kernel->timing_effort += effort;
     g_array_append_val(kernel->timings, timing);

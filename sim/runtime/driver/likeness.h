@@ -25,7 +25,8 @@ typedef struct {
 uint64_t steering_state(const PreparedLaunch *launch);
 
 /* On memory as it is now. `used_bytes` is how much data launches have used so far. */
-LaunchSignature launch_signature(PreparedLaunch *launch, const Gpu *gpu, unsigned number, uint64_t used_bytes);
+LaunchSignature launch_signature(PreparedLaunch *launch, const Gpu *gpu, unsigned number,
+                                 uint64_t used_bytes);
 
 /* The timing of the kernel that is most like it, where one is like enough; else null. */
 const Timing *find_like(const ProgramKernel *kernel, const LaunchSignature *signature);

@@ -8,11 +8,11 @@ bool handle_allocate(Driver *driver, Exchange *exchange, G_GNUC_UNUSED GError **
     const ProgramAllocation *allocation =
         allocate(&driver->memory, request->memory.kind, request->gpu, request->memory.bytes, NULL);
     if (!allocation)
-        return refuse_request(driver, exchange, STATUS_OUT_OF_MEMORY,
-                              "an allocation of %.4g GiB fails; %s has %.4g free",
-                              (double)request->memory.bytes / 0x1p30, driver->options->config->name,
-                              (double)(driver->memory.capacity - driver->memory.taken[request->gpu]) /
-                                  0x1p30);
+        return refuse_request(
+            driver, exchange, STATUS_OUT_OF_MEMORY,
+            "an allocation of %.4g GiB fails; %s has %.4g free",
+            (double)request->memory.bytes / 0x1p30, driver->options->config->name,
+            (double)(driver->memory.capacity - driver->memory.taken[request->gpu]) / 0x1p30);
     exchange->reply.value = allocation->buffer.address;
     return true;
 }
@@ -204,7 +204,8 @@ bool handle_touched(Driver *driver, Exchange *exchange, G_GNUC_UNUSED GError **e
 bool handle_prefetch(Driver *driver, Exchange *exchange, G_GNUC_UNUSED GError **error) {
     const Request *request = &exchange->request;
     ProgramAllocation *managed = managed_at(driver, exchange);
-    Command copy = command_for(request, request->memory.to_host ? COMMAND_DOWNLOAD : COMMAND_UPLOAD);
+    Command copy =
+        command_for(request, request->memory.to_host ? COMMAND_DOWNLOAD : COMMAND_UPLOAD);
     copy.paging = PAGES_PREFETCHED;
     if (managed)
         migrate(driver, managed, copy, request->memory.bytes);

@@ -36,7 +36,8 @@ static void add_block(double *sums, GHashTable *seen, KernelSource *source, cons
 Outline outline_of(KernelSource *source, const Gpu *gpu) {
     Outline outline = {0};
     uint64_t blocks = dim3_volume(source->grid), together = blocks_walked_together(source);
-    uint64_t samples = source->skipping ? CLAMP(blocks / BLOCKS_FOR_EACH_SAMPLE, 1, MOST_SAMPLES) : 0;
+    uint64_t samples =
+        source->skipping ? CLAMP(blocks / BLOCKS_FOR_EACH_SAMPLE, 1, MOST_SAMPLES) : 0;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (uint64_t i = 0; i < samples; i++) {
         uint64_t stretch = blocks / samples; /* one from each, at no regular place */

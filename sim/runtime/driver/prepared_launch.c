@@ -61,17 +61,17 @@ static PreparedLaunch *keep(Launches *launches, PreparedLaunch *launch, GBytes *
 }
 
 const Use *use_of(const PreparedLaunch *launch, const ProgramAllocation *allocation) {
-    FOR_EACH_USE (use, launch)
-        if (use->allocation == allocation)
-            return use;
+    FOR_EACH_USE(use, launch)
+    if (use->allocation == allocation)
+        return use;
     return NULL;
 }
 
 /* One that names freed memory goes too, as the record of that does not last for ever. */
 static bool is_outdated_by(const PreparedLaunch *launch, const ProgramAllocation *freed) {
-    FOR_EACH_USE (use, launch)
-        if (use->allocation == freed || use->allocation->buffer.is_freed)
-            return true;
+    FOR_EACH_USE(use, launch)
+    if (use->allocation == freed || use->allocation->buffer.is_freed)
+        return true;
     return !freed;
 }
 
@@ -88,10 +88,10 @@ void forget_launches_of(Driver *driver, const ProgramAllocation *allocation) {
 
 static GByteArray *constants_of(const PreparedLaunch *launch) {
     GByteArray *bytes = g_byte_array_new();
-    FOR_EACH_USE (use, launch)
-        if (use->allocation->is_constant)
-            g_byte_array_append(bytes, use->allocation->buffer.shared,
-                                (unsigned)use->allocation->buffer.bytes);
+    FOR_EACH_USE(use, launch)
+    if (use->allocation->is_constant)
+        g_byte_array_append(bytes, use->allocation->buffer.shared,
+                            (unsigned)use->allocation->buffer.bytes);
     return bytes;
 }
 
@@ -174,10 +174,10 @@ static uint64_t hash_bytes(const Driver *driver, const void *bytes, size_t size)
 
 PreparedLaunch *prepare_launch(Driver *driver, ProgramKernel *kernel, const LaunchRequest *request,
                                const uint8_t *parameters, GError **error) {
-    const uint64_t shape[] = {request->kernel,       request->cluster_blocks, request->grid[0],
-                              request->grid[1],      request->grid[2],        request->block[0],
-                              request->block[1],     request->block[2],       request->shared_bytes,
-                              request->is_cooperative};
+    const uint64_t shape[] = {
+        request->kernel,       request->cluster_blocks, request->grid[0],  request->grid[1],
+        request->grid[2],      request->block[0],       request->block[1], request->block[2],
+        request->shared_bytes, request->is_cooperative};
     size_t size = kernel->exported->parameter_bytes;
     GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (const void *)shape, sizeof shape);
     g_autoptr(GBytes) key =

@@ -25,7 +25,7 @@ typedef struct {
 
     Outline outline;
     uint64_t outline_state, outline_host_state; /* of the memory on which that was taken, */
-    unsigned outline_age;   /* and 1 + the launches since; 0 without one */
+    unsigned outline_age;                       /* and 1 + the launches since; 0 without one */
 } PreparedLaunch;
 
 typedef struct Launches Launches;

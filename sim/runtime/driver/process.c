@@ -17,7 +17,8 @@ enum { PROGRAMS_SOCKET = 200, PROGRAMS_MEMORY, PATIENCE_MS = 100 };
 static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
 /* A signal's handler can find it nowhere else. */
-static volatile sig_atomic_t running; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+static volatile sig_atomic_t
+    running; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
 static void end_with_program(int signal) {
     if (running) {
@@ -29,7 +30,8 @@ static void end_with_program(int signal) {
 
 static void catch_ending_signals(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(ENDING_SIGNALS); i++) {
-        struct sigaction before, action = {.sa_handler = end_with_program, .sa_flags = (int)SA_RESETHAND};
+        struct sigaction before,
+            action = {.sa_handler = end_with_program, .sa_flags = (int)SA_RESETHAND};
         if (sigaction(ENDING_SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(ENDING_SIGNALS[i], &action, NULL);
     }

@@ -9,32 +9,32 @@ static uint32_t limit_or(unsigned limit, uint32_t otherwise) {
 static GpuFacts facts_of(const GpuConfig *config) {
     const Gpu *gpu = &config->gpu;
     uint32_t threads = gpu->sm.max_block_threads;
-    GpuFacts facts = {
-        .memory_bytes = (uint64_t)(gpu->dram.size_gib * 0x1p30),
-        .l2_bytes = (uint64_t)gpu->l2.size_kib << 10U,
-        .persisting_l2_bytes = (uint64_t)(gpu->l2.persisting_share * gpu->l2.size_kib) << 10U,
-        .shared_per_block = (uint64_t)gpu->shared.default_block_kib << 10U,
-        .shared_per_block_opt_in = (uint64_t)gpu->shared.max_block_kib << 10U,
-        .shared_per_sm = occupancy_shared_capacity(gpu),
-        .reserved_shared_per_block = gpu->shared.reserved_bytes,
-        .sms = gpu->sm.count,
-        .warp_width = gpu->sm.warp_width,
-        .threads_per_block = threads,
-        .threads_per_sm = gpu->sm.max_threads,
-        .blocks_per_sm = gpu->sm.max_blocks,
-        .registers_per_sm = gpu->sm.register_file_kib * 256,
-        .most_block = {threads, threads, limit_or(gpu->limits.block_z, threads)},
-        .most_grid = {limit_or(gpu->limits.grid_x, INT32_MAX),
-                      limit_or(gpu->limits.grid_y, INT32_MAX),
-                      limit_or(gpu->limits.grid_z, INT32_MAX)},
-        .clock_khz = (uint32_t)(gpu->sm.clock_mhz * 1000),
-        .fp32_lanes = gpu->fp32.lanes,
-        .fp64_lanes = gpu->fp64.lanes,
-        .memory_gbs = gpu->dram.bandwidth_gbs,
-        .has_clusters = capabilities_check(gpu, 1U << CAPABILITY_CLUSTERS, NULL),
-        .has_peer_links = gpu->peer.bandwidth_gbs > 0,
-        .shares_host_memory = gpu->managed.one_memory,
-        .is_coherent_with_host = gpu->managed.coherent};
+    GpuFacts facts = {.memory_bytes = (uint64_t)(gpu->dram.size_gib * 0x1p30),
+                      .l2_bytes = (uint64_t)gpu->l2.size_kib << 10U,
+                      .persisting_l2_bytes = (uint64_t)(gpu->l2.persisting_share * gpu->l2.size_kib)
+                                             << 10U,
+                      .shared_per_block = (uint64_t)gpu->shared.default_block_kib << 10U,
+                      .shared_per_block_opt_in = (uint64_t)gpu->shared.max_block_kib << 10U,
+                      .shared_per_sm = occupancy_shared_capacity(gpu),
+                      .reserved_shared_per_block = gpu->shared.reserved_bytes,
+                      .sms = gpu->sm.count,
+                      .warp_width = gpu->sm.warp_width,
+                      .threads_per_block = threads,
+                      .threads_per_sm = gpu->sm.max_threads,
+                      .blocks_per_sm = gpu->sm.max_blocks,
+                      .registers_per_sm = gpu->sm.register_file_kib * 256,
+                      .most_block = {threads, threads, limit_or(gpu->limits.block_z, threads)},
+                      .most_grid = {limit_or(gpu->limits.grid_x, INT32_MAX),
+                                    limit_or(gpu->limits.grid_y, INT32_MAX),
+                                    limit_or(gpu->limits.grid_z, INT32_MAX)},
+                      .clock_khz = (uint32_t)(gpu->sm.clock_mhz * 1000),
+                      .fp32_lanes = gpu->fp32.lanes,
+                      .fp64_lanes = gpu->fp64.lanes,
+                      .memory_gbs = gpu->dram.bandwidth_gbs,
+                      .has_clusters = capabilities_check(gpu, 1U << CAPABILITY_CLUSTERS, NULL),
+                      .has_peer_links = gpu->peer.bandwidth_gbs > 0,
+                      .shares_host_memory = gpu->managed.one_memory,
+                      .is_coherent_with_host = gpu->managed.coherent};
     if (gpu->l2.per_die) /* a kernel sees only its own die's */
         facts.l2_bytes /= gpu->l2.partitions;
     g_strlcpy(facts.name, config->name, sizeof facts.name);
@@ -98,7 +98,8 @@ bool handle_resources(Driver *driver, Exchange *exchange, GError **error) {
     BlockNeeds needs = kernel->quoted;
     KernelResources resources = {needs.shared_bytes, needs.registers,
                                  .most_threads = most_threads(gpu, kernel->exported, needs)};
-    uint64_t threads = (uint64_t)asked->block[0] * MAX(asked->block[1], 1) * MAX(asked->block[2], 1);
+    uint64_t threads =
+        (uint64_t)asked->block[0] * MAX(asked->block[1], 1) * MAX(asked->block[2], 1);
     needs.threads = (unsigned)MIN(threads, MAX_BLOCK_THREADS);
     needs.shared_bytes += MIN(asked->shared_bytes, UINT32_MAX);
     if (threads > 0 && threads <= resources.most_threads)

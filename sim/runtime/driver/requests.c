@@ -24,30 +24,29 @@ static bool handle_stop(Driver *driver, Exchange *exchange, GError **error) {
     return fail(error, "%s: %s", driver->run->workload->name, payload_text(exchange));
 }
 
-static Handler *const HANDLERS[REQUEST_KIND_COUNT] = {
-    [REQUEST_HELLO] = handle_hello,
-    [REQUEST_MODULE] = handle_module,
-    [REQUEST_KERNEL] = handle_kernel,
-    [REQUEST_VARIABLE] = handle_variable,
-    [REQUEST_RESOURCES] = handle_resources,
-    [REQUEST_ALLOCATE] = handle_allocate,
-    [REQUEST_FREE] = handle_free,
-    [REQUEST_LOCATE] = handle_locate,
-    [REQUEST_FREE_BYTES] = handle_free_bytes,
-    [REQUEST_COPY] = handle_copy,
-    [REQUEST_SET] = handle_set,
-    [REQUEST_TOUCHED] = handle_touched,
-    [REQUEST_PREFETCH] = handle_prefetch,
-    [REQUEST_LAUNCH] = handle_launch,
-    [REQUEST_OPERATOR] = handle_operator,
-    [REQUEST_RECORD] = handle_record,
-    [REQUEST_WAIT] = handle_wait,
-    [REQUEST_SYNC] = handle_sync,
-    [REQUEST_QUERY] = handle_query,
-    [REQUEST_EVENT_TIME] = handle_event_time,
-    [REQUEST_NOW] = handle_now,
-    [REQUEST_RESET] = handle_reset,
-    [REQUEST_STOP] = handle_stop};
+static Handler *const HANDLERS[REQUEST_KIND_COUNT] = {[REQUEST_HELLO] = handle_hello,
+                                                      [REQUEST_MODULE] = handle_module,
+                                                      [REQUEST_KERNEL] = handle_kernel,
+                                                      [REQUEST_VARIABLE] = handle_variable,
+                                                      [REQUEST_RESOURCES] = handle_resources,
+                                                      [REQUEST_ALLOCATE] = handle_allocate,
+                                                      [REQUEST_FREE] = handle_free,
+                                                      [REQUEST_LOCATE] = handle_locate,
+                                                      [REQUEST_FREE_BYTES] = handle_free_bytes,
+                                                      [REQUEST_COPY] = handle_copy,
+                                                      [REQUEST_SET] = handle_set,
+                                                      [REQUEST_TOUCHED] = handle_touched,
+                                                      [REQUEST_PREFETCH] = handle_prefetch,
+                                                      [REQUEST_LAUNCH] = handle_launch,
+                                                      [REQUEST_OPERATOR] = handle_operator,
+                                                      [REQUEST_RECORD] = handle_record,
+                                                      [REQUEST_WAIT] = handle_wait,
+                                                      [REQUEST_SYNC] = handle_sync,
+                                                      [REQUEST_QUERY] = handle_query,
+                                                      [REQUEST_EVENT_TIME] = handle_event_time,
+                                                      [REQUEST_NOW] = handle_now,
+                                                      [REQUEST_RESET] = handle_reset,
+                                                      [REQUEST_STOP] = handle_stop};
 
 static bool check_request(Driver *driver, const Request *request, GError **error) {
     const char *name = driver->run->workload->name;

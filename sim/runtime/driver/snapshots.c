@@ -46,8 +46,10 @@ static bool append_to_file(Snapshots *snapshots, const Buffer *buffer, GError **
         ssize_t written = pwrite(snapshots->file, buffer->shared + done, buffer->bytes - done,
                                  (off_t)(snapshots->bytes + done));
         if (written <= 0)
-            return fail(error, "cannot keep the program's data in %s: %s; set TMPDIR to another "
-                               "folder", g_get_tmp_dir(), g_strerror(errno));
+            return fail(error,
+                        "cannot keep the program's data in %s: %s; set TMPDIR to another "
+                        "folder",
+                        g_get_tmp_dir(), g_strerror(errno));
         done += (uint64_t)written;
     }
     return true;
@@ -58,9 +60,9 @@ static GBytes *copy_of(Snapshots *snapshots, const Buffer *buffer, GError **erro
         return g_bytes_new(buffer->shared, buffer->bytes);
     if (!append_to_file(snapshots, buffer, error))
         return NULL;
-    Mapping mapping = {mmap(NULL, buffer->bytes, PROT_READ, MAP_SHARED, snapshots->file,
-                            (off_t)snapshots->bytes),
-                       buffer->bytes};
+    Mapping mapping = {
+        mmap(NULL, buffer->bytes, PROT_READ, MAP_SHARED, snapshots->file, (off_t)snapshots->bytes),
+        buffer->bytes};
     snapshots->bytes += round_up(buffer->bytes, (uint64_t)sysconf(_SC_PAGESIZE));
     if (mapping.start != MAP_FAILED)
         return g_bytes_new_with_free_func(mapping.start, mapping.size, unmap,
@@ -96,7 +98,7 @@ static bool take_memory(Driver *driver, const PreparedLaunch *launch, KernelCall
                         GError **error) {
     Workload *workload = driver->run->workload;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL); /* by the live Buffer */
-    FOR_EACH_USE (use, launch) {
+    FOR_EACH_USE(use, launch) {
         const Buffer *copy = snapshot_of(driver, use, !launch->kernel->timings, error);
         if (!copy)
             return false;

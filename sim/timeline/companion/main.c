@@ -1,6 +1,6 @@
-/* warpsim-timeline: runs one task graph on SimGrid, as it grows. A GPU is a processor that kernels share, its
- * DRAM is one that kernels and flows share, and flows share links. Each task that is running has an
- * actor. */
+/* warpsim-timeline: runs one task graph on SimGrid, as it grows. A GPU is a processor that kernels
+ * share, its DRAM is one that kernels and flows share, and flows share links. Each task that is
+ * running has an actor. */
 #include "sim/timeline/protocol.h"
 
 #include <glib.h>

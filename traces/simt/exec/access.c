@@ -26,9 +26,9 @@ static const Array *nearest_array(const Program *program, uint64_t address) {
 bool fail_out_of_bounds(const Warp *warp, const Step *step, uint64_t lane, const Array *array,
                         uint64_t element) {
     return executor_fault(warp, step, lane, ERROR_ILLEGAL_ADDRESS,
-                         "accesses %s[%" PRId64 "], out of bounds of its %" PRIu64
-                         " elements; guard the access with 'if', or enlarge the array",
-                         array->name, (int64_t)element, array->length);
+                          "accesses %s[%" PRId64 "], out of bounds of its %" PRIu64
+                          " elements; guard the access with 'if', or enlarge the array",
+                          array->name, (int64_t)element, array->length);
 }
 
 /* A running program's allocations have no type, and a launch is only given those near it. */

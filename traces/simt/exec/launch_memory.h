@@ -27,8 +27,9 @@ typedef struct {
     StoreScope scope;
     ArrayHome *homes; /* for each array */
     unsigned block_slots;
-    uint64_t steps; /* that warps have taken under run_grid */
-    GMutex atomics; /* held while global memory is updated */
+    uint64_t steps;   /* that warps have taken under run_grid */
+    GString *printed; /* where printf writes, if anywhere; borrowed */
+    GMutex atomics;   /* held while global memory is updated */
 } LaunchMemory;
 
 /* It borrows the program. Buffers have their initial contents, until device memory is attached. */

@@ -12,6 +12,11 @@
 #define __CUDACC_VER_MINOR__ 4
 #define __CUDACC_VER_BUILD__ 0
 
+/* Clang goes over such a file twice, and the other time is for the host. */
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define WARPSIM_FOR_DEVICE 1
+#endif
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 /* As an overload, even an extern "C" kernel gets a mangled name, which tells its parameters' types.
@@ -53,6 +58,9 @@ constexpr int warpSize = WARPSIM_WARP_SIZE;
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
+
+#define WARPSIM_PASTE(a, b) a##b
+#define WARPSIM_JOIN(a, b) WARPSIM_PASTE(a, b)
 
 /* Clang has neither attribute, and to drop one would change the prediction. */
 #define WARPSIM_REFUSED(message) _Pragma(WARPSIM_TEXT(GCC error message))
