@@ -15,14 +15,14 @@ void group_caches_init(GroupCaches *groups, L2 *l2, unsigned sms, Arena *arena) 
         cache_init(&groups->caches[i].cache, shape, arena);
 }
 
-static Cycle go_to_l2(const GroupCaches *groups, unsigned partition, const Request *request,
+static Cycle go_to_l2(const GroupCaches *groups, unsigned partition, const LineRequest *request,
                       Cycle now) {
     return l2_access(groups->l2, partition, request, now) + groups->l2->gpu->l2.hit_latency_cycles -
            groups->reply_cycles;
 }
 
 Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition,
-                          const Request *request, Cycle now) {
+                          const LineRequest *request, Cycle now) {
     if (groups->count == 0)
         return l2_access(groups->l2, partition, request, now);
     GroupCache *group = group_cache_of(groups, sm);
@@ -35,7 +35,7 @@ Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition,
     Ticks work = bytes_in(request->pieces) * groups->byte_ticks;
     groups->l2->counters->busy[RESOURCE_GROUP_CACHE] += work;
     CacheLine *line = cache_claim(&group->cache, request->address, KEEP_NORMALLY, NULL);
-    Request missing = *request;
+    LineRequest missing = *request;
     if (!l2_fetches_again(groups->l2, line, request->pieces, now))
         missing.pieces &= (Pieces)~line->valid;
     Cycle start = serve(&group->port, now, work);

@@ -25,4 +25,4 @@ static inline GroupCache *group_cache_of(const GroupCaches *groups, unsigned sm)
 
 /* Returns when the reply sets off; `reply_cycles` are not included. */
 Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition,
-                          const Request *request, Cycle now);
+                          const LineRequest *request, Cycle now);

@@ -9,11 +9,11 @@
 enum { CONSTANT_WAYS = 4 };
 
 typedef struct {
-    uint32_t next;    /* among the held misses */
-    uint32_t access;  /* that caused it */
-    uint32_t waiters; /* later accesses that found it in flight */
-    CacheLine *line;  /* that it fills, if any */
-    Request request;  /* these two are only set while it is held */
+    uint32_t next;       /* among the held misses */
+    uint32_t access;     /* that caused it */
+    uint32_t waiters;    /* later accesses that found it in flight */
+    CacheLine *line;     /* that it fills, if any */
+    LineRequest request; /* these two are only set while it is held */
     Cycle time;
 } Miss;
 
@@ -28,7 +28,7 @@ static Miss *miss_at(const Sm *sm, uint32_t number) {
 /* A request travels inside its events, so that the L2 never has to reach into an SM's memory. */
 enum { MISS_BITS = 13 };
 
-static uint64_t pack(const Request *request, uint32_t miss) {
+static uint64_t pack(const LineRequest *request, uint32_t miss) {
     uint64_t fields = (uint64_t)request->rounds << 20U | (uint64_t)request->retention << 18U |
                       (uint64_t)request->kind << 16U | (uint64_t)request->covered << 8U |
                       request->pieces;
@@ -39,14 +39,14 @@ static uint32_t miss_of(const Event *event) {
     return (uint32_t)(event->details >> EVENT_EXTRA_SHIFT & low_bits(MISS_BITS));
 }
 
-static Request unpack(const Event *event) {
+static LineRequest unpack(const Event *event) {
     uint64_t fields = event->details >> (EVENT_EXTRA_SHIFT + MISS_BITS);
-    return (Request){.address = event->subject,
-                     .pieces = (Pieces)fields,
-                     .covered = (Pieces)(fields >> 8U),
-                     .kind = fields >> 16U & 3U,
-                     .retention = fields >> 18U & 3U,
-                     .rounds = (uint8_t)(fields >> 20U)};
+    return (LineRequest){.address = event->subject,
+                         .pieces = (Pieces)fields,
+                         .covered = (Pieces)(fields >> 8U),
+                         .kind = fields >> 16U & 3U,
+                         .retention = fields >> 18U & 3U,
+                         .rounds = (uint8_t)(fields >> 20U)};
 }
 
 void l1_init(Sm *sm) {
@@ -78,7 +78,7 @@ static Cycle translate(Sm *sm, uint64_t address, Cycle time) {
     return line_ready(page, 1, time);
 }
 
-static void send(Sm *sm, const Request *request, uint32_t miss, Cycle time) {
+static void send(Sm *sm, const LineRequest *request, uint32_t miss, Cycle time) {
     Replay *replay = sm->replay;
     sm->misses_in_flight++;
     if (request->kind != REQUEST_READ) {
@@ -90,7 +90,7 @@ static void send(Sm *sm, const Request *request, uint32_t miss, Cycle time) {
          pack(request, miss));
 }
 
-static void hold(Sm *sm, const Request *request, uint32_t number, Cycle time) {
+static void hold(Sm *sm, const LineRequest *request, uint32_t number, Cycle time) {
     Miss *miss = miss_at(sm, number);
     miss->request = *request;
     miss->time = time;
@@ -107,7 +107,8 @@ static uint32_t enlist(Sm *sm, Access *access) {
     return access->number;
 }
 
-static uint32_t start_miss(Sm *sm, Access *access, Request request, CacheLine *line, Cycle time) {
+static uint32_t start_miss(Sm *sm, Access *access, LineRequest request, CacheLine *line,
+                           Cycle time) {
     uint32_t number = pool_take(&sm->misses, &sm->replay->arena, sizeof(Miss));
     Miss *miss = miss_at(sm, number);
     miss->access = enlist(sm, access);
@@ -131,7 +132,7 @@ static uint64_t fill_by(const Sm *sm, uint32_t miss) {
 }
 
 /* Waits for sectors that are on their way, and fetches those that are not. */
-static void read_line(Sm *sm, Access *access, CacheLine *line, Request request, Cycle time) {
+static void read_line(Sm *sm, Access *access, CacheLine *line, LineRequest request, Cycle time) {
     if (request.pieces & line->filling) {
         Miss *earlier = miss_at(sm, (uint32_t)line->fill);
         uint32_t number = pool_take(&sm->waiters, &sm->replay->arena, sizeof(Waiter));
@@ -164,8 +165,8 @@ static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uin
 void l1_load(Sm *sm, Access *access, LineAccess touched, Cycle time) {
     Counters *counters = sm->replay->counters;
     unsigned sector_bytes = load_sector_bytes(sm->replay->gpu, access->skips_l1);
-    Request request = {.address = touched.address,
-                       .pieces = whole_sectors(pieces_touched(touched.words), sector_bytes)};
+    LineRequest request = {.address = touched.address,
+                           .pieces = whole_sectors(pieces_touched(touched.words), sector_bytes)};
     uint64_t first_used = touched.words;
     counters->l1_read_bytes += bytes_in(request.pieces);
     if (access->skips_l1) {
@@ -181,8 +182,8 @@ void l1_load(Sm *sm, Access *access, LineAccess touched, Cycle time) {
 void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {
     unsigned line_bytes = gpu_constant_line_bytes(sm->replay->gpu);
     Pieces piece = (Pieces)(1U << (address % SPAN_BYTES / PIECE_BYTES));
-    Request request = {.address = address & ~(line_bytes - UINT64_C(1)),
-                       .pieces = whole_sectors(piece, line_bytes)};
+    LineRequest request = {.address = address & ~(line_bytes - UINT64_C(1)),
+                           .pieces = whole_sectors(piece, line_bytes)};
     CacheLine *line = cache_claim(sm->constant_cache, address, KEEP_NORMALLY, NULL);
     /* A reply only reaches the SM that asked, so another that finds the line on its way asks too.
      */
@@ -197,10 +198,10 @@ void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {
 /* The L1 writes through. With write allocation it also keeps the sectors that a store fills. */
 void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time) {
     const Gpu *gpu = sm->replay->gpu;
-    Request request = {.address = touched.address,
-                       .kind = REQUEST_WRITE,
-                       .pieces = pieces_touched(touched.words),
-                       .covered = pieces_covered(touched.words)};
+    LineRequest request = {.address = touched.address,
+                           .kind = REQUEST_WRITE,
+                           .pieces = pieces_touched(touched.words),
+                           .covered = pieces_covered(touched.words)};
     sm->replay->counters->l1_write_bytes += bytes_in(request.pieces);
     Pieces filled = (Pieces)~whole_sectors((Pieces)~request.covered, gpu->l1.sector_bytes);
     if (filled && gpu->l1.write_allocate && !access->skips_l1) {
@@ -211,10 +212,10 @@ void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time) {
 }
 
 void l1_atomic(Sm *sm, Access *access, LineAccess touched, unsigned rounds, Cycle time) {
-    Request request = {.address = touched.address,
-                       .kind = REQUEST_ATOMIC,
-                       .pieces = pieces_touched(touched.words),
-                       .rounds = (uint8_t)rounds};
+    LineRequest request = {.address = touched.address,
+                           .kind = REQUEST_ATOMIC,
+                           .pieces = pieces_touched(touched.words),
+                           .rounds = (uint8_t)rounds};
     sm->replay->counters->l1_write_bytes += bytes_in(request.pieces);
     start_miss(sm, access, request, NULL, time);
 }
@@ -241,7 +242,7 @@ void l1_commit(Sm *sm, const Access *access, Stall reason) {
 /* Replies from slices and channels with different delays merge at the SM's port, so that port is
  * only booked by a second event, when the reply really is on its way. */
 void l1_request_arrives(Sm *sm, const Event *event) {
-    Request request = unpack(event);
+    LineRequest request = unpack(event);
     if (sm->replay->watch)
         watch_miss_arrives(sm, miss_of(event), request, event->time);
     if (sm->replay->sampler && request.kind == REQUEST_READ)
@@ -261,7 +262,7 @@ static uint64_t *reply_at(const Sm *sm, unsigned place) {
 
 void l1_reply_arrives(Sm *sm, const Event *event) {
     Replay *replay = sm->replay;
-    Request request = unpack(event);
+    LineRequest request = unpack(event);
     Ticks work = request.kind == REQUEST_WRITE ? 0 : bytes_in(request.pieces) * replay->fill_ticks;
     replay->counters->busy[RESOURCE_FILL_PORT] += work;
     Cycle arrival = serve(&sm->fill_port, event->time, work) + replay->groups.reply_cycles;
@@ -288,7 +289,7 @@ uint32_t l1_open_access(Sm *sm, Access *access) {
     return access->number;
 }
 
-void l1_send_for(Sm *sm, uint32_t access, Request request, Cycle time) {
+void l1_send_for(Sm *sm, uint32_t access, LineRequest request, Cycle time) {
     start_miss(sm, POOL_AT(&sm->accesses, Access, access), request, NULL, time);
 }
 

@@ -60,7 +60,7 @@ void l1_commit(Sm *sm, const Access *access, Stall reason);
 
 /* For an access whose lines leave over a long time. It cannot end between opening and closing. */
 uint32_t l1_open_access(Sm *sm, Access *access);
-void l1_send_for(Sm *sm, uint32_t access, Request request, Cycle time);
+void l1_send_for(Sm *sm, uint32_t access, LineRequest request, Cycle time);
 void l1_close_access(Sm *sm, uint32_t access, Cycle now);
 
 /* A miss reaches the L2; its reply reaches the SM's port; the SM takes it. */

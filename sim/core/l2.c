@@ -49,7 +49,7 @@ typedef struct {
 } Visit;
 
 /* Returns when the slice starts on the request. */
-static Cycle book_slice(L2 *l2, Slice *slice, const Request *request, Ticks work, Cycle now) {
+static Cycle book_slice(L2 *l2, Slice *slice, const LineRequest *request, Ticks work, Cycle now) {
     Ticks inward = l2->request_ticks + (request->kind == REQUEST_WRITE ? work : 0);
     slice->inlet_busy += inward;
     l2->counters->busy[RESOURCE_L2_WRITE] += inward;
@@ -62,7 +62,8 @@ static Cycle book_slice(L2 *l2, Slice *slice, const Request *request, Ticks work
     return MAX(start, port_free);
 }
 
-static Visit visit(L2 *l2, Partition *partition, const Request *request, Ticks work, Cycle now) {
+static Visit visit(L2 *l2, Partition *partition, const LineRequest *request, Ticks work,
+                   Cycle now) {
     Slice *slice = NULL;
     Cycle start = now;
     if (l2->behind.timing == TIMED) {
@@ -115,7 +116,7 @@ static Cycle read_at_home(L2 *l2, Visit *home, uint64_t address, Pieces pieces, 
 }
 
 /* What comes from a far home leaves a copy in the near partition. */
-static Cycle read_through(L2 *l2, Partition *near, Partition *home, const Request *request,
+static Cycle read_through(L2 *l2, Partition *near, Partition *home, const LineRequest *request,
                           Cycle now) {
     Pieces pieces = request->pieces;
     Visit first = visit(l2, near, request, bytes_in(pieces) * l2->read_ticks, now);
@@ -150,7 +151,7 @@ static CacheLine *displace_dirty(L2 *l2, const Partition *partition, uint64_t *a
 }
 
 /* Returns when the write is safe: at once in a write-back cache. */
-static Cycle make_dirty(L2 *l2, const Visit *home, const Request *request, Cycle now) {
+static Cycle make_dirty(L2 *l2, const Visit *home, const LineRequest *request, Cycle now) {
     l2->counters->l2_write_bytes += bytes_in(request->pieces);
     memory_side_owe(&l2->behind, request->address, request->pieces & (Pieces)~home->line->fresh);
     if (!l2->writes_back)
@@ -172,7 +173,7 @@ static Cycle make_dirty(L2 *l2, const Visit *home, const Request *request, Cycle
 
 /* A write fetches nothing. A piece that it only partly fills stays invalid until a read fetches it.
  */
-static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const Request *request,
+static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const LineRequest *request,
                       Cycle now) {
     Visit here = visit(l2, partition, request, bytes_in(request->pieces) * l2->write_ticks, now);
     here.line->valid |= request->covered;
@@ -180,7 +181,7 @@ static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const Request 
     return MAX(here.start, safe);
 }
 
-static Cycle update_at_home(L2 *l2, Partition *home, const Request *request, Cycle now) {
+static Cycle update_at_home(L2 *l2, Partition *home, const LineRequest *request, Cycle now) {
     Ticks work = MAX(request->rounds, count_bits(request->pieces)) * l2->atomic_ticks;
     Visit here = visit(l2, home, request, work, now);
     Cycle found = read_at_home(l2, &here, request->address, request->pieces, now);
@@ -212,8 +213,8 @@ void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address,
         prefetch(&l2->behind.cache, address);
 }
 
-Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now) {
-    Request request = *from_sm;
+Cycle l2_access(L2 *l2, unsigned partition, const LineRequest *from_sm, Cycle now) {
+    LineRequest request = *from_sm;
     request.pieces = whole_sectors(request.pieces, l2->gpu->l2.sector_bytes);
     Partition *near = &l2->partitions[partition];
     Partition *home = l2_server_of(l2, partition, &request);
@@ -238,7 +239,7 @@ static void set_timing(L2 *l2, AccessTiming timing, Counters *counters) {
     l2->counters = l2->behind.counters = counters;
 }
 
-void l2_warm(L2 *l2, unsigned partition, const Request *request, Warming warming) {
+void l2_warm(L2 *l2, unsigned partition, const LineRequest *request, Warming warming) {
     Counters *timed = l2->counters;
     set_timing(l2, warming.timing, warming.counters);
     if (!warming.is_from_afar)

@@ -8,7 +8,7 @@
 #include "sim/core/cache_fill.h"
 #include "sim/core/memory_side.h"
 
-typedef enum { REQUEST_READ, REQUEST_WRITE, REQUEST_ATOMIC } RequestKind;
+typedef enum { REQUEST_READ, REQUEST_WRITE, REQUEST_ATOMIC } LineRequestKind;
 
 typedef struct {
     uint64_t address;
@@ -16,7 +16,7 @@ typedef struct {
     Pieces pieces;
     Pieces covered; /* of a write: the pieces that it fills completely */
     uint8_t rounds; /* of an atomic: the most lanes on one address */
-} Request;
+} LineRequest;
 
 typedef struct {
     Server port;                 /* for data that is read, and for atomics */
@@ -58,7 +58,7 @@ void l2_crowd(L2 *l2, double dirty_share);
 void l2_reach_dirty_limit(L2 *l2, double dirty_share);
 
 /* Returns when the reply sets off. The latency of a near hit is not included. */
-Cycle l2_access(L2 *l2, unsigned partition, const Request *from_sm, Cycle now);
+Cycle l2_access(L2 *l2, unsigned partition, const LineRequest *from_sm, Cycle now);
 
 typedef struct {
     Cycle now;
@@ -68,7 +68,7 @@ typedef struct {
 } Warming;
 
 /* Functional warming: the same access, but it books nothing, and has counters of its own. */
-void l2_warm(L2 *l2, unsigned partition, const Request *request, Warming warming);
+void l2_warm(L2 *l2, unsigned partition, const LineRequest *request, Warming warming);
 
 /* How long the slice with the longest queue needs for what it has been sent. */
 Cycle l2_backlog_cycles(const L2 *l2, Cycle now);
@@ -91,7 +91,8 @@ static inline Partition *l2_home_of(const L2 *l2, unsigned partition, uint64_t a
 
 /* An atomic has to meet all others on its address, so it has a home even where each die has its own
  * L2. That slice stands for the place beyond the L2s in which such a GPU carries it out. */
-static inline Partition *l2_server_of(const L2 *l2, unsigned partition, const Request *request) {
+static inline Partition *l2_server_of(const L2 *l2, unsigned partition,
+                                      const LineRequest *request) {
     if (request->kind == REQUEST_ATOMIC)
         return &l2->partitions[spread_place(&l2->home_spread, request->address)];
     return l2_home_of(l2, partition, request->address);

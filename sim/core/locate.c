@@ -16,7 +16,7 @@ static Place place_of_write(const L2 *l2, Place home) {
     return l2->behind.has_cache ? PLACE_L3 : PLACE_DRAM;
 }
 
-static void locate_in_l2(const L2 *l2, unsigned partition, const Request *request, Cycle now,
+static void locate_in_l2(const L2 *l2, unsigned partition, const LineRequest *request, Cycle now,
                          Whereabouts *found) {
     uint64_t address = request->address;
     const Partition *near = &l2->partitions[partition],
@@ -38,8 +38,8 @@ static void locate_in_l2(const L2 *l2, unsigned partition, const Request *reques
 }
 
 void locate_request(const GroupCaches *groups, unsigned sm, unsigned partition,
-                    const Request *request, Cycle now, Whereabouts *found) {
-    Request rest = *request;
+                    const LineRequest *request, Cycle now, Whereabouts *found) {
+    LineRequest rest = *request;
     if (groups->count && request->kind == REQUEST_READ) {
         const CacheLine *line = cache_peek(&group_cache_of(groups, sm)->cache, rest.address);
         if (line && !l2_fetches_again(groups->l2, line, rest.pieces, now))

@@ -21,4 +21,4 @@ typedef struct {
 
 /* Adds what group_caches_access would find if it were called now. */
 void locate_request(const GroupCaches *groups, unsigned sm, unsigned partition,
-                    const Request *request, Cycle now, Whereabouts *found);
+                    const LineRequest *request, Cycle now, Whereabouts *found);

@@ -147,7 +147,7 @@ void watch_scalar_lookups(Sm *sm, uint64_t address, const LineAccess *lines, uns
                     watched->mask);
 }
 
-void watch_miss_starts(Sm *sm, uint32_t miss, Request request) {
+void watch_miss_starts(Sm *sm, uint32_t miss, LineRequest request) {
     Watch *watch = sm->replay->watch;
     for (unsigned i = 0; i < watch->access.request_count; i++) {
         WatchedRequest *own = &watch->access.requests[i];
@@ -163,7 +163,7 @@ void watch_miss_starts(Sm *sm, uint32_t miss, Request request) {
     stop_if_done(sm->replay);
 }
 
-void watch_miss_arrives(Sm *sm, uint32_t miss, Request request, Cycle now) {
+void watch_miss_arrives(Sm *sm, uint32_t miss, LineRequest request, Cycle now) {
     Watch *watch = sm->replay->watch;
     if (watch->open_misses == 0 || sm->number != watch->access.sm)
         return;

@@ -74,6 +74,6 @@ void watch_l1_lookups(struct Sm *sm, const WarpAccess *lanes, const LineAccess *
 void watch_constant_lookups(struct Sm *sm, uint64_t base, unsigned cycles);
 void watch_scalar_lookups(struct Sm *sm, uint64_t address, const LineAccess *lines, unsigned count,
                           unsigned cycles);
-void watch_miss_starts(struct Sm *sm, uint32_t miss, Request request);
-void watch_miss_arrives(struct Sm *sm, uint32_t miss, Request request, Cycle now);
+void watch_miss_starts(struct Sm *sm, uint32_t miss, LineRequest request);
+void watch_miss_arrives(struct Sm *sm, uint32_t miss, LineRequest request, Cycle now);
 void watch_block_ends(struct Sm *sm, uint64_t block);

@@ -76,7 +76,7 @@ Cycle bulk_start(Sm *sm, Warp *warp, Cycle now) {
 
 static void send_line(Sm *sm, const Bulk *bulk, LineAccess line, Cycle now) {
     Replay *replay = sm->replay;
-    Request request = {.address = line.address, .pieces = pieces_touched(line.words)};
+    LineRequest request = {.address = line.address, .pieces = pieces_touched(line.words)};
     if (bulk->is_store) {
         request.kind = REQUEST_WRITE;
         request.covered = pieces_covered(line.words);

@@ -33,7 +33,7 @@ unsigned array_at(const KernelSource *source, uint64_t line) {
     return found;
 }
 
-static void note_extent(Locality *locality, const Request *request, unsigned line_bytes) {
+static void note_extent(Locality *locality, const LineRequest *request, unsigned line_bytes) {
     Extent *extents = locality->extents[array_at(locality->source, request->address)];
     if (request->kind != REQUEST_WRITE)
         extend(&extents[0], request->address, request->address + line_bytes);
@@ -41,7 +41,7 @@ static void note_extent(Locality *locality, const Request *request, unsigned lin
         extend(&extents[1], request->address, request->address + line_bytes);
 }
 
-static double slice_cycles(const Replay *replay, const WarpOp *op, const Request *request) {
+static double slice_cycles(const Replay *replay, const WarpOp *op, const LineRequest *request) {
     const Gpu *gpu = replay->gpu;
     double bytes = bytes_in(whole_sectors(request->pieces, gpu->l2.sector_bytes));
     if (request->kind == REQUEST_WRITE)
@@ -55,7 +55,7 @@ static double slice_cycles(const Replay *replay, const WarpOp *op, const Request
 }
 
 /* Lines compete for a slot by majority vote, so one that most blocks ask for keeps it. */
-static void note_sharing(const Probe *probe, const WarpOp *op, const Request *request,
+static void note_sharing(const Probe *probe, const WarpOp *op, const LineRequest *request,
                          Signature *signature) {
     Locality *locality = probe->context;
     HotLine *line = &locality->hot[scramble(request->address) % HOT_SLOTS];
@@ -72,7 +72,7 @@ static void note_sharing(const Probe *probe, const WarpOp *op, const Request *re
     line->cycles += cycles * probe->weight * locality->block_weight;
 }
 
-void locality_visit(const Probe *probe, const WarpOp *op, const Request *request,
+void locality_visit(const Probe *probe, const WarpOp *op, const LineRequest *request,
                     Signature *signature) {
     Locality *locality = probe->context;
     uint64_t key =

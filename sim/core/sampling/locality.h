@@ -32,7 +32,7 @@ Locality *locality_new(const KernelSource *source);
 void locality_free(Locality *locality);
 
 /* A ProbeVisitor, for a probe whose context is a Locality. */
-void locality_visit(const Probe *probe, const WarpOp *op, const Request *request,
+void locality_visit(const Probe *probe, const WarpOp *op, const LineRequest *request,
                     Signature *signature);
 
 /* The requests for one line are served one after another, so the launch takes at least this long.

@@ -37,7 +37,7 @@ typedef struct WarpProbe {
     WaitEstimate waits;
 } WarpProbe;
 
-static void count_request(void *context, const WarpOp *op, const Request *request) {
+static void count_request(void *context, const WarpOp *op, const LineRequest *request) {
     Probe *probe = context;
     Totals *totals = &probe->warp->totals;
     totals->signature.of[DEMAND_LINES]++;

@@ -8,7 +8,7 @@
 typedef struct Probe Probe;
 
 /* Adds what a request means for the caches to the signature of its warp. */
-typedef void (*ProbeVisitor)(const Probe *probe, const WarpOp *op, const Request *request,
+typedef void (*ProbeVisitor)(const Probe *probe, const WarpOp *op, const LineRequest *request,
                              Signature *signature);
 
 typedef struct {

@@ -1,12 +1,12 @@
 #include "sim/core/sampling/requests.h"
 
-static RequestKind kind_of(const Instruction *instruction) {
+static LineRequestKind kind_of(const Instruction *instruction) {
     if (is_bulk(instruction))
         return instruction->async == ASYNC_BULK_STORE ? REQUEST_WRITE : REQUEST_READ;
-    return (RequestKind)(REQUEST_READ + instruction->op_class - OP_LOAD);
+    return (LineRequestKind)(REQUEST_READ + instruction->op_class - OP_LOAD);
 }
 
-static void set_line(Request *request, LineAccess line, unsigned sector_bytes) {
+static void set_line(LineRequest *request, LineAccess line, unsigned sector_bytes) {
     request->address = line.address;
     request->pieces = pieces_touched(line.words);
     if (request->kind == REQUEST_READ)
@@ -18,8 +18,8 @@ static void set_line(Request *request, LineAccess line, unsigned sector_bytes) {
 void visit_requests(const Replay *replay, const WarpOp *op, uint64_t slot, RequestVisitor visit,
                     void *context) {
     const Instruction *instruction = op->instruction;
-    Request request = {.kind = (uint8_t)kind_of(instruction),
-                       .retention = (uint8_t)retention_of(instruction)};
+    LineRequest request = {.kind = (uint8_t)kind_of(instruction),
+                           .retention = (uint8_t)retention_of(instruction)};
     LineAccess lines[MAX_LINES_PER_ACCESS];
     if (is_bulk(instruction)) {
         Box box = op->async->box;

@@ -4,7 +4,7 @@
 #include "sim/core/l1.h"
 #include "sim/core/stages.h"
 
-typedef void (*RequestVisitor)(void *context, const WarpOp *op, const Request *request);
+typedef void (*RequestVisitor)(void *context, const WarpOp *op, const LineRequest *request);
 
 static inline bool makes_requests(const WarpOp *op) {
     return op->access.mask &&

@@ -118,7 +118,7 @@ void sampler_iteration_ends(Sampler *sampler, const Warp *warp, Cycle now) {
     advance_round(sampler, 1 + depth, 1 / ((double)window->warps * MAX(period, 2)));
 }
 
-void sampler_read_arrives(const Sampler *sampler, unsigned partition, const Request *request) {
+void sampler_read_arrives(const Sampler *sampler, unsigned partition, const LineRequest *request) {
     if (sampler->model)
         scale_model_prepare_read(sampler->model, sampler->replay, partition, request, AS_IF_IDLE);
 }

@@ -15,7 +15,7 @@ void sampler_block_ends(Sampler *sampler, const Block *block, Cycle now);
 void sampler_iteration_ends(Sampler *sampler, const Warp *warp, Cycle now);
 
 /* Before the L2 serves it. */
-void sampler_read_arrives(const Sampler *sampler, unsigned partition, const Request *request);
+void sampler_read_arrives(const Sampler *sampler, unsigned partition, const LineRequest *request);
 
 void sampler_between_events(Sampler *sampler);
 

@@ -12,8 +12,8 @@ typedef struct {
     Distinct *arrays;
 } Overlap;
 
-static void count_line(const Probe *probe, G_GNUC_UNUSED const WarpOp *op, const Request *request,
-                       G_GNUC_UNUSED Signature *signature) {
+static void count_line(const Probe *probe, G_GNUC_UNUSED const WarpOp *op,
+                       const LineRequest *request, G_GNUC_UNUSED Signature *signature) {
     Overlap *overlap = probe->context;
     gpointer line = GSIZE_TO_POINTER(request->address + (request->kind == REQUEST_WRITE));
     size_t seen = GPOINTER_TO_SIZE(g_hash_table_lookup(overlap->partitions_of_line, line));
@@ -180,13 +180,13 @@ Device *scale_model_device(const ScaleModel *model, Device *whole) {
 
 /* A line of an earlier launch lasts until this one has used as many others as lie behind it. `own`
  * is the scale model's cache, of which those make the same share. */
-static bool is_left_in(const Cache *whole, const Cache *own, const Request *request) {
+static bool is_left_in(const Cache *whole, const Cache *own, const LineRequest *request) {
     double used = own->ways ? share_of(own->fills, cache_capacity(own)) : 1;
     return used < 1 && cache_age_of(whole, request->address, request->pieces) + used < 1;
 }
 
 void scale_model_prepare_read(const ScaleModel *model, const Replay *replay, unsigned partition,
-                              const Request *request, AccessTiming timing) {
+                              const LineRequest *request, AccessTiming timing) {
     const L2 *whole = model->whole;
     L2 *l2 = &replay->device->l2;
     const Cache *own = &l2->partitions[partition].cache;

@@ -40,7 +40,7 @@ Device *scale_model_device(const ScaleModel *model, Device *whole);
 
 /* Does for a read what absent blocks and earlier launches would have done. */
 void scale_model_prepare_read(const ScaleModel *model, const Replay *replay, unsigned partition,
-                              const Request *request, AccessTiming timing);
+                              const LineRequest *request, AccessTiming timing);
 
 /* scaling_error.c: how far its time may be from the whole GPU's, as a share. `all` is what its
  * replay counted. */

@@ -20,14 +20,15 @@ void warmer_flush(Warmer *warmer) {
     warmer->waiting_count = 0;
 }
 
-static void send(Warmer *warmer, const Request *request) {
+static void send(Warmer *warmer, const LineRequest *request) {
     l2_prefetch(l2_of(warmer), warmer->partition, request->address, cache_prefetch);
     warmer->waiting[warmer->waiting_count++] = (struct WaitingRequest){*request, warmer->partition};
     if (warmer->waiting_count == WAITING_REQUESTS)
         warmer_flush(warmer);
 }
 
-static void warm_request(void *context, G_GNUC_UNUSED const WarpOp *op, const Request *request) {
+static void warm_request(void *context, G_GNUC_UNUSED const WarpOp *op,
+                         const LineRequest *request) {
     Warmer *warmer = context;
     uint64_t key = scramble(((request->address + request->kind) << 8U | request->pieces) * 32 +
                             warmer->partition);
@@ -152,7 +153,7 @@ void warmer_age(const Warmer *warmer, const Tally *skipped) {
 /* A launch goes through its arrays side by side, so each is warmed a part at a time. */
 enum { EXTENT_PARTS = 256 };
 
-static void warm_part(Warmer *warmer, Extent extent, unsigned part, RequestKind kind,
+static void warm_part(Warmer *warmer, Extent extent, unsigned part, LineRequestKind kind,
                       unsigned copies) {
     unsigned line_bytes = l2_of(warmer)->line_bytes,
              partitions = warmer->replay->gpu->l2.partitions;
@@ -163,7 +164,8 @@ static void warm_part(Warmer *warmer, Extent extent, unsigned part, RequestKind 
         Pieces pieces = pieces_touched(words_between(address, line_bytes));
         for (unsigned copy = 0; copy < copies; copy++) {
             warmer->partition = (unsigned)((scramble(address) % partitions + copy) % partitions);
-            send(warmer, &(Request){address, (uint8_t)kind, .pieces = pieces, .covered = pieces});
+            send(warmer,
+                 &(LineRequest){address, (uint8_t)kind, .pieces = pieces, .covered = pieces});
         }
     }
 }

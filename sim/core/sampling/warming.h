@@ -18,7 +18,7 @@ typedef struct {
     uint64_t recent[RECENT_REQUESTS]; /* stands in for the L1s */
     /* Requests wait here for a while, so that the host fetches their tags side by side. */
     struct WaitingRequest {
-        Request request;
+        LineRequest request;
         unsigned partition;
     } waiting[WAITING_REQUESTS];
     unsigned waiting_count;

@@ -69,7 +69,7 @@ static bool receive_request(int socket, Exchange *exchange) {
 }
 
 /* Until the program hangs up, or cannot go on. */
-static bool serve(Driver *driver, const Process *process, GError **error) {
+static bool serve_requests(Driver *driver, const Process *process, GError **error) {
     for (;;) {
         g_auto(Exchange) exchange = {.answer = g_byte_array_new()};
         if (!process_has_request(process) || !receive_request(process->socket, &exchange))
@@ -124,7 +124,7 @@ ProgramRun *run_program(const char *name, const char *const *arguments,
         g_clear_pointer(&run->prediction, prediction_free);
         return run;
     }
-    int status = process_end(&process, !serve(&driver, &process, &run->error));
+    int status = process_end(&process, !serve_requests(&driver, &process, &run->error));
     run->signal = WIFSIGNALED(status) && !run->error ? WTERMSIG(status) : 0;
     run->exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     if (!collect(&driver, &run->error))

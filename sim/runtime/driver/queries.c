@@ -1,5 +1,4 @@
 /* What a program asks about its GPUs and its kernels. The config answers. */
-#include "model/capabilities.h"
 #include "sim/runtime/driver/prepared_launch.h"
 
 static uint32_t limit_or(unsigned limit, uint32_t otherwise) {
@@ -31,7 +30,7 @@ static GpuFacts facts_of(const GpuConfig *config) {
                       .fp32_lanes = gpu->fp32.lanes,
                       .fp64_lanes = gpu->fp64.lanes,
                       .memory_gbs = gpu->dram.bandwidth_gbs,
-                      .has_clusters = capabilities_check(gpu, 1U << CAPABILITY_CLUSTERS, NULL),
+                      .has_clusters = gpu->cluster.max_blocks > 1,
                       .has_peer_links = gpu->peer.bandwidth_gbs > 0,
                       .shares_host_memory = gpu->managed.one_memory,
                       .is_coherent_with_host = gpu->managed.coherent};

@@ -19,12 +19,12 @@ static void close_l2(void) {
 TestSuite(l2, .fini = close_l2);
 
 static Cycle read_at(unsigned partition, uint64_t address, Pieces pieces, Cycle now) {
-    Request request = {.address = address, .kind = REQUEST_READ, .pieces = pieces};
+    LineRequest request = {.address = address, .kind = REQUEST_READ, .pieces = pieces};
     return l2_access(&l2, partition, &request, now);
 }
 
 static void write_at(uint64_t address, Pieces pieces, Pieces covered, Cycle now) {
-    Request request = {
+    LineRequest request = {
         .address = address, .kind = REQUEST_WRITE, .pieces = pieces, .covered = covered};
     l2_access(&l2, 0, &request, now);
 }
