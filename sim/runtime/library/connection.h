@@ -61,6 +61,6 @@ typedef cudaError_t WorkFunction(Request in_stream, const void *arguments);
 
 /* Puts work into a stream, after what the legacy stream makes it wait for. If the stream is being
  * captured, a copy of the arguments is kept, and the work is done at each launch of the graph. */
-cudaError_t submit(cudaStream_t stream, WorkFunction *work, const void *arguments, size_t bytes);
+cudaError_t submit(cudaStream_t handle, WorkFunction *work, const void *arguments, size_t bytes);
 
 #pragma GCC visibility pop

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local cudaError_t last_error;
+_Thread_local cudaError_t last_error;
 
 static struct {
     cudaError_t error;
@@ -16,12 +16,6 @@ static struct {
     char *text;
     size_t bytes;
 } output;
-
-cudaError_t noted(cudaError_t error) {
-    if (error != cudaSuccess && error != cudaErrorNotReady)
-        last_error = error;
-    return error;
-}
 
 cudaError_t tell(Request request) {
     return (cudaError_t)ask(request, NULL).status;

@@ -13,8 +13,14 @@
 
 #pragma GCC visibility push(hidden)
 
+extern _Thread_local cudaError_t last_error;
+
 /* Returns the error, and keeps it for cudaGetLastError. */
-cudaError_t noted(cudaError_t error);
+static inline cudaError_t noted(cudaError_t error) {
+    if (error != cudaSuccess && error != cudaErrorNotReady)
+        last_error = error;
+    return error;
+}
 
 /* Sends a request without a payload, and returns its status. */
 cudaError_t tell(Request request);

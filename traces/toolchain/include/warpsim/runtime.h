@@ -45,8 +45,6 @@ __attribute__((weak)) char warpsim_per_thread_default_stream;
 #endif
 
 #ifdef WARPSIM_HAS_KERNELS
-#include "../hip/warpsim/host.h"
-
 /* Clang turns <<< >>> into a call of one of these. The last two arguments let a launch that fails
  * name its line. */
 #define WARPSIM_CONFIGURE(name)                                                                    \
