@@ -1,7 +1,7 @@
 #include "traces/isa/amdgcn/functions.h"
 
 #include "traces/simt/arithmetic/formats.h"
-#include "traces/simt/opcode.h"
+#include "traces/simt/arithmetic/loops.h"
 
 #include <math.h>
 #include <string.h>
@@ -244,6 +244,30 @@ static int64_t next_random(G_GNUC_UNUSED const ScalarOp *op, const int64_t *in) 
     return (uint32_t)in[0] << 1U ^ ((int32_t)in[0] < 0 ? TAPS : 0);
 }
 
+/* Every root, exponential and logarithm has these, mostly of normal numbers and small powers. */
+#define IS_SMALL(power) ((uint32_t)(power) + 1000 < 2000)
+#define SCALE(power) two_to_the(IS_SMALL(power) ? (int32_t)(power) : 0)
+#define CLASS_IF_NORMAL(real) (b >> ((real) < 0 ? 3 : 8) & 1)
+QUICK_LOOP(scale_floats, IS_SMALL(b), float_out((float)(float_in(a, 0) * SCALE(b)), 0))
+QUICK_LOOP(scale_doubles, IS_SMALL(b), double_out(real_of(a) * SCALE(b)))
+QUICK_LOOP(classify_floats, isnormal(float_in(a, 0)), CLASS_IF_NORMAL(float_in(a, 0)))
+QUICK_LOOP(classify_doubles, isnormal(real_of(a)), CLASS_IF_NORMAL(real_of(a)))
+
+static ScalarLoop loop_for(ScalarFunction function, PtxType type) {
+    if (type != PTX_F32 && type != PTX_F64)
+        return NULL;
+    if (function == scaled_by_power)
+        return type == PTX_F32 ? scale_floats : scale_doubles;
+    if (function == is_in_class)
+        return type == PTX_F32 ? classify_floats : classify_doubles;
+    return NULL;
+}
+
+bool amd_ends_division(const ScalarOp *last, const ScalarOp *before) {
+    return last->evaluate == division_mended && before->evaluate == division_sum &&
+           last->result_type == before->result_type;
+}
+
 static const struct {
     const char *name;
     ScalarFunction function;
@@ -281,6 +305,7 @@ bool amd_function_decode(const char *name, unsigned input_count, ScalarOp *op) {
             FUNCTIONS[i].input_count != input_count)
             continue;
         *op = (ScalarOp){.evaluate = FUNCTIONS[i].function,
+                         .loop = loop_for(FUNCTIONS[i].function, type),
                          .input_count = input_count,
                          .input_types = {type},
                          .result_type = FUNCTIONS[i].result ? FUNCTIONS[i].result : type};

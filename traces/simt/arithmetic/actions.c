@@ -17,12 +17,17 @@ static int64_t *evaluate_lanes(Warp *warp, const Step *step) {
                         ? lanes_expand(pool, operand_of(warp, step, i), scratch[i])
                         : listed[0];
     int64_t *result = lanes_take(pool).lanes;
-    if (detail->op.loop && detail->function == detail->op.evaluate) {
-        detail->op.loop(&detail->op, pool->width, listed, result);
-        return result;
-    }
-    memset(result, 0, pool->width * sizeof *result);
-    FOR_EACH_BIT (lane, warp->path.mask)
+    const int64_t *inputs[] = {listed[detail->is_swapped], listed[!detail->is_swapped], listed[2],
+                               listed[3]};
+    uint64_t left = warp->path.mask;
+    bool is_main_result = detail->function == detail->op.evaluate;
+    if (detail->op.loop && is_main_result && left & (left - 1))
+        left &= detail->op.loop(&detail->op, pool->width, inputs, result);
+    else
+        memset(result, 0, pool->width * sizeof *result);
+    if (is_main_result && left)
+        scalar_evaluate_lanes(&detail->op, left, inputs, result);
+    FOR_EACH_BIT (lane, is_main_result ? 0 : left)
         result[lane] = scalar_step_value(
             step, (int64_t[]){listed[0][lane], listed[1][lane], listed[2][lane], listed[3][lane]});
     return result;

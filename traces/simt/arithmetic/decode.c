@@ -85,6 +85,25 @@ int64_t scalar_evaluate_single(const ScalarOp *op, const int64_t inputs[MAX_SCAL
     return as_type(apply(op->of_element, op, inputs, 0), op->result_type);
 }
 
+/* For single elements, the types are looked up once. */
+void scalar_evaluate_lanes(const ScalarOp *op, uint64_t mask, const int64_t *const *inputs,
+                           int64_t *restrict results) {
+    bool is_single = op->evaluate == scalar_evaluate_single;
+    unsigned count = is_single ? op->input_count + op->reads_carry : MAX_SCALAR_INPUTS;
+    uint64_t kept[MAX_SCALAR_INPUTS] = {0}, signs[MAX_SCALAR_INPUTS] = {0};
+    for (unsigned i = 0; i < count; i++) {
+        kept[i] = is_single ? low_bits(element_bits(op->input_types[i])) : UINT64_MAX;
+        signs[i] = is_signed_type(op->input_types[i]) ? kept[i] / 2 + 1 : 0;
+    }
+    FOR_EACH_BIT (lane, mask) {
+        int64_t in[MAX_SCALAR_INPUTS];
+        for (unsigned i = 0; i < MAX_SCALAR_INPUTS; i++)
+            in[i] = (int64_t)((((uint64_t)inputs[i][lane] & kept[i]) ^ signs[i]) - signs[i]);
+        results[lane] =
+            is_single ? as_type(op->of_element(op, in), op->result_type) : op->evaluate(op, in);
+    }
+}
+
 static int64_t evaluate_packed(const ScalarOp *op, const int64_t inputs[MAX_SCALAR_INPUTS]) {
     unsigned bits = PTX_TYPES[op->result_type].bits / 2;
     uint64_t low = (uint64_t)apply(op->of_element, op, inputs, 0) & low_bits(bits);
@@ -110,7 +129,8 @@ static ScalarOp op_of(const ScalarForm *form, const ScalarOpcode *opcode) {
                    .input_count = opcode->input_count,
                    .result_type = type_for(form->signature[0], opcode),
                    .of_element = form->compute,
-                   .loop = suits_loop(opcode) ? form->loop : NULL,
+                   .loop =
+                       form->loop && suits_loop(opcode) ? form->loop : scalar_quick_loop(opcode),
                    .second_of_element = form->second,
                    .modifiers = opcode->modifiers};
     for (unsigned i = 0; form->signature[i + 1]; i++)

@@ -24,3 +24,6 @@ bool scalar_find_atomic_form(const ScalarOpcode *opcode, ScalarOp *op);
 
 /* The `evaluate` of an operation whose `of_element` gives its whole result. */
 int64_t scalar_evaluate_single(const ScalarOp *op, const int64_t inputs[MAX_SCALAR_INPUTS]);
+
+/* A loop for an opcode whose form has none, or null (quick_forms.c). */
+ScalarLoop scalar_quick_loop(const ScalarOpcode *opcode);

@@ -1,5 +1,7 @@
 #include "traces/simt/arithmetic/formats.h"
 
+#include "traces/simt/arithmetic/loops.h"
+
 #include <math.h>
 
 typedef struct {
@@ -67,8 +69,8 @@ double scalar_real_of(PtxType type, int64_t bits) {
     if (code > largest)
         return code == largest + 1 && !format.lacks_infinity ? sign * INFINITY : NAN;
     int binade = MAX((int)(code >> format.fraction_bits) - 1, 0);
-    return ldexp(sign * (double)(code - ((int64_t)binade << format.fraction_bits)),
-                 least_exponent(format) + binade - format.fraction_bits);
+    return sign * (double)(code - ((int64_t)binade << format.fraction_bits)) *
+           two_to_the(least_exponent(format) + binade - format.fraction_bits);
 }
 
 static bool shrinks(Rounding rounding, bool is_negative) {
@@ -85,14 +87,15 @@ static double rounded_magnitude(double magnitude, Rounding rounding, bool is_neg
 
 /* Of a finite value. A fraction that rounds up carries into the exponent, as it should. */
 static int64_t code_of(Format format, double value, Rounding rounding) {
-    int exponent = MAX(value != 0 ? ilogb(value) : INT_MIN, least_exponent(format));
-    double units = ldexp(fabs(value), format.fraction_bits - exponent);
+    int exponent = MAX((int)(bits_of(fabs(value)) >> (DBL_MANT_DIG - 1)) - (DBL_MAX_EXP - 1),
+                       least_exponent(format));
+    double units = fabs(value) * two_to_the(format.fraction_bits - exponent);
     int64_t code = (exponent - least_exponent(format)) * (INT64_C(1) << format.fraction_bits) +
                    (int64_t)rounded_magnitude(units, rounding, value < 0);
     return MIN(code, largest_code(format) + !shrinks(rounding, value < 0));
 }
 
-static int64_t bits_of(PtxType type, double value, Rounding rounding, bool stays_finite) {
+static int64_t encoded(PtxType type, double value, Rounding rounding, bool stays_finite) {
     Format format = format_of(type);
     if (isnan(value))
         return nan_code(format) << format.padding_bits;
@@ -107,7 +110,7 @@ static int64_t bits_of(PtxType type, double value, Rounding rounding, bool stays
 }
 
 int64_t scalar_bits_of(PtxType type, double real) {
-    return bits_of(type, real, TO_NEAREST_EVEN, false);
+    return encoded(type, real, TO_NEAREST_EVEN, false);
 }
 
 Rounding rounding_of(const ScalarOp *op) {
@@ -129,7 +132,7 @@ double rounded_stochastically(PtxType type, double value, double chance) {
 }
 
 bool is_subnormal(PtxType type, double value) {
-    return value != 0 && fabs(value) < ldexp(1, least_exponent(format_of(type)));
+    return value != 0 && fabs(value) < two_to_the(least_exponent(format_of(type)));
 }
 
 /* Between .f32 and another type, .ftz concerns only the .f32. */
@@ -150,7 +153,7 @@ int64_t real_result(const ScalarOp *op, double value) {
         value = value > 0 ? MIN(value, 1) : 0;
     if (has_any(op, WITH(RELU)) && value <= 0)
         value = 0;
-    int64_t bits = bits_of(type, value, rounding_of(op), has_any(op, WITH(SATFINITE)));
+    int64_t bits = encoded(type, value, rounding_of(op), has_any(op, WITH(SATFINITE)));
     if (has_any(op, WITH(FTZ)) && flushes(op, type, scalar_real_of(type, bits)))
         return scalar_bits_of(type, copysign(0, value));
     return bits;
@@ -168,5 +171,5 @@ double real_of_integer(const ScalarOp *op, Exact value) {
         return (double)value;
     else
         kept += lost && !shrinks(rounding, value < 0);
-    return copysign(ldexp((double)kept, (int)excess), value < 0 ? -1 : 1);
+    return copysign((double)kept * two_to_the((int)excess), value < 0 ? -1 : 1);
 }

@@ -1,4 +1,4 @@
-/* Makes a ScalarLoop from an expression of the reals a, b and c. */
+/* Makes a ScalarLoop from an expression of its inputs a, b and c. */
 #pragma once
 
 #include "model/support/vector.h"
@@ -33,8 +33,8 @@ static inline int64_t double_out(double real) {
 
 /* Each expression gives the bits of the result, for inputs of its type. */
 #define SCALAR_LOOP(name, of_floats, of_doubles)                                                   \
-    VECTORISED static void name(const ScalarOp *op, unsigned width, const int64_t *const *inputs,  \
-                                int64_t *restrict results) {                                       \
+    VECTORISED static uint64_t name(const ScalarOp *op, unsigned width,                            \
+                                    const int64_t *const *inputs, int64_t *restrict results) {     \
         const int64_t *first = inputs[0], *second = inputs[1], *third = inputs[2];                 \
         G_GNUC_UNUSED const uint64_t modifiers = op->modifiers;                                    \
         const uint32_t flushed = has_any(op, WITH(FTZ)) ? ~FLOAT_SIGN : 0;                         \
@@ -52,4 +52,26 @@ static inline int64_t double_out(double real) {
                 results[lane] = (of_doubles);                                                      \
             }                                                                                      \
         }                                                                                          \
+        return 0;                                                                                  \
     }
+
+/* Here the inputs are bits, and the result is only right where `is_usual` holds. */
+#define QUICK_LOOP(name, is_usual, result)                                                         \
+    VECTORISED static uint64_t name(const ScalarOp *op, unsigned width,                            \
+                                    const int64_t *const *inputs, int64_t *restrict results) {     \
+        const int64_t *first = inputs[0], *second = inputs[1], *third = inputs[2];                 \
+        G_GNUC_UNUSED const uint64_t modifiers = op->modifiers;                                    \
+        G_GNUC_UNUSED const uint32_t flushed = has_any(op, WITH(FTZ)) ? ~FLOAT_SIGN : 0;           \
+        uint64_t left = 0;                                                                         \
+        FOR_EACH_LANE (lane, width) {                                                              \
+            G_GNUC_UNUSED int64_t a = first[lane], b = second[lane], c = third[lane];              \
+            results[lane] = (int64_t)(result);                                                     \
+            left |= (uint64_t) !(is_usual) << lane;                                                \
+        }                                                                                          \
+        return left;                                                                               \
+    }
+
+/* 2^exponent, for one at which that is a normal double. */
+static inline double two_to_the(int exponent) {
+    return real_of((int64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
+}

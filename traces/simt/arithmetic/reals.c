@@ -58,18 +58,18 @@ USUAL_ARITHMETIC(multiply, (a * b))
 ARITHMETIC(fuse_directly, fma(a, b, c))
 ARITHMETIC(fuse_narrow, narrow_fma(a, b, c))
 USUAL_ARITHMETIC(divide, a / b)
-ARITHMETIC(divide_fast, fabs(b) > 0x1p126 ? a * copysign(0, b) : a / b)
+USUAL_ARITHMETIC(divide_fast, fabs(b) > 0x1p126 ? a * copysign(0, b) : a / b)
 USUAL_ARITHMETIC(reciprocal, 1 / a)
 USUAL_ARITHMETIC(root, sqrt(a))
 USUAL_ARITHMETIC(reciprocal_root, 1 / sqrt(a))
 USUAL_ARITHMETIC(absolute, fabs(a))
 USUAL_ARITHMETIC(negate, -a)
-ARITHMETIC(copy_sign, copysign(b, a))
-ARITHMETIC(sine, sin(a))
-ARITHMETIC(cosine, cos(a))
-ARITHMETIC(logarithm, log2(a))
-ARITHMETIC(power_of_two, exp2(a))
-ARITHMETIC(hyperbolic_tangent, tanh(a))
+USUAL_ARITHMETIC(copy_sign, copysign(b, a))
+USUAL_ARITHMETIC(sine, sin(a))
+USUAL_ARITHMETIC(cosine, cos(a))
+USUAL_ARITHMETIC(logarithm, log2(a))
+USUAL_ARITHMETIC(power_of_two, exp2(a))
+USUAL_ARITHMETIC(hyperbolic_tangent, tanh(a))
 
 static int64_t fuse(const ScalarOp *op, const int64_t *in) {
     bool rounds_once = op->result_type == PTX_F64 || has_any(op, WITH_RUN(RZ, RP));
@@ -148,7 +148,7 @@ const ScalarForm REAL_FORMS[] = {
      .flops = 2},
     {"div", "ttt", FULL_TYPES, .needs_one_of = ROUNDINGS | WITH(FULL), .may_have = WITH(FTZ),
      .compute = divide, .loop = divide_loop},
-    {"div", "ttt", OF(F32), APPROXIMATE, .compute = divide_fast},
+    {"div", "ttt", OF(F32), APPROXIMATE, .compute = divide_fast, .loop = divide_fast_loop},
     {"rcp", "tt", FULL_TYPES, .needs_one_of = PRECISIONS, .may_have = WITH(FTZ),
      .compute = reciprocal, .loop = reciprocal_loop},
     {"sqrt", "tt", FULL_TYPES, .needs_one_of = PRECISIONS, .may_have = WITH(FTZ), .compute = root,
@@ -161,13 +161,15 @@ const ScalarForm REAL_FORMS[] = {
     {"min", "tttt", OF(F32), .may_have = EXTREMES, .compute = minimum},
     {"max", "ttt", REAL_TYPES, .may_have = EXTREMES, .compute = maximum, .loop = maximum_loop},
     {"max", "tttt", OF(F32), .may_have = EXTREMES, .compute = maximum},
-    {"copysign", "ttt", FULL_TYPES, .compute = copy_sign},
+    {"copysign", "ttt", FULL_TYPES, .compute = copy_sign, .loop = copy_sign_loop},
     {"testp", "pt", FULL_TYPES, .needs_one_of = WITH_RUN(FINITE, SUBNORMAL),
      .compute = test_property},
-    {"sin", "tt", OF(F32), APPROXIMATE, .compute = sine},
-    {"cos", "tt", OF(F32), APPROXIMATE, .compute = cosine},
-    {"lg2", "tt", OF(F32), APPROXIMATE, .compute = logarithm},
-    {"ex2", "tt", OF(F32) | HALF_TYPES, APPROXIMATE, .compute = power_of_two},
-    {"tanh", "tt", OF(F32) | HALF_TYPES, APPROXIMATE, .compute = hyperbolic_tangent},
+    {"sin", "tt", OF(F32), APPROXIMATE, .compute = sine, .loop = sine_loop},
+    {"cos", "tt", OF(F32), APPROXIMATE, .compute = cosine, .loop = cosine_loop},
+    {"lg2", "tt", OF(F32), APPROXIMATE, .compute = logarithm, .loop = logarithm_loop},
+    {"ex2", "tt", OF(F32) | HALF_TYPES, APPROXIMATE, .compute = power_of_two,
+     .loop = power_of_two_loop},
+    {"tanh", "tt", OF(F32) | HALF_TYPES, APPROXIMATE, .compute = hyperbolic_tangent,
+     .loop = hyperbolic_tangent_loop},
     {0},
 };

@@ -15,9 +15,9 @@ typedef struct ScalarOp ScalarOp;
  * that is signed, else by zeros. */
 typedef int64_t (*ScalarFunction)(const ScalarOp *op, const int64_t inputs[MAX_SCALAR_INPUTS]);
 
-/* The same for every lane of a warp at once. */
-typedef void (*ScalarLoop)(const ScalarOp *op, unsigned width, const int64_t *const *inputs,
-                           int64_t *restrict results);
+/* The same for every lane of a warp at once. Returns the lanes that it has left out. */
+typedef uint64_t (*ScalarLoop)(const ScalarOp *op, unsigned width, const int64_t *const *inputs,
+                               int64_t *restrict results);
 
 /* A field of a video instruction's operand. Those of b count on from the 32 bits of a. */
 typedef struct {
@@ -57,6 +57,10 @@ struct ScalarOp {
  * "dec.u32", "exch.b32" and "cas.b64", which give what those atomics leave in memory: their first
  * input is the old value. A carry is not counted as an input. False where there is no such form. */
 bool scalar_decode_named(const char *opcode, unsigned input_count, ScalarOp *op);
+
+/* `evaluate` for some lanes of a warp. */
+void scalar_evaluate_lanes(const ScalarOp *op, uint64_t mask, const int64_t *const *inputs,
+                           int64_t *restrict results);
 
 /* Between reals and their bits, for a type of one lane. Rounds to the nearest. */
 double scalar_real_of(PtxType type, int64_t bits);
