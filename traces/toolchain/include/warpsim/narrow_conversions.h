@@ -38,7 +38,7 @@ template <class T> WARPSIM_ANYWHERE T whole_as(float x) {
     WARPSIM_ON_BOTH(One, N(__high2, ), (Two a), a.y)                                               \
     WARPSIM_ON_BOTH(Two, N(make_, 2), (One a, One b), {a, b})                                      \
     WARPSIM_ON_BOTH(Two, N(__halves2, 2), (One a, One b), {a, b})                                  \
-    WARPSIM_ON_BOTH(Two, WARPSIM_GLUE(N(__, 2), N(, 2)), (One a), {a, a})                          \
+    WARPSIM_ON_BOTH(Two, WARPSIM_JOIN(N(__, 2), N(, 2)), (One a), {a, a})                          \
     WARPSIM_ON_BOTH(Two, N(__low2, 2), (Two a), {a.x, a.x})                                        \
     WARPSIM_ON_BOTH(Two, N(__high2, 2), (Two a), {a.y, a.y})                                       \
     WARPSIM_ON_BOTH(Two, N(__lows2, 2), (Two a, Two b), {a.x, b.x})                                \

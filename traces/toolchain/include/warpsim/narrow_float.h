@@ -22,11 +22,9 @@
 #define WARPSIM_IF_NUMBER(T) __warpsim::If<std::is_arithmetic<T>::value, int> = 0
 #endif
 
-#define WARPSIM_GLUED(a, b) a##b
-#define WARPSIM_GLUE(a, b) WARPSIM_GLUED(a, b)
-#define WARPSIM_TWO WARPSIM_GLUE(WARPSIM_ONE, 2)
-#define WARPSIM_RAW WARPSIM_GLUE(WARPSIM_ONE, _raw)
-#define WARPSIM_RAW_TWO WARPSIM_GLUE(WARPSIM_ONE, 2_raw)
+#define WARPSIM_TWO WARPSIM_JOIN(WARPSIM_ONE, 2)
+#define WARPSIM_RAW WARPSIM_JOIN(WARPSIM_ONE, _raw)
+#define WARPSIM_RAW_TWO WARPSIM_JOIN(WARPSIM_ONE, 2_raw)
 
 struct WARPSIM_RAW {
     unsigned short x;
