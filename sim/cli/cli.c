@@ -53,6 +53,13 @@ static bool may_replace_inputs(void *common) {
     return outputs_may_be_inputs(&((CommonOptions *)common)->outputs);
 }
 
+bool cli_check_operands(const CliCommand *command, const Client *client, unsigned most,
+                        GError **error) {
+    return g_strv_length(client->operands) <= most ||
+           fail(error, "unexpected '%s'; the usage is 'warpsim %s %s'", client->operands[most],
+                command->name, command->arguments);
+}
+
 bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *entries,
                unsigned most_operands, CommonOptions *common, GError **error) {
     gboolean wants_help = false;
@@ -89,9 +96,8 @@ bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *
         return false;
     if (!common->client.operands)
         common->client.operands = g_new0(char *, 1);
-    if (g_strv_length(common->client.operands) > most_operands)
-        return fail(error, "unexpected '%s'; the usage is 'warpsim %s %s'",
-                    common->client.operands[most_operands], command->name, command->arguments);
+    if (!cli_check_operands(command, &common->client, most_operands, error))
+        return false;
     common->client.sim = sim_context_beside("/proc/self/exe");
     common->outputs.inputs = common->client.sim->inputs->files;
     return outputs_add(&common->outputs, "--html", common->html_path, error);
@@ -186,15 +192,11 @@ int cli_give_answer(const Answer *answer, const CommonOptions *options) {
     return cli_answer(answer->document, options);
 }
 
-int cli_ask(const CliCommand *command, char **arguments, const GOptionEntry *entries,
-            unsigned most_operands, const StudyRequest *given, Question *question) {
-    g_auto(CommonOptions) common = {0};
+int cli_ask(CommonOptions *common, const StudyRequest *given, Question *question) {
     g_autoptr(GError) error = NULL;
-    if (!cli_parse(command, arguments, entries, most_operands, &common, &error))
-        return cli_refuse(error);
-    g_auto(Answer) answer = answer_new(common.html_path);
-    progress_start(&common.progress);
-    bool is_answered = question(&common.client, given, &answer, &error);
-    progress_end(&common.progress);
-    return is_answered ? cli_give_answer(&answer, &common) : cli_refuse(error);
+    g_auto(Answer) answer = answer_new(common->html_path);
+    progress_start(&common->progress);
+    bool is_answered = question(&common->client, given, &answer, &error);
+    progress_end(&common->progress);
+    return is_answered ? cli_give_answer(&answer, common) : cli_refuse(error);
 }

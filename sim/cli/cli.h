@@ -32,6 +32,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommonOptions, common_options_clear)
 bool cli_parse(const CliCommand *command, char **arguments, const GOptionEntry *entries,
                unsigned most_operands, CommonOptions *common, GError **error);
 
+bool cli_check_operands(const CliCommand *command, const Client *client, unsigned most,
+                        GError **error);
+
 /* Notes a file that the command reads. Fails where an output would replace any input so far. */
 bool cli_note_input(const CommonOptions *common, const char *path, GError **error);
 
@@ -39,11 +42,8 @@ bool cli_note_input(const CommonOptions *common, const char *path, GError **erro
  */
 void cli_catch_lack_of_memory(void);
 
-/* A whole command that puts one question. Its entries fill `given`. Returns the exit status. */
-int cli_ask(const CliCommand *command, char **arguments, const GOptionEntry *entries,
-            unsigned most_operands, const StudyRequest *given, Question *question);
-
 /* Each returns the exit status. */
+int cli_ask(CommonOptions *common, const StudyRequest *given, Question *question);
 int cli_answer(const Item *document, const CommonOptions *options);
 int cli_answer_with_page(const Item *document, const Item *page, const char *title,
                          const CommonOptions *options);

@@ -3,7 +3,11 @@
 static int run(char **arguments) {
     g_auto(StudyRequest) given = {0};
     const GOptionEntry entries[] = {RUN_OPTIONS(&given), {0}};
-    return cli_ask(&DIFF_COMMAND, arguments, entries, 2, &given, ask_diff);
+    g_auto(CommonOptions) common = {0};
+    g_autoptr(GError) error = NULL;
+    if (!cli_parse(&DIFF_COMMAND, arguments, entries, 2, &common, &error))
+        return cli_refuse(error);
+    return cli_ask(&common, &given, ask_diff);
 }
 
 const CliCommand DIFF_COMMAND = {

@@ -2,6 +2,7 @@
 #include "sim/describe/pictures.h"
 #include "sim/describe/program.h"
 #include "sim/describe/timeline.h"
+#include "traces/readers/recording/recording.h"
 
 static bool load_its_gpu(const Client *client, const StudyRequest *given, GpuConfig *config,
                          GError **error) {
@@ -23,6 +24,16 @@ static int summarise(const ProgramRun *run, const GpuConfig *config, const Commo
     return cli_answer_on_error_stream(document, common);
 }
 
+/* A run that broke off would pass for a whole one later. */
+static bool record(const ProgramRun *run, const GpuConfig *config, const char *folder,
+                   GError **error) {
+    if (run->error || run->signal || run->has_faulted) {
+        cli_warn("nothing was recorded, as the program did not run to its end");
+        return true;
+    }
+    return recording_save(run->workload, run->units, config->name, folder, error);
+}
+
 /* The program's own status, unless it hides a kernel's fault. */
 static int finish(const ProgramRun *run, int own_status) {
     g_autofree char *ending = bad_ending_of(run);
@@ -36,7 +47,7 @@ static int finish(const ProgramRun *run, int own_status) {
 static int run(char **arguments) {
     g_auto(ProgramRequest) program = program_request_of(arguments);
     g_auto(StudyRequest) given = {0};
-    g_autofree char *trace_path = NULL;
+    g_autofree char *trace_path = NULL, *record_folder = NULL;
     const GOptionEntry entries[] = {
         TEXT_OPTION("gpu", 'g', &given.gpu, "GPU",
                     "A name from 'warpsim gpus', or the path of a config"),
@@ -45,6 +56,8 @@ static int run(char **arguments) {
         TEXTS_OPTION("set", 0, &given.overrides, "KEY=VALUE", "Override a config key"),
         SAMPLING_OPTIONS(&given),
         COMPILER_OPTIONS(&given.launch),
+        TEXT_OPTION("record", 0, &record_folder, "DIR",
+                    "Save a workload that 'run', 'sweep' and 'follow' take"),
         TEXT_OPTION("trace", 0, &trace_path, "FILE",
                     "Write the timeline as JSON that Perfetto opens"),
         {0}};
@@ -53,15 +66,18 @@ static int run(char **arguments) {
     GpuConfig config;
     if (!cli_parse(&EXEC_COMMAND, program.options, entries, MOST_SOURCES, &common, &error) ||
         !outputs_add(&common.outputs, "--trace", trace_path, &error) ||
+        (record_folder && !recording_check_place(record_folder, &error)) ||
         !load_its_gpu(&common.client, &given, &config, &error))
         return cli_refuse(error);
-    ExecOptions wanted = {.config = &config, .diverts_output = common.json};
+    ExecOptions wanted = {
+        .config = &config, .keeps_memory = record_folder, .diverts_output = common.json};
     g_autoptr(ProgramRun) ran = run_whole_program(&common.client, &given, &program, wanted, &error);
     if (!ran)
         return cli_refuse(error);
     int status = summarise(ran, &config, &common);
     g_autofree char *trace = trace_path ? timeline_as_trace(ran->prediction) : NULL;
-    if (trace && !outputs_write_text(&common.outputs, trace_path, trace, &error))
+    if ((trace && !outputs_write_text(&common.outputs, trace_path, trace, &error)) ||
+        (record_folder && !record(ran, &config, record_folder, &error)))
         status = cli_refuse(error);
     return finish(ran, status);
 }

@@ -7,10 +7,10 @@
 enum { MOST_SOURCES = 10000 };
 
 typedef struct {
-    GStrv options; /* warpsim's own words, up to "--" */
-    char **after;  /* the words after that, which are borrowed */
-    char *gpus;    /* what was given of these options */
-    gboolean skips_values;
+    GStrv options;                   /* warpsim's own words, up to "--" */
+    char **after;                    /* the words after that, which are borrowed */
+    char *gpus;                      /* what was given of these options */
+    gboolean skips_values, is_meant; /* the latter by --exec */
 } ProgramRequest;
 
 #define PROGRAM_OPTIONS(program)                                                                   \

@@ -79,6 +79,24 @@ bool answer_run(Answer *answer, const Workload *workload, const GpuConfig *confi
     return true;
 }
 
+static bool tell_of_comparison(Answer *answer, const Mix *mix, const Candidates *candidates,
+                               const Comparison *comparison) {
+    if (!comparison)
+        return false;
+    warn_of_trials(&answer->warnings, comparison->trials, comparison->trials->len);
+    describe_comparison(answer->document, mix, candidates, comparison);
+    if (answer->has_pictures)
+        describe_comparison_pictures(answer->document, mix, comparison);
+    return true;
+}
+
+bool answer_compare_of_runs(Answer *answer, GArray *runs, const Candidates *candidates,
+                            GError **error) {
+    Mix mix = {(Workload *[]){(Workload *)trial_at(runs, 0)->workload}, (double[]){1}, .count = 1};
+    g_autoptr(Comparison) comparison = compare_trials(runs, &mix, candidates, error);
+    return tell_of_comparison(answer, &mix, candidates, comparison);
+}
+
 bool answer_compare(Answer *answer, const Mix *mix, const Candidates *candidates,
                     StudyOptions options, GError **error) {
     options.predict.replay.substitutes = true;
@@ -89,13 +107,31 @@ bool answer_compare(Answer *answer, const Mix *mix, const Candidates *candidates
         return true;
     }
     g_autoptr(Comparison) comparison = compare_gpus(mix, candidates, &options, error);
-    if (!comparison)
+    return tell_of_comparison(answer, mix, candidates, comparison);
+}
+
+static bool tell_of_port(Answer *answer, const Port *port) {
+    if (!port)
         return false;
-    warn_of_trials(&answer->warnings, comparison->trials, comparison->trials->len);
-    describe_comparison(answer->document, mix, candidates, comparison);
+    warn_of_trials(&answer->warnings, port->trials,
+                   2); /* the rest are of machines that do not exist */
+    if (port->to->error)
+        add_warning(&answer->warnings, 0, "%s", port->to->error->message);
+    describe_port(answer->document, port);
     if (answer->has_pictures)
-        describe_comparison_pictures(answer->document, mix, comparison);
+        describe_port_pictures(answer->document, port);
+    const ListedGpu gpus[] = {{&port->from->config, port->alike->prediction},
+                              {&port->to->config, port->to->prediction}};
+    if (answer->has_listing)
+        describe_listing(answer->document, port->alike->workload, gpus, G_N_ELEMENTS(gpus),
+                         &answer->warnings);
     return true;
+}
+
+bool answer_port_of_runs(Answer *answer, GArray *runs, const StudyOptions *options,
+                         GError **error) {
+    g_autoptr(Port) port = port_study_of_runs(runs, options, error);
+    return tell_of_port(answer, port);
 }
 
 bool answer_port(Answer *answer, const Workload *workload, const GpuConfig *from,
@@ -112,19 +148,7 @@ bool answer_port(Answer *answer, const Workload *workload, const GpuConfig *from
     g_autoptr(Port) port = workload_has_kernels(workload, error)
                                ? port_study(workload, from, to, &options, error)
                                : NULL;
-    if (!port)
-        return false;
-    warn_of_trials(&answer->warnings, port->trials,
-                   2); /* the rest are of machines that do not exist */
-    if (port->to->error)
-        add_warning(&answer->warnings, 0, "%s", port->to->error->message);
-    describe_port(answer->document, port);
-    if (answer->has_pictures)
-        describe_port_pictures(answer->document, port);
-    const ListedGpu gpus[] = {{from, port->from->prediction}, {to, port->to->prediction}};
-    if (answer->has_listing)
-        describe_listing(answer->document, workload, gpus, G_N_ELEMENTS(gpus), &answer->warnings);
-    return true;
+    return tell_of_port(answer, port);
 }
 
 bool answer_diff(Answer *answer, const Workload *first, const Workload *second,

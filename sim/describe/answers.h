@@ -26,6 +26,11 @@ bool answer_port(Answer *answer, const Workload *workload, const GpuConfig *from
 bool answer_diff(Answer *answer, const Workload *first, const Workload *second,
                  const GpuConfig *config, const StudyOptions *options, GError **error);
 
+/* The same two of a whole program. `runs` has a Trial for each GPU, each with its own workload. */
+bool answer_compare_of_runs(Answer *answer, GArray *runs, const Candidates *candidates,
+                            GError **error);
+bool answer_port_of_runs(Answer *answer, GArray *runs, const StudyOptions *options, GError **error);
+
 /* Of a sweep that is finished. `csv_path` is where its rows are, or null. Only JSON lists points.
  */
 void answer_sweep(Answer *answer, const struct Ledger *ledger, const char *csv_path,

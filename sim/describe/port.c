@@ -168,7 +168,7 @@ void describe_port(Item *document, const Port *port) {
     describe_side(sides, port->to);
     describe_causes(document, port);
     if (blames_compiler(port))
-        describe_code_change(document, port->from, port->to);
+        describe_code_change(document, port->alike, port->to);
     describe_obstacles(document, port);
     describe_advice(document, port);
     describe_trial(document, "from", port->from);
@@ -180,8 +180,12 @@ void describe_port_pictures(Item *document, const Port *port) {
         describe_pictures(document, &port->from->config, port->from->prediction);
         return;
     }
+    if (!port->alike->prediction) {
+        describe_pictures(document, &port->to->config, port->to->prediction);
+        return;
+    }
     size_t launch = main_launch_of(port->to->prediction);
-    const Trial *trials[] = {port->from, port->to};
+    const Trial *trials[] = {port->alike, port->to};
     Annotator gpus[2];
     for (unsigned i = 0; i < 2; i++)
         gpus[i] =

@@ -92,19 +92,24 @@ static void rank(Comparison *comparison, const Mix *mix, const Candidates *candi
     g_array_sort(comparison->standings, by_time);
 }
 
-Comparison *compare_gpus(const Mix *mix, const Candidates *candidates, const StudyOptions *options,
-                         GError **error) {
+Comparison *compare_trials(GArray *trials, const Mix *mix, const Candidates *candidates,
+                           GError **error) {
     g_autoptr(Comparison) comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){trials_new(), g_array_new(false, false, sizeof(Standing)), 0};
+    *comparison = (Comparison){g_array_ref(trials), g_array_new(false, false, sizeof(Standing)), 0};
     g_array_set_size(comparison->standings, candidates->count);
-    for (unsigned workload = 0; workload < mix->count; workload++)
-        for (unsigned gpu = 0; gpu < candidates->count; gpu++)
-            trials_add(comparison->trials, mix->workloads[workload], &candidates->configs[gpu],
-                       options);
-    trials_run(comparison->trials, options);
     for (unsigned workload = 0; workload < mix->count; workload++)
         if (!check_workload(comparison, workload, error))
             return NULL;
     rank(comparison, mix, candidates);
     return g_steal_pointer(&comparison);
+}
+
+Comparison *compare_gpus(const Mix *mix, const Candidates *candidates, const StudyOptions *options,
+                         GError **error) {
+    g_autoptr(GArray) trials = trials_new();
+    for (unsigned workload = 0; workload < mix->count; workload++)
+        for (unsigned gpu = 0; gpu < candidates->count; gpu++)
+            trials_add(trials, mix->workloads[workload], &candidates->configs[gpu], options);
+    trials_run(trials, options);
+    return compare_trials(trials, mix, candidates, error);
 }

@@ -38,6 +38,10 @@ typedef struct {
 /* Fails only where a workload fails on every GPU, through a fault of its own. */
 Comparison *compare_gpus(const Mix *mix, const Candidates *candidates, const StudyOptions *options,
                          GError **error);
+
+/* The same of trials that have run, in the order of Comparison.trials. */
+Comparison *compare_trials(GArray *trials, const Mix *mix, const Candidates *candidates,
+                           GError **error);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 

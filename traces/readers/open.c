@@ -7,6 +7,7 @@
 #include "traces/readers/inference/serving.h"
 #include "traces/readers/profile/measured.h"
 #include "traces/readers/profile/profile.h"
+#include "traces/readers/recording/recording.h"
 #include "traces/workload/builder.h"
 
 typedef struct {
@@ -64,6 +65,8 @@ static Recipe *open_file(Inputs *inputs, const char *path, const OpenOptions *op
                          GError **error) {
     bool can_peek = !is_stream(path);
     input_files_add(inputs->files, path);
+    if (is_recording(path))
+        return recording_open(inputs, path);
     if (is_source_file(path))
         return command_line_open(inputs, path, &options->launch, options->program);
     if (is_launch_file(path))

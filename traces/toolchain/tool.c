@@ -28,19 +28,25 @@ static bool has_interrupt(const sigset_t *signals) {
 /* Only the outermost workspace lets Ctrl-C through again, so the others are marked. */
 #define INNER "warpsim-inner-"
 
-Workspace *workspace_new(GError **error) {
+Workspace *workspace_new_in(const char *folder, GError **error) {
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    g_autoptr(GError) cause = NULL;
-    Workspace *workspace =
-        g_dir_make_tmp(has_interrupt(&blocked) ? INNER "XXXXXX" : "warpsim-XXXXXX", &cause);
+    g_autofree char *path =
+        g_build_filename(folder, has_interrupt(&blocked) ? INNER "XXXXXX" : "warpsim-XXXXXX", NULL);
+    if (!g_mkdtemp(path)) {
+        fail(error, "cannot make a folder in %s: %s", folder, g_strerror(errno));
+        return NULL;
+    }
     /* Ctrl-C ends the tool at once, and this thread when the folder is gone. */
-    if (workspace)
-        mask_interrupt(SIG_BLOCK);
-    else
-        fail(error,
-             "the compiler needs a temporary folder; set TMPDIR to one that can be written: %s",
-             cause->message);
+    mask_interrupt(SIG_BLOCK);
+    return g_steal_pointer(&path);
+}
+
+Workspace *workspace_new(GError **error) {
+    Workspace *workspace = workspace_new_in(g_get_tmp_dir(), error);
+    if (!workspace)
+        g_prefix_error(error, "the compiler needs a temporary folder; set TMPDIR to one that can "
+                              "be written: ");
     return workspace;
 }
 

@@ -11,6 +11,7 @@ typedef enum { TOOL_LIMITED, TOOL_UNLIMITED } ToolLimit;
 /* A folder's path. Freeing it removes the folder and all that is in it. */
 typedef char Workspace;
 Workspace *workspace_new(GError **error);
+Workspace *workspace_new_in(const char *folder, GError **error);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 

@@ -44,21 +44,32 @@ static bool set_powers(GStrv lists, GArray *configs, GError **error) {
     return watts != NULL;
 }
 
+bool read_shortlist(const Client *client, const StudyRequest *given, Shortlist *list,
+                    GError **error) {
+    list->configs = load_gpus(client, given->gpus, given->systems, given->overrides, error);
+    if (list->configs)
+        list->prices = figures_per_gpu("--price", given->prices, list->configs, error);
+    if (!list->prices || !set_powers(given->powers, list->configs, error))
+        return false;
+    list->candidates =
+        (Candidates){&g_array_index(list->configs, GpuConfig, 0), list->prices, list->configs->len};
+    return true;
+}
+
+void shortlist_clear(Shortlist *list) {
+    g_clear_pointer(&list->configs, g_array_unref);
+    g_free(list->prices);
+}
+
 bool ask_compare(const Client *client, const StudyRequest *given, Answer *answer, GError **error) {
     g_auto(Mix) mix = {0};
-    if (!check_one_is_launched(client, error) || !open_mix(client, given, &mix, error))
-        return false;
-    g_autoptr(GArray) configs =
-        load_gpus(client, given->gpus, given->systems, given->overrides, error);
-    g_autofree double *prices =
-        configs ? figures_per_gpu("--price", given->prices, configs, error) : NULL;
-    if (!prices || !set_powers(given->powers, configs, error))
-        return false;
-    Candidates candidates = {&g_array_index(configs, GpuConfig, 0), prices, configs->len};
+    g_auto(Shortlist) list = {0};
     StudyOptions options;
-    return check_mix(client, &mix, candidates.configs, candidates.count, error) &&
+    return check_one_is_launched(client, error) && open_mix(client, given, &mix, error) &&
+           read_shortlist(client, given, &list, error) &&
+           check_mix(client, &mix, list.candidates.configs, list.candidates.count, error) &&
            read_study_options(client, given, &options, error) &&
-           answer_compare(answer, &mix, &candidates, options, error);
+           answer_compare(answer, &mix, &list.candidates, options, error);
 }
 
 static bool check_given(const void *value, const char *option, GError **error) {

@@ -47,6 +47,18 @@ Question ask_run, ask_compare, ask_port, ask_diff;
                      "A config key or kernel parameter, and its values"),                          \
         FROM_OPTION(given), WORKLOAD_OPTIONS(given, "Override a config key of every GPU")
 
+/* The GPUs of `compare`, with their prices and powers. */
+typedef struct {
+    Candidates candidates; /* which point into the other two */
+    GArray *configs;
+    double *prices;
+} Shortlist;
+
+bool read_shortlist(const Client *client, const StudyRequest *given, Shortlist *list,
+                    GError **error);
+void shortlist_clear(Shortlist *list);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shortlist, shortlist_clear)
+
 /* For a command that takes one GPU or one system. */
 bool load_only_gpu(const Client *client, const StudyRequest *given, const char *command,
                    GpuConfig *config, GError **error);

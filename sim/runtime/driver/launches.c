@@ -65,8 +65,11 @@ static bool refuse_launch(Driver *driver, Exchange *exchange, const ProgramKerne
         launch->line ? g_strdup_printf("%s:%u: ", payload_text(exchange) + launch->parameter_bytes,
                                        launch->line)
                      : g_strdup("");
-    return refuse_request(driver, exchange, status, "%sthe launch of %s fails: %s", place,
-                          kernel->name, cause->message);
+    g_autofree char *text =
+        g_strdup_printf("%sthe launch of %s fails: %s", place, kernel->name, cause->message);
+    if (!driver->run->refused_launch)
+        driver->run->refused_launch = g_strdup(text);
+    return refuse_request(driver, exchange, status, "%s", text);
 }
 
 static Status status_of_fault(const GError *error) {

@@ -136,6 +136,7 @@ void program_run_free(ProgramRun *run) {
     g_clear_pointer(&run->prediction, prediction_free);
     g_hash_table_unref(run->units);
     workload_free(run->workload);
+    g_free(run->refused_launch);
     g_clear_error(&run->error);
     g_free(run);
 }

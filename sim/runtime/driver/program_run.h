@@ -21,8 +21,9 @@ typedef struct {
     Prediction *prediction; /* null only where `error` is set */
     int exit_status;        /* 128 plus the signal, where one ended it */
     int signal;
-    bool has_faulted; /* a kernel did what no GPU allows, apart from failing an assertion */
-    GError *error;    /* why warpsim stopped it; or null */
+    bool has_faulted;     /* a kernel did what no GPU allows, apart from failing an assertion */
+    char *refused_launch; /* why the first launch that failed did so; or null */
+    GError *error;        /* why warpsim stopped it; or null */
 } ProgramRun;
 
 /* `arguments` starts with the program's path. `name` is what to call it. */

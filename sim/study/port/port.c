@@ -112,31 +112,83 @@ static void explain(Port *port, const StudyOptions *options) {
     settle_advice(port->advice, trials, TO, first_advice);
 }
 
-Port *port_study(const Workload *workload, const GpuConfig *from, const GpuConfig *to,
-                 const StudyOptions *options, GError **error) {
-    g_autoptr(Port) port = g_new(Port, 1);
-    *port = (Port){.trials = trials_new(), .slowdown = NAN};
-    trials_add(port->trials, workload, from, options);
-    trials_add(port->trials, workload, to, options);
-    trials_run(port->trials, options);
-    const Prediction *before = trial_at(port->trials, FROM)->prediction;
-    const Prediction *after = trial_at(port->trials, TO)->prediction;
-    if (!before) {
-        fail(error, "on %s: %s", from->name, trial_at(port->trials, FROM)->error->message);
+static bool launch_alike(const Prediction *one, const Prediction *other) {
+    bool are_alike = one->kernels->len == other->kernels->len;
+    for (unsigned i = 0; are_alike && i < one->kernels->len; i++) {
+        const KernelResult *left = &prediction_kernel(one, i)->result;
+        const KernelResult *right = &prediction_kernel(other, i)->result;
+        are_alike = g_str_equal(left->name, right->name) &&
+                    memcmp(&left->grid, &right->grid, sizeof left->grid) == 0 &&
+                    memcmp(&left->block, &right->block, sizeof left->block) == 0;
+    }
+    return are_alike;
+}
+
+/* What is left of the slowdown is due to the host's choice of launches. */
+static void append_launches(Port *port, double slowdown) {
+    double factor = slowdown / (isnan(port->slowdown) ? 1 : port->slowdown);
+    Cause cause = {g_strdup(isnan(port->slowdown) ? "GPU and launches" : "other launches"),
+                   0,
+                   factor,
+                   factor,
+                   factor,
+                   false};
+    g_array_append_val(port->causes, cause);
+    port->slowdown = slowdown;
+}
+
+/* The first two trials have one workload. `from` is the first, or a third with other launches. */
+static Port *study(GArray *trials, unsigned from, const StudyOptions *options, GError **error) {
+    if (trial_at(trials, from)->error) {
+        fail(error, "on %s: %s", trial_at(trials, from)->config.name,
+             trial_at(trials, from)->error->message);
         return NULL;
     }
-    if (after) {
-        port->slowdown = slowdown_from(port->trials, FROM);
-        explain(port, options);
-    } else {
+    Port *port = g_new(Port, 1);
+    *port = (Port){g_array_ref(trials), .slowdown = slowdown_from(trials, FROM)};
+    if (isnan(port->slowdown)) {
         port->causes = causes_new();
         port->advice = g_array_new(false, false, sizeof(Advice));
+    } else {
+        explain(port, options);
     }
-    port->from = trial_at(port->trials, FROM);
-    port->to = trial_at(port->trials, TO);
+    port->from = trial_at(trials, from);
+    port->to = trial_at(trials, TO);
+    port->alike = trial_at(trials, FROM);
+    const Prediction *before = port->from->prediction;
+    if (from != FROM)
+        append_launches(port, port->to->prediction->kernel_time_us / before->kernel_time_us);
+    const Gpu *old = &port->from->config.gpu, *new = &port->to->config.gpu;
     port->obstacles = find_obstacles(port->from, port->to);
-    port->precision = main_precision(&from->gpu, &before->totals, main_product_of(before));
-    port->by_bandwidth = from->gpu.dram.bandwidth_gbs / to->gpu.dram.bandwidth_gbs;
-    port->by_flops = peak_of(&from->gpu, port->precision) / peak_of(&to->gpu, port->precision);
-    return g_steal_pointer(&port);
+    port->precision = main_precision(old, &before->totals, main_product_of(before));
+    port->by_bandwidth = old->dram.bandwidth_gbs / new->dram.bandwidth_gbs;
+    port->by_flops = peak_of(old, port->precision) / peak_of(new, port->precision);
+    return port;
+}
+
+Port *port_study(const Workload *workload, const GpuConfig *from, const GpuConfig *to,
+                 const StudyOptions *options, GError **error) {
+    g_autoptr(GArray) trials = trials_new();
+    trials_add(trials, workload, from, options);
+    trials_add(trials, workload, to, options);
+    trials_run(trials, options);
+    return study(trials, FROM, options, error);
+}
+
+/* The causes and the advice are found on the launches that the second GPU got. */
+Port *port_study_of_runs(GArray *runs, const StudyOptions *options, GError **error) {
+    Trial own = *trial_at(runs, FROM), *to = trial_at(runs, TO);
+    if (!own.prediction || !to->prediction) {
+        to->workload = own.workload;
+        if (to->error) /* its message says it all, and its launch was not kept */
+            to->error->code = ERROR_BAD_INPUT;
+        return study(runs, FROM, options, error);
+    }
+    trial_at(runs, FROM)->workload = to->workload;
+    if (launch_alike(own.prediction, to->prediction))
+        return study(runs, FROM, options, error);
+    trial_at(runs, FROM)->prediction = NULL;
+    g_array_append_val(runs, own);
+    trials_run(runs, options);
+    return study(runs, runs->len - 1, options, error);
 }
