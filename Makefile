@@ -158,10 +158,10 @@ docs: $(BUILD)/tests/tools/reference ## regenerate the reference tables in docs/
 format: ## lay out all C code
 	clang-format -i $(SOURCES) $(HEADERS) $(PROBES)
 
-# With warpsim's own CUDA headers. This clang-tidy is older than two of their built-ins.
+# With warpsim's own CUDA headers. This clang-tidy is older than three of their built-ins.
 PROBES_ON_HOST := -x cuda --cuda-host-only --cuda-path=/nonexistent -nogpuinc -nogpulib -std=c++17 \
     -DWARPSIM_WARP_SIZE=32 -I. -isystem traces/toolchain/include -include warpsim.h \
-    '-D__nvvm_rcp_approx_ftz_f(x)=(x)' '-D__nvvm_activemask()=0U'
+    '-D__nvvm_rcp_approx_ftz_f(x)=(x)' '-D__nvvm_activemask()=0U' '-D__builtin_exp10(x)=(x)'
 
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES)) ## clang-format, clang-tidy, ShellCheck, ESLint and tsc
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(PROBES)

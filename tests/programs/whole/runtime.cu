@@ -181,6 +181,18 @@ static void check_streams() {
     FAILS(cudaErrorInvalidResourceHandle, cudaStreamSynchronize(blocking));
 }
 
+/* After all that simulating, the program's clocks are far from the system's. */
+static void check_deadline() {
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    double end = seconds_now() + 0.002;
+    timespec deadline = {time_t(end), long((end - time_t(end)) * 1e9)};
+    pthread_mutex_lock(&mutex);
+    while (pthread_cond_timedwait(&never, &mutex, &deadline) == 0)
+        continue;
+    CHECK(seconds_now() >= end - 1e-5);
+}
+
 static void double_it(void *number) {
     *(int *)number *= 2;
 }
@@ -343,6 +355,7 @@ static void check_fault() {
     FAILS(cudaErrorIllegalAddress, cudaMalloc(&memory, 4));
     OK(cudaDeviceReset());
     OK(cudaMalloc(&memory, 4));
+    puts("recovered");
 }
 
 static void print_in_order() {
@@ -363,6 +376,7 @@ int main(int, char **arguments) {
         check_nodes();
         check_threads();
         check_textures();
+        check_deadline();
         print_in_order();
     }
     if (is("peers"))
