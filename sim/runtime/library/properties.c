@@ -24,8 +24,8 @@ static void describe_architecture(cudaDeviceProp *gpu, const char *target) {
     int version = (int)strtol(digits, NULL, 10);
     gpu->major = version / 10;
     gpu->minor = version % 10;
-    /* CDNA 3 and 4 have no image instructions, and clang tells their kernels so. */
-    gpu->arch.hasSurfaceFuncs = !(gpu->gcnArch >= 940 && gpu->gcnArch < 1000);
+    /* These compute chips have no image instructions, and clang tells their kernels so. */
+    gpu->arch.hasSurfaceFuncs = gpu->gcnArch != 942 && gpu->gcnArch != 950 && gpu->gcnArch != 1250;
     (void)snprintf(gpu->gcnArchName, sizeof gpu->gcnArchName, "%s", target);
 }
 

@@ -6,10 +6,6 @@ TestSuite(runtime, .fini = remove_scratch);
 /* What a kernel prints comes at the next wait, or at the exit. A failed check would come first. */
 static const char *const ONLY_GREETINGS = "host 1\nkernel 1\nhost 2\nkernel 2\n";
 
-static void expect_mention(const char *text, const char *words) {
-    cr_expect(strstr(text, words), "no '%s' in:\n%s", words, text);
-}
-
 Test(runtime, calls_do_what_the_guide_says_on_an_amd_gpu) {
     EXPECT_TEXT(output_of_program("runtime.cu", "mi300x", "-- calls"), ONLY_GREETINGS);
 }
@@ -22,6 +18,6 @@ Test(runtime, calls_and_their_failures_do_so_on_an_nvidia_gpu) {
     EXPECT_TEXT(answer_to(text_of("%s calls", exec)), ONLY_GREETINGS);
     EXPECT_TEXT(answer_to(text_of("%s peers", exec)), "");
     EXPECT_TEXT(run_warpsim(text_of("%s fault", exec)).output, "recovered\n");
-    expect_mention(run_warpsim(text_of("%s follow", exec)).errors, "a pointer to device memory");
-    expect_mention(refusal_of(text_of("%s refuse", exec)), "hipExtMallocWithFlags");
+    EXPECT_SAYS(run_warpsim(text_of("%s follow", exec)).errors, "*a pointer to device memory*");
+    EXPECT_SAYS(refusal_of(text_of("%s refuse", exec)), "*hipExtMallocWithFlags*");
 }
