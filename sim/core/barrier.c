@@ -89,6 +89,8 @@ static void list_waiting_warps(const Replay *replay, const Block *block, GString
             g_string_append_printf(text, "\n    warp %u waits%s", first, words);
         else if (words)
             g_string_append_printf(text, "\n    warps %u to %u wait%s", first, end - 1, words);
+        if (words)
+            g_string_append_printf(text, " (from thread %u)", first * replay->gpu->sm.warp_width);
     }
 }
 
@@ -104,6 +106,8 @@ void explain_deadlock(const Replay *replay, GError **error) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned rank = 0; rank < MAX(replay->source->cluster_blocks, 1); rank++)
         list_waiting_warps(replay, first->cluster ? first->cluster->blocks[rank] : first, text);
-    fail(error, "%s: deadlock; make sure that something ends each of these waits. %s",
-         replay->source->origin, text->str);
+    fail_as(
+        error, ERROR_KERNEL_FAULT,
+        "%s: deadlock; make sure that something ends each of these waits. %s\n  The kernel is %s.",
+        replay->source->origin, text->str, replay->source->name);
 }

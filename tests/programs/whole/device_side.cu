@@ -90,13 +90,20 @@ __global__ void use_shapes() {
     delete shapes[t];
 }
 
-// The heap has 8 MiB.
+// A heap of its own, of 256 granules, is gone round twice.
 __global__ void reuse_heap() {
-    for (int round = 0; round < 3; round++) {
-        void *most = malloc(5 << 20);
-        CHECK(most && !malloc(5 << 20));
-        free(most);
+    alignas(16) __shared__ unsigned long long memory[520];
+    memset(memory, 0, sizeof memory);
+    memory[0] = sizeof memory;
+    auto &heap = *(__warpsim::Heap *)memory;
+    void *kept = heap.allocate(70 * 16);
+    for (int round = 0; round < 5; round++) {
+        void *first = heap.allocate(70 * 16), *second = heap.allocate(16);
+        CHECK(first && second && first != kept && !heap.allocate(120 * 16));
+        heap.give_back(first);
+        heap.give_back(second);
     }
+    CHECK(!malloc(1ull << 40));
 }
 
 // Each round moves every number on by one block.

@@ -1,6 +1,9 @@
 /* The values that whole launches leave in memory. */
 #include "tests/traces/simt/compiled.h"
 
+#include "traces/simt/exec/executor.h"
+#include "traces/simt/simt_source.h"
+
 #include <string.h>
 
 TestSuite(executor, .timeout = TIMEOUT_SECONDS);
@@ -98,4 +101,19 @@ Test(executor, the_first_fault_of_the_grid_is_the_one_named) {
                               "out[bid.x * 256 + tid.x] = 1",
                               4, "out", &out, sizeof out),
                 "thread 3 of block 100 accesses out[25603]");
+}
+
+Test(executor, a_whole_launch_may_loop_for_longer_than_a_timed_one) {
+    GpuConfig config = round_gpu("");
+    const char *body = text_of("grid 1; block 1; global i32 out[1]; var n = 0\n"
+                               "while n * n < %d * %d { n += 1 }; out[0] = n",
+                               ENDLESS_WARP_TRIPS + 9, ENDLESS_WARP_TRIPS);
+    g_autoptr(KernelSource) source = simt_source_new(program_of(&config, body), &config.gpu);
+    g_autoptr(DeviceMemory) memory = device_memory_new();
+    source->values->use_memory(source->values, memory);
+    GError *error = NULL;
+    uint64_t steps = 0;
+    source->values->execute(source->values, 1, &steps, &error);
+    EXPECT_TEXT(take_message(&error), "no error");
+    cr_expect_gt(steps, ENDLESS_WARP_TRIPS);
 }

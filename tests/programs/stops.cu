@@ -1,4 +1,4 @@
-// Kernels that cannot end well. The argument is the number of the one to launch.
+// Kernels that cannot end well.
 
 __global__ void asserts(int *words) {
     assert(words[threadIdx.x] == 0);
@@ -25,10 +25,8 @@ __global__ void locks_twice(int *words) {
         }
 }
 
-__global__ void frees_twice(int *words) {
-    void *memory = malloc(8);
-    for (int turn = 0; turn < 2 + words[0]; turn++)
-        free(memory);
+__global__ void allocates(int **pointers) {
+    pointers[0] = new int;
 }
 
 #ifndef __HIP_PLATFORM_AMD__
@@ -38,18 +36,4 @@ __global__ void parts_ways(int *) {
     else
         asm volatile("bar.sync 2, 64;");
 }
-#else
-__global__ void parts_ways(int *) {
-}
 #endif
-
-int main(int, char **arguments) {
-    void *kernels[] = {(void *)asserts,     (void *)traps,       (void *)spins,
-                       (void *)locks_twice, (void *)frees_twice, (void *)parts_ways};
-    int *words;
-    cudaMalloc(&words, 64 * sizeof(int));
-    cudaMemset(words, 0, 64 * sizeof(int));
-    void *parameters[] = {&words};
-    cudaLaunchKernel(kernels[atoi(arguments[1])], 4, 64, parameters);
-    return cudaDeviceSynchronize() != cudaSuccess;
-}
