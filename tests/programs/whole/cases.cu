@@ -1,0 +1,193 @@
+// Small programs for the tests of the driver. The first argument picks one.
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+template <class T> static T *zeros(size_t count) {
+    T *memory;
+    cudaMalloc(&memory, count * sizeof(T));
+    cudaMemset(memory, 0, count * sizeof(T));
+    return memory;
+}
+
+template <class T> static T fetch(const T *place) {
+    T value;
+    cudaMemcpy(&value, place, sizeof value, cudaMemcpyDeviceToHost);
+    return value;
+}
+
+static double now_us() {
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
+}
+
+__global__ void increment(int *x, int stride) {
+    x[(blockIdx.x * blockDim.x + threadIdx.x) * stride] += 1; // the line that faults
+}
+
+__global__ void iterate(float *x, int count) {
+    float value = x[threadIdx.x];
+    for (int i = 0; i < count; i++)
+        value = value * 0.999f + 1;
+    x[threadIdx.x] = value;
+}
+
+// Each thread works for as long as its count says, and then changes that.
+__global__ void work_off(int *counts, float *x, int factor) {
+    float value = x[threadIdx.x];
+    for (int i = 0; i < counts[threadIdx.x]; i++)
+        value = value * 0.999f + 1;
+    x[threadIdx.x] = value;
+    counts[threadIdx.x] = counts[threadIdx.x + 32] * factor;
+    counts[threadIdx.x + 32] = counts[threadIdx.x + 64];
+    counts[threadIdx.x + 64] = 0;
+}
+
+__global__ void reverse(int *index, int n) {
+    index[blockIdx.x * blockDim.x + threadIdx.x] = n - 1 - (blockIdx.x * blockDim.x + threadIdx.x) * 33 % n;
+}
+
+__constant__ int scale;
+
+__global__ void gather(int *out, const int *index, const int *in) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] = scale * in[index[i]];
+}
+
+struct Node {
+    Node *next;
+    int value;
+};
+
+__global__ void add_list(const Node *node, int *sum) {
+    for (; node; node = node->next)
+        *sum += node->value;
+}
+
+static void timers() {
+    float *x = zeros<float>(32), ms;
+    cudaEvent_t start, stop;
+    cudaEventCreate(&start);
+    cudaEventCreate(&stop);
+    cudaDeviceSynchronize();
+    double before = now_us();
+    cudaEventRecord(start);
+    iterate<<<1, 32>>>(x, 1000000);
+    cudaEventRecord(stop);
+    int was_ready = cudaEventQuery(stop) == cudaSuccess;
+    while (cudaEventQuery(stop) != cudaSuccess) {
+    }
+    double waited = now_us() - before;
+    cudaEventElapsedTime(&ms, start, stop);
+    printf("{\"events\": %f, \"clock\": %f, \"ready\": %d}\n", 1000 * ms, waited, was_ready);
+}
+
+static void streams() {
+    float *x = zeros<float>(32), *y = zeros<float>(32);
+    cudaStream_t one, other;
+    cudaStreamCreate(&one);
+    cudaStreamCreate(&other);
+    cudaDeviceSynchronize();
+    iterate<<<1, 32, 0, one>>>(x, 10000000);
+    iterate<<<1, 32, 0, other>>>(y, 10000000);
+    iterate<<<1, 32>>>(x, 1000);
+}
+
+static void repeats() {
+    int *x = zeros<int>(32 * 1024);
+    for (int i = 0; i < 200; i++)
+        increment<<<4, 256>>>(x, 1);
+    increment<<<4, 256>>>(x, 32);
+    printf("%d %d\n", fetch(x), fetch(x + 1));
+}
+
+// The same call five times. The third time it has 50 times the work, which only its data tell.
+static void changing_work() {
+    int first[96], *counts = zeros<int>(96);
+    float *x = zeros<float>(32);
+    for (int i = 0; i < 96; i++)
+        first[i] = i < 64 ? 100 : 5000;
+    cudaMemcpy(counts, first, sizeof first, cudaMemcpyHostToDevice);
+    for (int i = 0; i < 5; i++)
+        work_off<<<1, 32>>>(counts, x, 1);
+    printf("%.0f\n", fetch(x));
+}
+
+static void pipeline() {
+    cudaDeviceProp gpu;
+    cudaGetDeviceProperties(&gpu, 0);
+    const int n = 16384, three = 3;
+    int *index = zeros<int>(n), *in = zeros<int>(n), *out = zeros<int>(n);
+    static int result[n];
+    cudaMemcpyToSymbol(scale, &three, sizeof three);
+    increment<<<n / gpu.warpSize, gpu.warpSize>>>(in, 1);
+    reverse<<<n / 256, 256>>>(index, n);
+    for (int i = 0; i < 4; i++)
+        gather<<<n / 256, 256>>>(out, index, in);
+    cudaMemcpy(result, out, sizeof result, cudaMemcpyDeviceToHost);
+    printf("%d\n", result[n - 1]);
+}
+
+static void linked_list() {
+    Node *head = nullptr;
+    for (int value = 1; value <= 100; value++) {
+        Node node = {head, value};
+        head = zeros<Node>(1);
+        cudaMemcpy(head, &node, sizeof node, cudaMemcpyHostToDevice);
+    }
+    int *sum = zeros<int>(1);
+    add_list<<<1, 1>>>(head, sum);
+    printf("%d %p\n", fetch(sum), (void *)sum);
+}
+
+static void peers() {
+    int count, *x[2];
+    cudaGetDeviceCount(&count);
+    for (int gpu = 0; gpu < 2; gpu++) {
+        cudaSetDevice(gpu);
+        x[gpu] = zeros<int>(1 << 20);
+        increment<<<1, 32>>>(x[gpu], 1);
+    }
+    increment<<<1, 32>>>(x[1], 1);
+    cudaMemcpyPeer(x[0], 0, x[1], 1, 4 << 20);
+    printf("%d %d\n", count, fetch(x[0]));
+}
+
+static void misuse(const char *how) {
+    int *x = zeros<int>(1000), on_host[1024];
+    increment<<<1, 32>>>(x, 1);
+    if (!strcmp(how, "freed"))
+        cudaFree(x);
+    if (!strcmp(how, "crash"))
+        raise(SIGSEGV);
+    if (!strcmp(how, "hang")) {
+        printf("%d\n", getpid());
+        fflush(stdout);
+        pause();
+    }
+    int threads = strcmp(how, "block") ? 256 : 2048;
+    increment<<<4, threads>>>(strcmp(how, "host") ? x : on_host, 1); // the launch that fails
+    int at_launch = cudaGetLastError();
+    printf("%d %d\n", at_launch, cudaDeviceSynchronize());
+}
+
+int main(int, char **argv) {
+    const struct {
+        const char *name;
+        void (*run)();
+    } cases[] = {{"timers", timers},     {"streams", streams}, {"repeats", repeats}, {"changing", changing_work},
+                 {"pipeline", pipeline}, {"list", linked_list}, {"peers", peers}};
+    for (auto each : cases)
+        if (!strcmp(argv[1], each.name))
+            each.run();
+    if (!strcmp(argv[1], "misuse"))
+        misuse(argv[2]);
+    if (!strcmp(argv[1], "echo")) {
+        fprintf(stderr, "[%s]", argv[2]);
+        putchar(getchar() == EOF ? '.' : '?');
+        return 7;
+    }
+}
