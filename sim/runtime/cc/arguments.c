@@ -88,3 +88,9 @@ bool read_options_file(const Reading *reading, const char *path, GError **error)
 bool read_arguments(BuildRequest *request, const char *const *arguments, GError **error) {
     return read_words(&(Reading){.request = request}, arguments, false, error);
 }
+
+bool read_variable(BuildRequest *request, const char *name, GError **error) {
+    const char *text = g_getenv(name);
+    g_auto(GStrv) words = split_words(text ? text : "", error);
+    return words && read_arguments(request, (const char **)words, error);
+}

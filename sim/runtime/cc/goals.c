@@ -143,6 +143,9 @@ bool reach_goal(BuildRequest *request, GString *printed, GError **error) {
     Stage stage = goal == GOAL_DEVICE_CODE    ? STAGE_DEVICE_CODE
                   : goal >= GOAL_PREPROCESSED ? STAGE_PREPROCESSED
                                               : STAGE_OBJECT;
+    /* Unlike nvcc, hipcc optimises the host's code unasked. */
+    if (is_amds(request->config))
+        g_ptr_array_insert(request->host_flags, 0, "-O3");
     /* One at a time, since make decides how many cores to use. */
     g_autoptr(GArray) products =
         check_inputs(request, is_combined, error) ? compile_inputs(request, stage, 1, error) : NULL;

@@ -1,6 +1,7 @@
 #include "sim/runtime/cc/link.h"
 
 #include "model/support/parallel.h"
+#include "model/support/pattern.h"
 #include "sim/runtime/cc/refusals.h"
 #include "traces/toolchain/cache.h"
 
@@ -59,6 +60,16 @@ static bool add_object(GStrvBuilder *command, const Input *input, const Product 
     return input->kind == INPUT_OBJECT || write_bytes(path, product->run.output, 0600, error);
 }
 
+/* Its library serves gcc's code too, but not the other way round. Null where it is not installed. */
+static char *llvms_openmp(void) {
+    return first_file_like("/usr/lib/*-linux-gnu/libomp.so.5");
+}
+
+static bool is_replaced_openmp(const char *library) {
+    g_autofree char *llvms = library && matches("\\A(gomp|i?omp5?)\\z", library) ? llvms_openmp() : NULL;
+    return llvms != NULL;
+}
+
 /* Of -lNAME, or of a file libNAME.so or libNAME.a; or null. */
 static char *library_name(const Input *input) {
     return first_match(input->kind == INPUT_OBJECT ? "(?:\\A|/)lib([\\w-]+)\\.(?:a|so[.\\d]*)\\z"
@@ -74,7 +85,7 @@ static bool add_inputs(GStrvBuilder *command, const BuildRequest *request, const
         bool is_ours = false;
         if (library && !check_library(library, &is_ours, error))
             return false;
-        if (is_ours || (library && g_str_equal(library, "gomp") && request->uses_openmp))
+        if (is_ours || is_replaced_openmp(library))
             continue;
         if (input->kind == INPUT_LINK_OPTION)
             g_strv_builder_add(command, input->text);
@@ -100,12 +111,12 @@ static bool add_runtime(GStrvBuilder *command, const BuildRequest *request, GErr
     return true;
 }
 
-/* LLVM's library serves gcc's code too, but not the other way round. */
 static void add_system_libraries(GStrvBuilder *command, const BuildRequest *request) {
-    g_autofree char *openmp =
-        request->uses_openmp ? first_file_like("/usr/lib/*-linux-gnu/libomp.so.5") : NULL;
-    if (request->uses_openmp)
-        g_strv_builder_add(command, openmp ? openmp : "-fopenmp");
+    g_autofree char *openmp = llvms_openmp();
+    if (openmp)
+        g_strv_builder_add_many(command, "-Wl,--as-needed", openmp, NULL);
+    else if (request->uses_openmp)
+        g_strv_builder_add(command, "-fopenmp");
     g_strv_builder_add_many(command, "-lstdc++", "-lm", "-ldl", "-pthread", NULL);
     for (unsigned i = 0; i < request->host_flags->len; i++)
         if (g_regex_match_simple("\\A(-fsanitize=|--coverage|-pg|-fprofile-arcs)",
@@ -133,7 +144,7 @@ bool link_program(BuildRequest *request, const GArray *products, const char *out
     return check_linkers_messages(refusal->message, error) &&
            fail(error, "the program does not link:\n%s%s", refusal->message,
                 strstr(refusal->message, "__kmpc_")
-                    ? "\nLink with -fopenmp. It needs LLVM's OpenMP (apt install libomp-dev)."
+                    ? "\nInstall LLVM's OpenMP (on Debian or Ubuntu: apt install libomp-dev)."
                     : "");
 }
 

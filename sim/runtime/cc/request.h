@@ -62,6 +62,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BuildRequest, build_request_free)
 /* Adds the options and files, which end with null. */
 bool read_arguments(BuildRequest *request, const char *const *arguments, GError **error);
 
+/* Likewise, those in a variable of the environment. */
+bool read_variable(BuildRequest *request, const char *name, GError **error);
+
 /* Adds a file, of the kind that -x or else its name says. */
 void add_file(BuildRequest *request, const char *path);
 
