@@ -33,6 +33,14 @@ warpsim prints no colours, so
 .B NO_COLOR
 always holds.
 No result depends on the locale.
+.PP
+Compilations are kept in the folder that
+.B WARPSIM_CACHE
+names, or else in
+.IR ~/.cache/warpsim ,
+up to
+.B WARPSIM_CACHE_MIB
+(1024).
 .SH SEE ALSO
 The manual and the examples are installed under
 .IR share/doc/warpsim .

@@ -89,7 +89,7 @@ bool read_arguments(BuildRequest *request, const char *const *arguments, GError 
     return read_words(&(Reading){.request = request}, arguments, false, error);
 }
 
-bool read_variable(BuildRequest *request, const char *name, GError **error) {
+bool read_options_variable(BuildRequest *request, const char *name, GError **error) {
     const char *text = g_getenv(name);
     g_auto(GStrv) words = split_words(text ? text : "", error);
     return words && read_arguments(request, (const char **)words, error);

@@ -32,7 +32,7 @@ bool add_folders(Reading *reading, const Given *given, UNUSED GError **error) {
     return true;
 }
 
-bool define(Reading *reading, const Given *given, UNUSED GError **error) {
+bool define_macros(Reading *reading, const Given *given, UNUSED GError **error) {
     bool is_list = matches("\\A\\w+(=\\w*)?(,[a-z_]\\w*(=\\w*)?)+\\z", given->value) &&
                    reading->request->manner != LIKE_HIPCC;
     g_auto(GStrv) definitions = g_strsplit(given->value, ",", is_list ? 0 : 1);
@@ -42,7 +42,7 @@ bool define(Reading *reading, const Given *given, UNUSED GError **error) {
     return true;
 }
 
-bool undefine(Reading *reading, const Given *given, GError **error) {
+bool undefine_macro(Reading *reading, const Given *given, GError **error) {
     BuildRequest *request = reading->request;
     if (!matches("\\A\\w+\\z", given->value))
         return fail(error, "-U '%s' is not a macro's name", given->value);

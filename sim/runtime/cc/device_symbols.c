@@ -18,8 +18,9 @@ static GStrv all_matches(const char *pattern, const char *text) {
 
 /* No file defines what the simulator itself provides, or refuses by name when it is reached. */
 static bool is_users(const char *name) {
-    return !g_regex_match_simple("\\A(__|_Z([nd][awl]|St|TVN10__cxxabi)|(v?printf|malloc|free)\\z)|warpsim", name,
-                                 G_REGEX_RAW, 0);
+    return !g_regex_match_simple(
+        "\\A(__|_Z([nd][awl]|St|TVN10__cxxabi)|(v?printf|malloc|free)\\z)|warpsim", name,
+        G_REGEX_RAW, 0);
 }
 
 /* In IR, a function is "define LINKAGE ... @name(" and a variable "@name = LINKAGE ...". Shared
@@ -64,7 +65,8 @@ char *first_undefined_symbol(const char *code) {
                     "\\.(?:global|const) .* (\\w+)"
                     "(?:\\[\\d*\\])?;|, (\\w+)@(?:gotpc)?rel32@lo)",
                     code);
-    g_auto(GStrv) labels = all_matches("^(?:\\s*\\.(?:l?comm|set)\\s+)?([A-Za-z_]\\w*)(?:[:,]| =)", code);
+    g_auto(GStrv) labels =
+        all_matches("^(?:\\s*\\.(?:l?comm|set)\\s+)?([A-Za-z_]\\w*)(?:[:,]| =)", code);
     g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     for (GStrv label = labels; *label; label++)
         g_hash_table_add(defined, *label);

@@ -5,7 +5,7 @@
 
 #define UNUSED G_GNUC_UNUSED
 
-bool ignore(UNUSED Reading *reading, UNUSED const Given *given, UNUSED GError **error) {
+bool ignore_option(UNUSED Reading *reading, UNUSED const Given *given, UNUSED GError **error) {
     return true;
 }
 
@@ -15,7 +15,7 @@ bool ignore_aloud(Reading *reading, const Given *given, UNUSED GError **error) {
     return true;
 }
 
-bool refuse(UNUSED Reading *reading, const Given *given, GError **error) {
+bool refuse_option(UNUSED Reading *reading, const Given *given, GError **error) {
     static const char *const WHAT[] = {[LOADED_CODE] = "code that a program loads as it runs",
                                        [OPENMP_OFFLOAD] = "OpenMP offload",
                                        [OTHER_OFFLOAD] = "offload other than by CUDA or HIP"};

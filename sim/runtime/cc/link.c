@@ -60,13 +60,15 @@ static bool add_object(GStrvBuilder *command, const Input *input, const Product 
     return input->kind == INPUT_OBJECT || write_bytes(path, product->run.output, 0600, error);
 }
 
-/* Its library serves gcc's code too, but not the other way round. Null where it is not installed. */
+/* Its library serves gcc's code too, but not the other way round. Null where it is not installed.
+ */
 static char *llvms_openmp(void) {
     return first_file_like("/usr/lib/*-linux-gnu/libomp.so.5");
 }
 
 static bool is_replaced_openmp(const char *library) {
-    g_autofree char *llvms = library && matches("\\A(gomp|i?omp5?)\\z", library) ? llvms_openmp() : NULL;
+    g_autofree char *llvms =
+        library && matches("\\A(gomp|i?omp5?)\\z", library) ? llvms_openmp() : NULL;
     return llvms != NULL;
 }
 

@@ -44,6 +44,24 @@ static bool includes_hip(GStrv inputs) {
     return false;
 }
 
+/* To libraries, __NVCC__ means that the compiler is not clang. But a program may use it to mean any
+ * compiler of CUDA, and then only compiles with it. */
+static bool compile_for_gpu(const BuildRequest *request, const char *path, Stage stage,
+                            Product *product, GError **error) {
+    g_autoptr(GError) refusal = NULL;
+    if (compile_gpu_source(request, path, stage, product, &refusal))
+        return true;
+    if (!any_users_file_has(product->run.inputs, "\\b__NVCC__\\b"))
+        return fail(error, "%s", refusal->message);
+    g_autoptr(GPtrArray) definitions = g_ptr_array_copy(request->definitions, NULL, NULL);
+    g_ptr_array_add(definitions, "__NVCC__");
+    BuildRequest as_nvcc = *request;
+    as_nvcc.definitions = definitions;
+    product_clear(product);
+    return compile_gpu_source(&as_nvcc, path, stage, product, NULL) ||
+           fail(error, "%s", refusal->message);
+}
+
 /* It is HIP where it includes HIP's header, or has code for a GPU and is no plain C++. The headers
  * of a CUDA program's .cpp files often have such code too, but under #ifdef __CUDACC__. */
 static bool compile_cxx_or_hip(const BuildRequest *request, const Input *input, Stage stage,
@@ -52,20 +70,20 @@ static bool compile_cxx_or_hip(const BuildRequest *request, const Input *input, 
         return compile_host_source(request, input, stage, product, error);
     if (request->manner == LIKE_HIPCC || stage == STAGE_DEVICE_CODE ||
         file_has(input->text, "^#include *[<\"](hip/hip_runtime.h|Kokkos_Core.hpp)|^__global__"))
-        return compile_gpu_source(request, input->text, stage, product, error);
+        return compile_for_gpu(request, input->text, stage, product, error);
     g_autoptr(GError) refusal = NULL;
     bool is_cxx = compile_host_source(request, input, stage, product, &refusal);
     GStrv inputs = product->run.inputs;
     if (!includes_hip(inputs) && (is_cxx || !any_users_file_has(inputs, "__global__|__device__")))
         return is_cxx || fail(error, "%s", refusal->message);
     product_clear(product);
-    return compile_gpu_source(request, input->text, stage, product, error);
+    return compile_for_gpu(request, input->text, stage, product, error);
 }
 
 static bool compile_by_kind(const BuildRequest *request, const Input *input, Stage stage,
                             Product *product, GError **error) {
     if (input->kind == INPUT_GPU)
-        return compile_gpu_source(request, input->text, stage, product, error);
+        return compile_for_gpu(request, input->text, stage, product, error);
     if (input->kind == INPUT_CXX_OR_HIP)
         return compile_cxx_or_hip(request, input, stage, product, error);
     if (stage == STAGE_DEVICE_CODE)

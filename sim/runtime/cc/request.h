@@ -63,7 +63,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BuildRequest, build_request_free)
 bool read_arguments(BuildRequest *request, const char *const *arguments, GError **error);
 
 /* Likewise, those in a variable of the environment. */
-bool read_variable(BuildRequest *request, const char *name, GError **error);
+bool read_options_variable(BuildRequest *request, const char *name, GError **error);
 
 /* Adds a file, of the kind that -x or else its name says. */
 void add_file(BuildRequest *request, const char *path);
