@@ -37,6 +37,7 @@ typedef struct {
     Lanes (*thread_index)[LANE_AXIS + 1]; /* for each warp of a block */
     unsigned warps_per_block;
     uint64_t unbounded_trips;
+    uint64_t steps; /* that its warps have taken */
     Progress progress;
     GString *printed; /* null where printf does nothing */
     int64_t clock_readings;

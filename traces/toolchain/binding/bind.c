@@ -56,8 +56,11 @@ static bool bind_arguments(const LaunchOnGpu *launch, Binding *binding, GError *
         .source_text = source->text,
         .grid = call->grid,
         .dynamic_shared_bytes = call->shared_bytes,
-        .parameters = pack_arguments(source->compilation, &binding->choice, arguments, error),
-        .buffers = launch->workload->buffers,
+        .parameters = call->buffers
+                          ? pack_programs_arguments(kernel, arguments, error)
+                          : pack_arguments(source->compilation, &binding->choice, arguments, error),
+        .buffers = call->buffers ? call->buffers : launch->workload->buffers,
+        .homes = call->homes,
         .registers = (unsigned)call->registers};
     return binding->bound.parameters &&
            settle_shape(launch->command, kernel, &binding->bound, error);
@@ -122,4 +125,16 @@ Program *lower_binding(const Binding *binding, const Gpu *gpu, bool ignores_spil
     if (ignores_spills)
         launch.facts.spill_stores = launch.facts.spill_loads = 0;
     return ptx_lower(&launch, gpu, error);
+}
+
+const Exports *source_module_exports(const SourceModule *module, const char *kernel,
+                                     const GpuConfig *config, GError **error) {
+    Wanted wanted = {module->compilation, config, .kernel = kernel};
+    ChosenCode choice;
+    g_autoptr(GError) cause = NULL;
+    /* Any build has the variables, so it does not matter if no one kernel can be picked from it. */
+    if (choose_code(&wanted, &choice, &cause) || (!kernel && choice.code))
+        return choice.code->exports;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
 }
