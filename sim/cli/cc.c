@@ -37,9 +37,9 @@ static bool load_config(const BuildRequest *request, GpuConfig *config, GError *
 static int run(char **arguments) {
     g_autoptr(BuildRequest) request = build_request_new();
     g_autoptr(GError) error = NULL;
-    if (!read_variable(request, "NVCC_PREPEND_FLAGS", &error) ||
+    if (!read_options_variable(request, "NVCC_PREPEND_FLAGS", &error) ||
         !read_arguments(request, (const char **)arguments + 1, &error) ||
-        !read_variable(request, "NVCC_APPEND_FLAGS", &error))
+        !read_options_variable(request, "NVCC_APPEND_FLAGS", &error))
         return cli_refuse(error);
     if (request->goal == GOAL_HELP)
         return print_help();

@@ -41,6 +41,8 @@ static int filter_for(const char *name) {
 
 const char *write_file(const char *name, const char *text) {
     const char *path = text_of("%s/%s", scratch_folder(), name);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
     struct archive *archive = archive_write_new();
     struct archive_entry *entry = archive_entry_new();
     archive_entry_set_filetype(entry, AE_IFREG);
