@@ -34,7 +34,7 @@ static const Mode MODES[] = {
                      "-x cu -ptx -lineinfo -w --expt-relaxed-constexpr --extended-lambda", NULL},
     /* As hipcc does. Without an id of its own, a file's symbols would be named after its path. */
     [CLANG_TO_AMDGCN] = {false, "--offload-arch=", DEVICE_FLAGS "-x hip -cuid=warpsim",
-                         HOST_FLAGS "-x hip -fuse-cuid=none -fhip-new-launch-api"}};
+                         HOST_FLAGS "-x hip -fhip-new-launch-api"}};
 
 const char *compiler_of(const CompileJob *job) {
     return job->maker == NVCC_TO_PTX ? job->source->nvcc : job->source->clang;

@@ -52,7 +52,9 @@ static DeviceUnit *new_unit(const BuildRequest *request, const char *path, bool 
 
 static bool run_host_pass(Halves *halves, const GPtrArray *flags) {
     const DeviceUnit *unit = halves->unit;
+    g_autofree char *id = g_strconcat("-cuid=", unit->id, NULL);
     char *own_flags[] = {halves->stage == STAGE_OBJECT ? "-c" : "-E",
+                         id,
                          "-fno-addrsig", /* objcopy would spoil that table */
                          "-Xclang",
                          "-fcuda-include-gpubinary",

@@ -58,6 +58,7 @@ static char *as_bitcode(const DeviceUnit *unit, const Built *ir, GError **error)
                        triple ? triple : "",
                        "-emit-llvm-bc",
                        "-disable-llvm-passes",
+                       "-fcuda-short-ptr",
                        "-mllvm",
                        "-nvptx-short-ptr",
                        input,
