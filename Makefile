@@ -115,9 +115,9 @@ deb: library ## pack the program and the library as build/warpsim_VERSION_ARCH.d
 	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr
 	sim/cli/install/deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
 
-demo: all ## show one kernel on an NVIDIA and an AMD GPU
-	$(BUILD)/warpsim run spmv-csr --gpu h100-sxm5
-	$(BUILD)/warpsim run spmv-csr --gpu mi300x
+demo: all ## run a CUDA program on an NVIDIA and an AMD GPU
+	$(BUILD)/warpsim exec traces/examples/heat.cu --gpu h100-sxm5
+	$(BUILD)/warpsim exec traces/examples/heat.cu --gpu mi300x
 
 test: all $(BUILD)/run-tests ## run the Criterion tests
 	$(BUILD)/run-tests

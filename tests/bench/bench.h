@@ -17,6 +17,7 @@ bool bench_exact(const Bench *bench, Item *report, GError **error);
 bool bench_full(const Bench *bench, Item *report, GError **error);
 bool bench_operators(const Bench *bench, Item *report, GError **error);
 bool bench_source(const Bench *bench, Item *report, GError **error);
+bool bench_programs(const Bench *bench, Item *report, GError **error);
 bool bench_sampling(const Bench *bench, Item *report, GError **error);
 bool bench_steps(const Bench *bench, Item *report, GError **error);
 bool bench_drawn(const Bench *bench, Item *report, GError **error);

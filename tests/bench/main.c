@@ -11,6 +11,7 @@ static const Section SECTIONS[] = {
     {"full", "full-size kernels", bench_full},
     {"operators", "library operators, with their choice of tiles", bench_operators},
     {"source", "full-size kernels from CUDA and HIP source", bench_source},
+    {"programs", "whole programs under exec", bench_programs},
     {"studies", "compare and port on full-size kernels", bench_studies},
     {"applications", "profiles, a language model and a collective; BASE is a build to compare with",
      bench_applications},

@@ -9,6 +9,8 @@ typedef struct {
     const char *output, *errors;
 } Finished;
 
+const char *warpsim_path(void);
+
 /* `arguments` are split as a shell would split them. */
 Finished run_warpsim(const char *arguments);
 

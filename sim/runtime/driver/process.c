@@ -37,7 +37,9 @@ static void catch_ending_signals(void) {
     }
 }
 
-static void prepare_child(G_GNUC_UNUSED void *unused) {
+static void prepare_child(void *diverts_output) {
+    if (*(const bool *)diverts_output)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     (void)signal(SIGPIPE, SIG_DFL); /* warpsim ignores these two */
     (void)signal(SIGXFSZ, SIG_DFL);
@@ -55,9 +57,8 @@ bool process_start(Process *process, const char *const *arguments, int memory_fi
     bool has_started = g_spawn_async_with_pipes_and_fds(
         NULL, arguments, (const char *const *)environment,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN,
-        prepare_child, NULL, -1, diverts_output ? STDERR_FILENO : -1, -1,
-        (int[]){ends[1], memory_file}, (int[]){PROGRAMS_SOCKET, PROGRAMS_MEMORY}, 2, &process->pid,
-        NULL, NULL, NULL, &cause);
+        prepare_child, &diverts_output, -1, -1, -1, (int[]){ends[1], memory_file},
+        (int[]){PROGRAMS_SOCKET, PROGRAMS_MEMORY}, 2, &process->pid, NULL, NULL, NULL, &cause);
     close(ends[1]);
     if (!has_started) {
         close(ends[0]);

@@ -92,7 +92,7 @@ static void warn_of_values(const Driver *driver) {
                     skipped, driver->run->prediction->kernels->len);
     if (!driver->process)
         add_warning(warnings, 0,
-                    "%s made no call to a simulated GPU; a program has to be built by 'warpsim cc'",
+                    "%s made no call to a simulated GPU; only what 'warpsim cc' builds can",
                     driver->run->workload->name);
 }
 

@@ -47,7 +47,8 @@ __global__ void work_off(int *counts, float *x, int factor) {
 }
 
 __global__ void reverse(int *index, int n) {
-    index[blockIdx.x * blockDim.x + threadIdx.x] = n - 1 - (blockIdx.x * blockDim.x + threadIdx.x) * 33 % n;
+    index[blockIdx.x * blockDim.x + threadIdx.x] =
+        n - 1 - (blockIdx.x * blockDim.x + threadIdx.x) * 33 % n;
 }
 
 __constant__ int scale;
@@ -178,8 +179,10 @@ int main(int, char **argv) {
     const struct {
         const char *name;
         void (*run)();
-    } cases[] = {{"timers", timers},     {"streams", streams}, {"repeats", repeats}, {"changing", changing_work},
-                 {"pipeline", pipeline}, {"list", linked_list}, {"peers", peers}};
+    } cases[] = {{"timers", timers},     {"streams", streams},
+                 {"repeats", repeats},   {"changing", changing_work},
+                 {"pipeline", pipeline}, {"list", linked_list},
+                 {"peers", peers}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

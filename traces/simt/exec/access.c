@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 /* An address that is this far from every array was not meant for any of them. */
-#define FAR_BYTES (UINT64_C(1) << 34U)
+#define FAR_BYTES (UINT64_C(1) << 26U)
 
 static bool holds(const Array *array, uint64_t address, uint64_t bytes) {
     return bytes <= array_bytes(array) && address - array->address <= array_bytes(array) - bytes;
@@ -50,7 +50,8 @@ static void fail_outside(const Warp *warp, const Step *step, uint64_t lane, cons
                          uint64_t address, uint64_t bytes) {
     int64_t offset = (int64_t)(address - array->address), size = array->element_bytes;
     bool is_programs = array->buffer && (array->buffer->shared || array->buffer->is_freed);
-    bool is_stray = array->stands_for_others && distance_to(array, address) > FAR_BYTES;
+    bool is_stray = warp->launch->program->follows_pointers &&
+                    distance_to(array, address) > MAX(FAR_BYTES, array_bytes(array));
     if (is_programs && !is_stray && array->space == SPACE_GLOBAL)
         fail_in_program(warp, step, lane, array->buffer, address, bytes);
     else if (address >= BUFFER_ADDRESS_END + FAR_BYTES && is_stray)
