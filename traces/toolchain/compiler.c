@@ -142,7 +142,7 @@ static void add_users_options(GStrvBuilder *command, const CompileJob *job, cons
         if (mode->is_nvcc)
             command_add(command, "-I\"%s\"", path);
         else
-            command_add(command, has_vendors_headers(path) ? "-idirafter%s" : "-I%s", path);
+            command_add(command, "%s%s", include_option_for(path), path);
     }
     for (GStrv definition = source->definitions; *definition; definition++) {
         /* That one is meant for AMD's side of a comparison. NVIDIA's has its own value. */
@@ -189,11 +189,16 @@ static GStrv command_for(const char *program, const CompileJob *job, const Mode 
 
 static const char *advice_on(const char *messages, const CompileJob *job) {
     bool is_for_amd = job->maker == CLANG_TO_AMDGCN;
+    if (g_regex_match_simple("'(thrust|cub|cuda|nv)/\\S+' file not found", messages, G_REGEX_RAW,
+                             0))
+        return "\nThrust, CUB and libcu++ need their real headers (on Debian or Ubuntu: apt "
+               "install "
+               "libthrust-dev libcub-dev libcu++-dev), or give the folder of a CCCL with -I.";
     if (strstr(messages, "' file not found") && job->source->is_of_program)
         return "\nGive the folder of a header of yours with -I.";
     if (strstr(messages, "' file not found"))
-        return "\nGive the folder of a header of yours with -I. The toolkit's libraries for device "
-               "code, such as CUB and cuRAND's, need the CUDA toolkit and --compiler nvcc.";
+        return "\nGive the folder of a header of yours with -I. One of the CUDA toolkit's that "
+               "warpsim lacks needs --compiler nvcc.";
     if (strstr(messages, "__builtin_amdgcn_") && !is_for_amd)
         return "\nThat function is built in for AMD's GPUs alone. Guard it with #ifdef "
                "__HIP_PLATFORM_AMD__, and write the other side in portable HIP.";

@@ -7,10 +7,13 @@
 
 static bool write_aliases(const char *folder, const char *line, GError **error) {
     g_auto(GStrv) names = g_strsplit(line, " ", 0);
-    g_autofree char *text = g_strdup_printf("#include <%s>\n", names[0]);
-    for (GStrv alias = names + 1; *alias; alias++)
+    for (GStrv alias = names + 1; *alias; alias++) {
+        g_autofree char *text =
+            g_strdup_printf("#undef WARPSIM_ALIAS\n#define WARPSIM_ALIAS \"%s\"\n#include <%s>\n",
+                            *alias, names[0]);
         if (!workspace_write(folder, *alias, text, error))
             return false;
+    }
     return true;
 }
 
@@ -49,10 +52,18 @@ char *cached_headers(GError **error) {
                : NULL;
 }
 
-bool has_vendors_headers(const char *folder) {
-    g_autofree char *cuda = g_build_filename(folder, "cuda_runtime_api.h", NULL);
-    g_autofree char *hip = g_build_filename(folder, "hip", "hip_runtime_api.h", NULL);
-    return g_file_test(cuda, G_FILE_TEST_EXISTS) || g_file_test(hip, G_FILE_TEST_EXISTS);
+static bool holds(const char *folder, const char *header) {
+    g_autofree char *path = g_build_filename(folder, header, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+const char *include_option_for(const char *folder) {
+    if (holds(folder, "cuda_runtime_api.h") || holds(folder, "hip/hip_runtime_api.h"))
+        return "-idirafter";
+    bool is_cccl = holds(folder, "thrust/version.h") || holds(folder, "cub/version.cuh") ||
+                   holds(folder, "cuda/std/version");
+    /* The C++ library needs /usr/include to keep its place. */
+    return is_cccl && !holds(folder, "stdlib.h") ? "-isystem" : "-I";
 }
 
 char *installed_openmp_header(void) {

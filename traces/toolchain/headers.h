@@ -9,8 +9,9 @@ bool write_headers(const char *folder, GError **error);
 /* A folder of the cache that has them in include/, and only HIP's in for_nvcc/. */
 char *cached_headers(GError **error);
 
-/* Whether the folder is a toolkit's, whose headers would clash with ours. */
-bool has_vendors_headers(const char *folder);
+/* The option that puts a user's folder on the path. A toolkit's headers would clash with ours, and
+ * go last. Thrust's and CUB's go after ours, which lead on to them, and before the system's. */
+const char *include_option_for(const char *folder);
 
 /* The path of an omp.h that came with any release of clang, or null. */
 char *installed_openmp_header(void);

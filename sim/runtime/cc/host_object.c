@@ -34,7 +34,7 @@ static void add_preprocessor_options(GStrvBuilder *command, const BuildRequest *
         command_add(command, "-D%s", (const char *)request->definitions->pdata[i]);
     for (unsigned i = 0; i < request->folders->len; i++) {
         const char *folder = request->folders->pdata[i];
-        command_add(command, has_vendors_headers(folder) ? "-idirafter%s" : "-I%s", folder);
+        command_add(command, "%s%s", include_option_for(folder), folder);
     }
     command_add(command, "-I%s/include", headers);
 }

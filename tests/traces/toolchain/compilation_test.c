@@ -59,8 +59,10 @@ Test(compilation, errors_are_the_compilers_own_and_warnings_are_left_out) {
     const char *message = compile_error(write_file("k.cu", "#warning noise\nint x = y;\n"), USUAL);
     EXPECT_SAYS(message, "k.cu:2:9: error: use of undeclared identifier 'y'\n*int x = y;\n*^");
     cr_expect(!strstr(message, "noise"));
-    EXPECT_SAYS(compile_error(write_file("t.cu", "#include <cub/cub.cuh>\n"), USUAL),
-                "'cub/cub.cuh' file not found*--compiler nvcc");
+    EXPECT_SAYS(compile_error(write_file("t.cu", "#include <cub/none.cuh>\n"), USUAL),
+                "'cub/none.cuh' file not found*apt install libthrust-dev");
+    EXPECT_SAYS(compile_error(write_file("f.cu", "#include <cufft.h>\n"), USUAL),
+                "'cufft.h' file not found*--compiler nvcc");
 }
 
 Test(compilation, what_cannot_be_compiled_is_refused_with_a_remedy) {

@@ -15,6 +15,7 @@
 
 #include "warpsim/atomics.h"
 #include "warpsim/heap.h"
+#include "warpsim/cccl/settings.h"
 #include "warpsim/integers.h"
 #include "warpsim/libc.h"
 #include "warpsim/math/complex.h"

@@ -80,6 +80,8 @@ constexpr int warpSize = WARPSIM_WARP_SIZE;
 /* The helpers of NVIDIA's samples define their checks only after these headers. */
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__
+/* Without this, Thrust undefines __host__ and __device__, to have them defined anew. */
+#define __HOST_DEFINES_H__
 
 #define WARPSIM_DEVICE __device__ WARPSIM_INLINE
 #define WARPSIM_ANYWHERE __host__ __device__ WARPSIM_INLINE

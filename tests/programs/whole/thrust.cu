@@ -1,0 +1,42 @@
+/* Thrust and CUB through their real headers, and in AMD's spellings. It prints each check
+ * that fails. */
+#include <hipcub/hipcub.hpp>
+
+#include <thrust/copy.h>
+#include <thrust/device_vector.h>
+#include <thrust/system/hip/execution_policy.h>
+
+static int failures;
+#define CHECK(...) ((__VA_ARGS__) ? 0 : (failures++, printf("line %d: %s\n", __LINE__, #__VA_ARGS__)))
+
+enum { THREADS = 128, COUNT = 3000 };
+
+/* Each thread has its number. Those that get what the sums of an arithmetic series say are counted. */
+__global__ void sums(int *right) {
+    using Reduce = hipcub::BlockReduce<float, THREADS>;
+    using Scan = cub::BlockScan<int, THREADS>;
+    using WaveScan = hipcub::WarpScan<int>;
+    __shared__ Reduce::TempStorage for_reduce;
+    __shared__ Scan::TempStorage for_scan;
+    __shared__ WaveScan::TempStorage for_waves[THREADS / warpSize];
+    int t = threadIdx.x, lane = t % warpSize, before, before_in_wave;
+    float total = Reduce(for_reduce).Sum(float(t));
+    Scan(for_scan).ExclusiveSum(t, before);
+    WaveScan(for_waves[t / warpSize]).ExclusiveSum(lane, before_in_wave);
+    if ((t > 0 || total == THREADS * (THREADS - 1) / 2) && before == t * (t - 1) / 2 &&
+        before_in_wave == lane * (lane - 1) / 2)
+        atomicAdd(right, 1);
+}
+
+int main() {
+    thrust::device_vector<int> thirds(COUNT);
+    sums<<<1, THREADS>>>(thirds.data().get());
+    CHECK(thirds[0] == THREADS);
+
+    /* Its blocks pass their counts on to each other through memory. */
+    thrust::counting_iterator<int> numbers(0);
+    auto end = thrust::copy_if(thrust::hip::par, numbers, numbers + COUNT, thirds.begin(),
+                               [] __device__(int n) { return n % 3 == 0; });
+    CHECK(end - thirds.begin() == COUNT / 3 && end[-1] == COUNT - 3);
+    return failures;
+}
