@@ -32,7 +32,8 @@ static Node *add_arguments(Lowering *lowering) {
             continue;
         uint64_t value = hidden_value(lowering, argument->kind);
         memcpy(bytes + argument->offset, &value, MIN(argument->bytes, sizeof value));
-        if (!value && g_str_equal(argument->kind, "hidden_dynamic_lds_size"))
+        /* A program may mean a size of 0. */
+        if (!value && !launch->homes && g_str_equal(argument->kind, "hidden_dynamic_lds_size"))
             lowering_fail(lowering, "%s uses dynamic shared memory; give its bytes with --shared",
                           launch->name);
     }
