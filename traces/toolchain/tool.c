@@ -71,6 +71,7 @@ bool workspace_write(const Workspace *workspace, const char *name, const char *t
     g_autofree char *path = g_build_filename(workspace, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
+    g_unlink(path); /* GLib would leave the end of a longer file */
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
