@@ -19,6 +19,7 @@ LIBRARIES := glib-2.0 gsl libarchive libconfig yajl
 PACKAGES := build-essential pkg-config libglib2.0-dev libarchive-dev libconfig-dev libyajl-dev \
     liblzma-dev libzstd-dev libbz2-dev zlib1g-dev libcsv-dev libgsl-dev libsimgrid-dev libcriterion-dev \
     jq clang-22 rocm-device-libs libomp-dev libopenblas0-serial \
+    libthrust-dev libcub-dev libcu++-dev
 
 # Expanded late, so that `make setup test` works before pkg-config is installed.
 PREPROCESS = -std=c17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
