@@ -191,9 +191,8 @@ static const char *advice_on(const char *messages, const CompileJob *job) {
     bool is_for_amd = job->maker == CLANG_TO_AMDGCN;
     if (g_regex_match_simple("'(thrust|cub|cuda|nv)/\\S+' file not found", messages, G_REGEX_RAW,
                              0))
-        return "\nThrust, CUB and libcu++ need their real headers (on Debian or Ubuntu: apt "
-               "install "
-               "libthrust-dev libcub-dev libcu++-dev), or give the folder of a CCCL with -I.";
+        return "\nThrust, CUB and libcu++ need their real headers. On Debian or Ubuntu: apt "
+               "install libthrust-dev libcub-dev libcu++-dev. Or give a CCCL's folder with -I.";
     if (strstr(messages, "' file not found") && job->source->is_of_program)
         return "\nGive the folder of a header of yours with -I.";
     if (strstr(messages, "' file not found"))
@@ -211,6 +210,22 @@ static const char *advice_on(const char *messages, const CompileJob *job) {
     return "";
 }
 
+/* CUB needs nvcc's rules of aliasing. Only a flag gives those, so cub_on_amd.h stops the compiler
+ * at once where that is missing. */
+static void run_as_headers_ask(GStrv command, const CompileJob *job, const Workspace *workspace,
+                               CompilerRun *run) {
+    ToolLimit limit = job->source->is_of_program ? TOOL_UNLIMITED : TOOL_LIMITED;
+    run_compiler(command, workspace, limit, run, NULL);
+    if (run->output || !strstr(run->messages, "'needs-no-strict-aliasing' file not found"))
+        return;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)command);
+    g_strv_builder_add_many(builder, "-fno-strict-aliasing", "-DWARPSIM_TYPES_MAY_ALIAS", NULL);
+    g_auto(GStrv) again = g_strv_builder_end(builder);
+    compiler_run_clear(run);
+    run_compiler(again, workspace, limit, run, NULL);
+}
+
 bool compile(const CompileJob *job, CompilerRun *run, GError **error) {
     const Mode *mode = &MODES[job->maker];
     g_autofree char *program = find_compiler(job, mode, error);
@@ -219,8 +234,7 @@ bool compile(const CompileJob *job, CompilerRun *run, GError **error) {
     if (!headers || !write_inputs(job, mode, workspace, error))
         return false;
     g_auto(GStrv) command = command_for(program, job, mode, headers, workspace);
-    run_compiler(command, workspace, job->source->is_of_program ? TOOL_UNLIMITED : TOOL_LIMITED,
-                 run, NULL);
+    run_as_headers_ask(command, job, workspace, run);
     for (GStrv input = run->inputs; *input; input++)
         if (!is_own_header(*input)) {
             input_files_add(job->source->files, *input);

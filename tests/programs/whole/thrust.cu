@@ -28,10 +28,25 @@ __global__ void sums(int *right) {
         atomicAdd(right, 1);
 }
 
+/* The sort adds up its counters as words, and reads them as halves of words. */
+__global__ void sort(int *keys) {
+    using Sort = cub::BlockRadixSort<int, THREADS, 4>;
+    __shared__ Sort::TempStorage storage;
+    int own[4];
+    for (int i = 0; i < 4; i++)
+        own[i] = (4 * threadIdx.x + i) * 77 % (4 * THREADS);
+    Sort(storage).Sort(own);
+    for (int i = 0; i < 4; i++)
+        keys[4 * threadIdx.x + i] = own[i];
+}
+
 int main() {
     thrust::device_vector<int> thirds(COUNT);
     sums<<<1, THREADS>>>(thirds.data().get());
     CHECK(thirds[0] == THREADS);
+    sort<<<1, THREADS>>>(thirds.data().get());
+    for (int i = 0; i < 4 * THREADS; i += 37)
+        CHECK(thirds[i] == i);
 
     /* Its blocks pass their counts on to each other through memory. */
     thrust::counting_iterator<int> numbers(0);

@@ -5,8 +5,11 @@
 
 #include <cub/version.cuh>
 
+/* Unlike #error, a missing header stops the compiler at once. compiler.c answers the second. */
 #if CUB_VERSION / 100000 != 1
-#error "this version of CUB is only compiled to PTX"
+#include <this-version-of-CUB-only-compiles-to-PTX>
+#elif !defined(WARPSIM_TYPES_MAY_ALIAS)
+#include <needs-no-strict-aliasing>
 #else
 
 #include <cub/thread/thread_operators.cuh>
