@@ -75,6 +75,7 @@ static bool write_archive(const char *folder, GError **error) {
                     *path = as_path(relative);
     g_autoptr(GStrvBuilder) join = g_strv_builder_new(), pack = g_strv_builder_new();
     g_strv_builder_add_many(join, "ld", "-r", "--whole-archive", parts, "-o", whole, NULL);
+    g_unlink(path);
     g_strv_builder_add_many(pack, "ar", "rcs", path, whole, NULL);
     return write_bytes(parts, bytes, 0600, error) && run_command(join, error) &&
            run_command(pack, error);
