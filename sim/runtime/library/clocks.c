@@ -23,11 +23,12 @@ static struct {
 
     /* Reading a CPU clock takes a system call, so that only starts when the program reads one. */
     bool counts_cpu;
-    int64_t cpu_at_entry_ns, library_cpu_ns;
+    int64_t library_cpu_ns;
 } state;
 
 static _Thread_local struct {
     bool has_called;
+    int64_t cpu_mark_ns; /* its CPU time up to here has been given to the program or the library */
     int64_t library_cpu_ns;
 } thread;
 
@@ -43,18 +44,26 @@ void start_clocks(double simulated_us) {
     state.start_ns = state.entered_ns;
 }
 
+static bool counts(int64_t stay_ns) {
+    return state.was_read || stay_ns >= SHORTEST_STAY_NS;
+}
+
 void stop_own_time(void) {
     state.entered_ns = real_ns(CLOCK_MONOTONIC);
     int64_t stay_ns = state.entered_ns - state.resumed_ns;
-    if (state.is_started && (state.was_read || stay_ns >= SHORTEST_STAY_NS))
+    if (state.is_started && counts(stay_ns))
         state.untold_ns += stay_ns;
-    if (state.counts_cpu)
-        state.cpu_at_entry_ns = real_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (!state.counts_cpu)
+        return;
+    int64_t cpu_ns = real_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (counts(cpu_ns - thread.cpu_mark_ns))
+        thread.cpu_mark_ns = cpu_ns;
 }
 
 void resume_own_time(void) {
     if (state.counts_cpu) {
-        int64_t used_ns = real_ns(CLOCK_THREAD_CPUTIME_ID) - state.cpu_at_entry_ns;
+        int64_t used_ns = real_ns(CLOCK_THREAD_CPUTIME_ID) - thread.cpu_mark_ns;
+        thread.cpu_mark_ns += used_ns;
         state.library_cpu_ns += used_ns;
         thread.library_cpu_ns += used_ns;
     }
