@@ -218,7 +218,7 @@ static const struct {
     {PARAM_INDEX_sm_issues_by_kind, "false"},  {PARAM_INDEX_sm_max_counted_global, "63"},
     {PARAM_INDEX_sm_max_counted_shared, "63"}, {PARAM_INDEX_constant_sms, "1"},
     {PARAM_INDEX_constant_line_bytes, "256"},  {PARAM_INDEX_constant_bytes_per_cycle, "16"},
-    {PARAM_INDEX_l2_unhashed_bytes, "32"},
+    {PARAM_INDEX_l2_unhashed_bytes, "32"},     {PARAM_INDEX_host_staging_gbs, "10"},
 };
 
 /* False where the key has no default. A limit that nothing states is none. */

@@ -55,9 +55,26 @@ static void describe_families(Item *parent, const Prediction *prediction) {
                  families->len - LISTED_KERNELS);
 }
 
+/* Thousands of launches may be copies of one result, which their shared list of sites shows. */
+static void describe_hidden(Item *launch, const Gpu *gpu, const TimedKernel *timed,
+                            GHashTable *described) {
+    g_autofree char *key =
+        g_strdup_printf("%p %a", (void *)timed->result.sites, timed->result.sampling_error);
+    const Item *known = g_hash_table_lookup(described, key);
+    if (known) {
+        add_same_group(launch, known);
+        return;
+    }
+    Item *group = add_group(launch, NULL, NULL, ITEM_LINES);
+    describe_choices(group, timed);
+    describe_kernel(group, gpu, timed);
+    g_hash_table_insert(described, g_steal_pointer(&key), group);
+}
+
 /* JSON has every launch; the screen only has room for the one that matters most. */
 void describe_launches(Item *parent, const Gpu *gpu, const Prediction *prediction, bool lists_all) {
     const KernelResult *shown = main_kernel_of(prediction);
+    g_autoptr(GHashTable) described = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Item *list = add_list(parent, "kernels", "", ITEM_LINES);
     for (unsigned i = 0; i < prediction->kernels->len; i++) {
         const TimedKernel *timed = prediction_kernel(prediction, i);
@@ -76,6 +93,10 @@ void describe_launches(Item *parent, const Gpu *gpu, const Prediction *predictio
         add_text(group, "stream", NULL, "%" G_GUINT64_FORMAT, kernel->stream);
         add_number(group, "runs", NULL, timed->runs, UNIT_NUMBER);
         add_flag(group, "repeated", NULL, timed->is_repeat);
+        if (kernel != shown) {
+            describe_hidden(group, gpu, timed, described);
+            continue;
+        }
         describe_choices(group, timed);
         describe_kernel(group, gpu, timed);
     }

@@ -36,6 +36,12 @@ Item *add_group(Item *parent, const char *key, const char *label, ItemKind kind)
     return add_item(parent, kind, key, label);
 }
 
+void add_same_group(Item *parent, const Item *group) {
+    Item *same = add_item(parent, group->kind, group->key, NULL);
+    g_ptr_array_unref(same->children);
+    same->children = g_ptr_array_ref(group->children);
+}
+
 Item *add_list(Item *parent, const char *key, const char *label, ItemKind kind) {
     Item *list = add_item(parent, kind, key, label);
     list->is_list = true;

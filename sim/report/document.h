@@ -49,6 +49,9 @@ Item *add_list(Item *parent, const char *key, const char *label, ItemKind kind);
 Item *add_page_group(Item *parent, const char *label, ItemKind kind);
 Item *add_row(Item *table);
 
+/* A group for JSON alone, which shares the children of another. */
+void add_same_group(Item *parent, const Item *group);
+
 /* Lines of code under a heading, which has a bar for `share` where that is above 0. */
 void add_column(Item *columns, const char *heading, const char *lines, double share);
 

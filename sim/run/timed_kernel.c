@@ -1,6 +1,7 @@
 #include "sim/run/timed_kernel.h"
 
 #include "sim/core/peaks.h"
+#include "sim/run/remote_memory.h"
 
 static void stand_for_operator(TimedKernel *kernel, const GpuConfig *config) {
     kernel->library = library_factor(config, kernel->result.operator_name);
@@ -25,6 +26,7 @@ bool time_kernel(Simulation *simulation, const LaunchOnGpu *launch, KernelSource
     kernel->choices = source->choices ? g_array_ref(source->choices) : NULL;
     kernel->kernel = command->call->kernel;
     kernel->compiled = workload_compiled(launch->workload, command, launch->config);
+    bound_by_links(&kernel->result, source, &launch->config->gpu, command->first_gpu);
     stand_for_operator(kernel, launch->config);
     if (command->call->shown_as) {
         g_free(kernel->result.name);

@@ -104,6 +104,7 @@ typedef struct {
     union {
         struct {
             uint32_t module;
+            bool is_managed; /* a variable that all GPUs share */
         } lookup;
         struct {
             MemoryKind kind;

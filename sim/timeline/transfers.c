@@ -55,13 +55,23 @@ static void add_within_device(GraphBuilder *builder, unsigned gpu) {
     end_in_stream(builder, gpu, launch, add_task(builder, gpu, SPENT_COMMUNICATING, task, launch));
 }
 
+/* A copy engine only reaches pinned pages. So the host copies pageable memory through a pinned
+ * buffer, piece by piece beside the flow, and the slower of the two decides. */
+static unsigned add_staging(GraphBuilder *builder, unsigned gpu, unsigned start, unsigned flow) {
+    double time_us = (double)current_command(builder)->bytes / builder->gpu->host.staging_gbs / 1e3;
+    unsigned staging = add_delay(builder, gpu, SPENT_COMMUNICATING, time_us, start);
+    unsigned end = add_delay(builder, gpu, SPENT_COMMUNICATING, 0, staging);
+    task_graph_await(builder->graph, end, flow);
+    return end;
+}
+
 bool add_copy(GraphBuilder *builder, unsigned gpu) {
     const Command *copy = current_command(builder);
     if (copy->kind == COMMAND_DEVICE_COPY || copy->kind == COMMAND_MEMSET) {
         add_within_device(builder, gpu);
         return true;
     }
-    if (copy->paging != PAGES_PINNED && builder->gpu->managed.one_memory)
+    if (copy->paging >= PAGES_PREFETCHED && builder->gpu->managed.one_memory)
         return true;
     Transfer transfer = {THE_HOST, (int)gpu, (double)copy->bytes};
     if (copy->kind != COMMAND_UPLOAD) {
@@ -72,7 +82,10 @@ bool add_copy(GraphBuilder *builder, unsigned gpu) {
         return false;
     unsigned delay = add_delay(builder, gpu, SPENT_COMMUNICATING, copy_delay_us(builder->gpu, copy),
                                start_in_stream(builder, gpu));
-    end_in_stream(builder, gpu, delay, add_flow(builder, gpu, transfer, delay));
+    unsigned last = add_flow(builder, gpu, transfer, delay);
+    if (copy->paging == PAGES_PAGEABLE && !builder->gpu->managed.coherent)
+        last = add_staging(builder, gpu, delay, last);
+    end_in_stream(builder, gpu, delay, last);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "model/occupancy.h"
 #include "model/params.h"
 #include "sim/run/families.h"
+#include "sim/run/remote_memory.h"
 
 #include <string.h>
 
@@ -50,6 +51,7 @@ static void write_bottlenecks(GString *out) {
     for (Stall reason = 0; reason < STALL_COUNT; reason++)
         write_bottleneck(out, "waiting", &STALL_INFO[reason].bottleneck);
     write_bottleneck(out, "waiting", &TURNAROUND_BOTTLENECK);
+    write_bottleneck(out, "resource", &REMOTE_BOTTLENECK);
 }
 
 static void write_limiters(GString *out) {

@@ -31,7 +31,7 @@ typedef enum {
     BY_DEVICE
 } Submitter;
 
-typedef enum { PAGES_PINNED, PAGES_PREFETCHED, PAGES_FAULTED } Paging;
+typedef enum { PAGES_PINNED, PAGES_PAGEABLE, PAGES_PREFETCHED, PAGES_FAULTED } Paging;
 
 #define EVERY_STREAM UINT64_MAX
 

@@ -16,11 +16,16 @@ static int by_address(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer u
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
+static void free_record(void *allocation) {
+    g_clear_pointer(&((ProgramAllocation *)allocation)->initial, g_bytes_unref);
+    g_free(allocation);
+}
+
 bool program_memory_init(ProgramMemory *memory, unsigned gpus, uint64_t capacity, GError **error) {
     *memory = (ProgramMemory){memfd_create("warpsim device memory", MFD_CLOEXEC),
                               MAP_FAILED,
                               device_memory_new(),
-                              g_tree_new_full(by_address, NULL, NULL, g_free),
+                              g_tree_new_full(by_address, NULL, NULL, free_record),
                               .next = {ARENA_START, HOST_PART_START},
                               g_new0(uint64_t, gpus),
                               capacity};
@@ -105,17 +110,25 @@ ProgramAllocation *allocate(ProgramMemory *memory, MemoryKind kind, unsigned gpu
                             .reserved_bytes = bytes,
                             kind,
                             gpu};
+    allocation->buffer.owner = kind == MEMORY_PINNED   ? OWNED_BY_HOST
+                               : kind == MEMORY_DEVICE ? (int)gpu + 1
+                                                       : 0;
     allocation->values = device_memory_buffer(memory->values, &allocation->buffer);
     g_tree_insert(memory->by_address, GSIZE_TO_POINTER(address), allocation);
     return allocation;
 }
 
-void release(ProgramMemory *memory, ProgramAllocation *allocation) {
-    Buffer *buffer = &allocation->buffer;
-    memory->taken[allocation->gpu] -= allocation->kind == MEMORY_DEVICE ? buffer->bytes : 0;
+/* They read as zeros afterwards. */
+static void give_pages_back(const ProgramMemory *memory, const Buffer *buffer) {
     (void)fallocate(memory->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                     (off_t)(buffer->address - ARENA_START),
                     (off_t)round_up(buffer->bytes, REGION_PAGE_BYTES));
+}
+
+void release(ProgramMemory *memory, ProgramAllocation *allocation) {
+    Buffer *buffer = &allocation->buffer;
+    memory->taken[allocation->gpu] -= allocation->kind == MEMORY_DEVICE ? buffer->bytes : 0;
+    give_pages_back(memory, buffer);
     device_memory_release(memory->values, buffer);
     buffer->is_freed = true;
     buffer->bytes = 0;
@@ -156,6 +169,15 @@ GPtrArray *all_allocations(const ProgramMemory *memory) {
          node = g_tree_node_next(node))
         g_ptr_array_add(all, g_tree_node_value(node));
     return all;
+}
+
+void restore_variable(ProgramMemory *memory, ProgramAllocation *variable) {
+    give_pages_back(memory, &variable->buffer);
+    size_t size = 0;
+    const void *bytes = variable->initial ? g_bytes_get_data(variable->initial, &size) : NULL;
+    if (size > 0)
+        memcpy(variable->buffer.shared, bytes, size);
+    note_host_write(memory, variable);
 }
 
 void note_host_write(ProgramMemory *memory, ProgramAllocation *allocation) {

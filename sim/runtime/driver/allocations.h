@@ -11,6 +11,7 @@ typedef struct {
     MemoryKind kind;
     unsigned gpu;
     bool is_variable, is_constant;
+    GBytes *initial; /* of a variable: its first bytes, of which the rest are zeros; may be null */
     uint64_t host_version;    /* that `values` had after the host last wrote it */
     uint64_t on_host, on_gpu; /* bytes of managed memory; the rest has never been touched */
 
@@ -50,6 +51,9 @@ ProgramAllocation *allocation_near(const ProgramMemory *memory, uint64_t address
 
 /* All of them, by address. The caller frees the list. */
 GPtrArray *all_allocations(const ProgramMemory *memory);
+
+/* Gives it its initial contents. */
+void restore_variable(ProgramMemory *memory, ProgramAllocation *variable);
 
 void note_host_write(ProgramMemory *memory, ProgramAllocation *allocation);
 

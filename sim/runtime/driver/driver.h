@@ -10,7 +10,7 @@
 typedef struct {
     GPtrArray *units;
     SourceModule *source; /* null until it is first used */
-    GHashTable *homes;    /* as a KernelCall has them */
+    GPtrArray *homes;     /* for each GPU, as a KernelCall has them */
 } Module;
 
 /* One of the program's own, or a bundled one that stands for a library's. */
@@ -19,9 +19,11 @@ typedef struct {
     const char *name; /* interned, to show */
     Module *module;   /* these two are null for a library's */
     const ExportedKernel *exported;
-    bool follows_pointers; /* so a launch may reach any allocation */
-    BlockNeeds quoted;     /* as a query of the program was told; zeroed before */
-    GArray *timings;       /* these three are for likeness.c */
+    const Exports *exports; /* of the code that it is in */
+    uint64_t housed_on;     /* a bit for each GPU on which the variables of that have homes */
+    bool follows_pointers;  /* so a launch may reach any allocation */
+    BlockNeeds quoted;      /* as a query of the program was told; zeroed before */
+    GArray *timings;        /* these three are for likeness.c */
     unsigned timed_calls;
     double timing_effort;
 } ProgramKernel;

@@ -128,8 +128,8 @@ bool handle_launch(Driver *driver, Exchange *exchange, GError **error) {
     Status status = check_shape(gpu, kernel->exported, request, &cause);
     if (status)
         return refuse_launch(driver, exchange, kernel, status, cause);
-    g_autoptr(PreparedLaunch) launch =
-        prepare_launch(driver, kernel, request, (const uint8_t *)payload_text(exchange), error);
+    g_autoptr(PreparedLaunch) launch = prepare_launch(
+        driver, kernel, &exchange->request, (const uint8_t *)payload_text(exchange), error);
     if (!launch)
         return false;
     status = check_resources(gpu, launch->source, request, &cause);

@@ -43,7 +43,11 @@ bool handle_reset(Driver *driver, Exchange *exchange, GError **error) {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     for (unsigned i = 0; i < all->len; i++) {
         ProgramAllocation *each = all->pdata[i];
-        if (each->gpu == exchange->request.gpu && !each->is_variable && !each->buffer.is_freed)
+        if (each->gpu != exchange->request.gpu || each->buffer.is_freed)
+            continue;
+        if (each->is_variable)
+            restore_variable(&driver->memory, each);
+        else
             g_ptr_array_add(own, each);
     }
     for (unsigned i = 0; i < own->len; i++)
@@ -113,12 +117,13 @@ static void time_copy(Driver *driver, const Request *request, const ProgramAlloc
     } else if (is_on_gpu(to) && is_on_gpu(from)) {
         copy = transfer_for(request, COMMAND_DEVICE_COPY, "copy on the GPU");
     } else if (is_on_gpu(to)) {
-        copy = transfer_for(request, COMMAND_UPLOAD, "upload");
+        copy = transfer_for(request, COMMAND_UPLOAD, from ? "upload" : "pageable upload");
     } else if (is_on_gpu(from)) {
-        copy = transfer_for(request, COMMAND_DOWNLOAD, "download");
+        copy = transfer_for(request, COMMAND_DOWNLOAD, to ? "download" : "pageable download");
     } else {
         return; /* the program's own time has it */
     }
+    copy.paging = to && from ? PAGES_PINNED : PAGES_PAGEABLE;
     submit_command(driver, copy);
 }
 

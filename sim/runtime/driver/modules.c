@@ -1,25 +1,22 @@
-/* The program's device code: its modules, their kernels, and homes for their variables. */
-#include "model/support/bits.h"
+/* The program's device code: its modules, and the kernels and variables that it looks up in them.
+ */
 #include "model/support/scope.h"
-#include "sim/runtime/driver/prepared_launch.h"
-#include "traces/isa/arrays.h"
+#include "sim/runtime/driver/variables.h"
 #include "traces/isa/kernel_names.h"
 #include "traces/workload/builder.h"
-
-/* The headers' malloc finds its heap here. The heap starts with its own size. */
-#define HEAP_VARIABLE "__warpsim_heap"
-#define HEAP_BYTES (UINT64_C(1) << 30U)
 
 static void module_free(void *data) {
     Module *module = data;
     g_ptr_array_unref(module->units);
-    g_hash_table_unref(module->homes);
+    g_ptr_array_unref(module->homes);
     g_free(module);
 }
 
 static Module *module_new(Driver *driver) {
     Module module = {g_ptr_array_new_with_free_func(device_unit_unref),
-                     .homes = g_hash_table_new(g_str_hash, g_str_equal)};
+                     .homes = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref)};
+    for (unsigned gpu = 0; gpu < driver->options->gpus; gpu++)
+        g_ptr_array_add(module.homes, g_hash_table_new(g_str_hash, g_str_equal));
     return workload_keep(driver->run->workload, g_memdup2(&module, sizeof module), module_free);
 }
 
@@ -61,66 +58,6 @@ static Module *open_module(Driver *driver, uint32_t number, GError **error) {
     return module;
 }
 
-static bool point_to_heap(Driver *driver, const Buffer *pointer, GError **error) {
-    if (!driver->heap) {
-        driver->heap = allocate(&driver->memory, MEMORY_DEVICE, 0, HEAP_BYTES, "the device's heap");
-        if (!driver->heap)
-            return fail(error, "the GPU has no room left for the heap of its kernels' malloc");
-        driver->heap->is_variable = true;
-        memcpy(driver->heap->buffer.shared, &(uint64_t){HEAP_BYTES}, sizeof(uint64_t));
-    }
-    memcpy(pointer->shared, &driver->heap->buffer.address, sizeof(uint64_t));
-    return true;
-}
-
-static const Buffer *give_home(Driver *driver, Module *module, const Exports *exports,
-                               const ExportedVariable *variable, GError **error);
-
-static bool set_pointers(Driver *driver, Module *module, const Exports *exports,
-                         const ExportedVariable *variable, const Buffer *home, GError **error) {
-    for (unsigned i = 0; i < variable->pointers->len; i++) {
-        const ExportedPointer *pointer = &g_array_index(variable->pointers, ExportedPointer, i);
-        const ExportedVariable *target =
-            pointer->variable ? exported_variable(exports, pointer->variable) : NULL;
-        const Buffer *targets = target ? give_home(driver, module, exports, target, error) : NULL;
-        if (target && !targets)
-            return false;
-        uint64_t address = pointer->value + (targets ? targets->address : 0);
-        memcpy(home->shared + pointer->offset, &address,
-               MIN(sizeof address, variable->bytes - pointer->offset));
-    }
-    return !g_str_equal(variable->name, HEAP_VARIABLE) || point_to_heap(driver, home, error);
-}
-
-/* AMD's scalar loads read whole words, so a home has them. */
-static const Buffer *give_home(Driver *driver, Module *module, const Exports *exports,
-                               const ExportedVariable *variable, GError **error) {
-    const Buffer *known = g_hash_table_lookup(module->homes, variable->name);
-    if (known)
-        return known;
-    g_autofree char *name = variable_name_in_messages(variable->name);
-    ProgramAllocation *home =
-        allocate(&driver->memory, MEMORY_DEVICE, 0, round_up(MAX(variable->bytes, 1), 4), name);
-    if (!home) {
-        fail_as(error, ERROR_OUT_OF_MEMORY, "the variable %s does not fit into the GPU", name);
-        return NULL;
-    }
-    home->is_variable = true;
-    home->is_constant = variable->is_constant;
-    g_hash_table_insert(module->homes, (gpointer)variable->name, &home->buffer);
-    if (variable->initial && variable->bytes > 0)
-        memcpy(home->buffer.shared, g_bytes_get_data(variable->initial, NULL),
-               MIN(variable->bytes, g_bytes_get_size(variable->initial)));
-    return set_pointers(driver, module, exports, variable, &home->buffer, error) ? &home->buffer
-                                                                                 : NULL;
-}
-
-/* The compiler's own constants, such as strings, are named anew in each build of a file, and no
- * host code can name them. They stay in their code. */
-static bool is_compilers_own(const ExportedVariable *variable) {
-    return strpbrk(variable->name, ".$") && !g_str_has_prefix(variable->name, "_Z");
-}
-
 ProgramKernel *add_kernel(Driver *driver, ProgramKernel kernel) {
     ProgramKernel *copy = g_memdup2(&kernel, sizeof kernel);
     g_ptr_array_add(driver->kernels, copy);
@@ -160,14 +97,10 @@ bool handle_kernel(Driver *driver, Exchange *exchange, GError **error) {
     const ExportedKernel *exported = exports ? pick_kernel(exports, mangled, error) : NULL;
     if (!exported)
         return false;
-    for (unsigned i = 0; i < exports->variables->len; i++)
-        if (!is_compilers_own(exports->variables->pdata[i]) &&
-            !give_home(driver, module, exports, exports->variables->pdata[i], error))
-            return false;
     g_autofree char *name = kernel_plain_name(payload_text(exchange));
     exchange->reply.value = driver->kernels->len;
     add_kernel(driver, (ProgramKernel){source_module_kernel(module->source, mangled), intern(name),
-                                       module, .exported = exported});
+                                       module, exported, .exports = exports});
     answer_with_layout(exchange, exported);
     return true;
 }
@@ -183,7 +116,11 @@ bool handle_variable(Driver *driver, Exchange *exchange, GError **error) {
     if (!variable)
         return refuse_request(driver, exchange, STATUS_INVALID_SYMBOL,
                               "the device's code has no variable %s", payload_text(exchange));
-    const Buffer *home = give_home(driver, module, exports, variable, error);
+    const Request *request = &exchange->request;
+    Estate estate = {driver, module, exports, request->gpu};
+    Buffer *home = give_home(&estate, variable, error);
+    if (home && request->lookup.is_managed)
+        share_home(module, variable, home);
     exchange->reply.value = home ? home->address : 0;
     exchange->reply.bytes = variable->bytes;
     return home != NULL;

@@ -3,6 +3,7 @@
 #include "model/support/bits.h"
 #include "sim/runtime/driver/launch_timing.h"
 #include "sim/runtime/driver/reach.h"
+#include "sim/runtime/driver/variables.h"
 #include "traces/workload/builder.h"
 
 enum { MOST_KEPT_BYTES = 64 << 20, LEAST_BYTES = 64 << 10 };
@@ -126,12 +127,13 @@ KernelSource *prepared_launch_open(const Driver *driver, const PreparedLaunch *l
 }
 
 static PreparedLaunch *lower_call(Driver *driver, ProgramKernel *kernel, const KernelCall *call,
-                                  GError **error) {
+                                  unsigned gpu, GError **error) {
     g_autoptr(PreparedLaunch) launch = g_rc_box_new0(PreparedLaunch);
     launch->kernel = kernel;
     launch->allocations_made = driver->memory.made;
     launch->workload = workload_new(driver->options->sim->inputs, kernel->name);
-    if (workload_launch(launch->workload, call, (Command){.kind = COMMAND_LAUNCH}, error))
+    launch->workload->gpus = driver->options->gpus;
+    if (workload_launch(launch->workload, call, (Command){COMMAND_LAUNCH, .first_gpu = gpu}, error))
         launch->source = prepared_launch_open(driver, launch, error);
     return launch->source ? g_steal_pointer(&launch) : NULL;
 }
@@ -148,8 +150,10 @@ static GArray *split_into_arguments(const ExportedKernel *kernel, const uint8_t 
 }
 
 static PreparedLaunch *lower_launch(Driver *driver, ProgramKernel *kernel,
-                                    const LaunchRequest *request, const uint8_t *parameters,
-                                    GError **error) {
+                                    const LaunchRequest *request, unsigned gpu,
+                                    const uint8_t *parameters, GError **error) {
+    if (!house_variables(driver, kernel, gpu, error))
+        return NULL;
     g_autoptr(GArray) arguments = split_into_arguments(kernel->exported, parameters);
     g_autoptr(GPtrArray) buffers = buffers_in_reach(driver, kernel, parameters);
     KernelCall call = {kernel->code,
@@ -160,30 +164,31 @@ static PreparedLaunch *lower_launch(Driver *driver, ProgramKernel *kernel,
                        request->is_cooperative ? kernel->quoted.registers : 0,
                        arguments,
                        .buffers = buffers,
-                       .homes = kernel->module->homes};
-    g_autoptr(PreparedLaunch) launch = lower_call(driver, kernel, &call, error);
+                       .homes = kernel->module->homes->pdata[gpu]};
+    g_autoptr(PreparedLaunch) launch = lower_call(driver, kernel, &call, gpu, error);
     if (!launch || !launch->source->follows_pointers || kernel->follows_pointers)
         return g_steal_pointer(&launch);
     kernel->follows_pointers = true;
-    return lower_launch(driver, kernel, request, parameters, error);
+    return lower_launch(driver, kernel, request, gpu, parameters, error);
 }
 
 static uint64_t hash_bytes(const Driver *driver, const void *bytes, size_t size) {
     return scramble(hash_without_addresses(driver, bytes, size));
 }
 
-PreparedLaunch *prepare_launch(Driver *driver, ProgramKernel *kernel, const LaunchRequest *request,
+PreparedLaunch *prepare_launch(Driver *driver, ProgramKernel *kernel, const Request *whole,
                                const uint8_t *parameters, GError **error) {
+    const LaunchRequest *request = &whole->launch;
     const uint64_t shape[] = {
         request->kernel,       request->cluster_blocks, request->grid[0],  request->grid[1],
         request->grid[2],      request->block[0],       request->block[1], request->block[2],
-        request->shared_bytes, request->is_cooperative};
+        request->shared_bytes, request->is_cooperative, whole->gpu};
     size_t size = kernel->exported->parameter_bytes;
     GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (const void *)shape, sizeof shape);
     g_autoptr(GBytes) key =
         g_byte_array_free_to_bytes(g_byte_array_append(bytes, parameters, (unsigned)size));
     PreparedLaunch *launch = find_kept(driver, key);
-    if (launch || !(launch = lower_launch(driver, kernel, request, parameters, error)))
+    if (launch || !(launch = lower_launch(driver, kernel, request, whole->gpu, parameters, error)))
         return launch;
     launch->uses = uses_of_source(driver, launch->source, parameters, size);
     launch->constants = constants_of(launch);
@@ -212,7 +217,7 @@ PreparedLaunch *prepare_operator(Driver *driver, ProgramKernel *kernel, const Op
     g_autoptr(GStringChunk) texts = g_string_chunk_new(sizeof call->settings);
     g_autofree Setting *settings = settings_of((const char **)assignments, texts, error);
     KernelCall bundled = {kernel->code, .settings = settings, .shown_as = kernel->name};
-    if (!settings || !(launch = lower_call(driver, kernel, &bundled, error)))
+    if (!settings || !(launch = lower_call(driver, kernel, &bundled, 0, error)))
         return NULL;
     launch->uses = g_array_new(false, false, sizeof(Use));
     add_operands(driver, launch->uses, call->reads, G_N_ELEMENTS(call->reads), false);

@@ -76,8 +76,8 @@ static PreparedLaunch *prepare_any(Driver *driver, ProgramKernel *kernel, uint32
                                                  : limit_or((unsigned)exported->most_threads, 64),
                                       (uint32_t)MAX(required.y, 1), (uint32_t)MAX(required.z, 1)}};
     bool follows_pointers = kernel->follows_pointers; /* those arguments point nowhere */
-    PreparedLaunch *prepared =
-        prepare_launch(driver, kernel, &launch, (const uint8_t *)parameters, error);
+    PreparedLaunch *prepared = prepare_launch(driver, kernel, &(Request){.launch = launch},
+                                              (const uint8_t *)parameters, error);
     kernel->follows_pointers = follows_pointers;
     return prepared;
 }

@@ -86,6 +86,7 @@ static const Buffer *snapshot_of(Driver *driver, const Use *use, bool is_first, 
     Buffer *copy = bytes ? buffer_of_bytes(bytes, 1) : buffer_of_zeros(live->bytes, 1);
     copy->name = live->name;
     copy->address = live->address;
+    copy->owner = live->owner;
     copy->is_given = true;
     if (bytes) {
         allocation->snapshot = copy;

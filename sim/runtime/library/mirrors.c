@@ -33,9 +33,13 @@ static bool is_within(uint64_t address, uint64_t start, size_t bytes) {
     return address - start < bytes;
 }
 
+bool is_managed_shadow(const void *shadow) {
+    return is_within(address_of(shadow), address_of(managed_start),
+                     (size_t)(managed_end - managed_start));
+}
+
 void mirror_if_managed(void *shadow) {
-    if (is_within(address_of(shadow), address_of(managed_start),
-                  (size_t)(managed_end - managed_start)))
+    if (is_managed_shadow(shadow))
         add_mirror((Mirror){.on_host = shadow, .is_variable = true, .is_exposed = true});
 }
 

@@ -9,6 +9,7 @@
 
 /* Takes the shadow of any variable on the device, at its registration. */
 void mirror_if_managed(void *shadow);
+bool is_managed_shadow(const void *shadow);
 
 /* The address that warpsim knows: in the twin, if the pointer is to a mirrored range. */
 uint64_t device_address(const void *pointer);

@@ -102,7 +102,7 @@ static Reply look_up(RequestKind kind, const Symbol *symbol) {
     send_modules();
     return ask((Request){.kind = kind,
                          .gpu = current_gpu,
-                         .lookup.module = symbol->module->number,
+                         .lookup = {symbol->module->number, is_managed_shadow(symbol->on_host)},
                          .payload_bytes = strlen(symbol->name)},
                symbol->name);
 }

@@ -151,10 +151,24 @@ static void peers() {
         cudaSetDevice(gpu);
         x[gpu] = zeros<int>(1 << 20);
         increment<<<1, 32>>>(x[gpu], 1);
+        cudaMemcpyToSymbol(scale, &gpu, sizeof gpu);
     }
     increment<<<1, 32>>>(x[1], 1);
     cudaMemcpyPeer(x[0], 0, x[1], 1, 4 << 20);
-    printf("%d %d\n", count, fetch(x[0]));
+    int first_scale;
+    cudaSetDevice(0);
+    cudaMemcpyFromSymbol(&first_scale, scale, sizeof first_scale);
+    printf("%d %d %d\n", count, fetch(x[0]), first_scale);
+}
+
+static void host_memory() {
+    const int n = 1 << 20;
+    int *pinned, *on_gpu = zeros<int>(n);
+    static int pageable[n];
+    cudaMallocHost(&pinned, sizeof pageable);
+    cudaMemcpy(on_gpu, pinned, sizeof pageable, cudaMemcpyHostToDevice);
+    cudaMemcpy(on_gpu, pageable, sizeof pageable, cudaMemcpyHostToDevice);
+    increment<<<n / 256, 256>>>(pinned, 1);
 }
 
 static void misuse(const char *how) {
@@ -182,7 +196,7 @@ int main(int, char **argv) {
     } cases[] = {{"timers", timers},     {"streams", streams},
                  {"repeats", repeats},   {"changing", changing_work},
                  {"pipeline", pipeline}, {"list", linked_list},
-                 {"peers", peers}};
+                 {"peers", peers},       {"host", host_memory}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

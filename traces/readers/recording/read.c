@@ -61,6 +61,9 @@ static void read_buffer(Reader *reader, yajl_val entry) {
         return;
     buffer->name = intern(needed_text(entry, "name", reader->error));
     buffer->address = address;
+    buffer->owner = whole_member(entry, "on_host", 1, reader->error)
+                        ? OWNED_BY_HOST
+                        : (int)whole_member(entry, "owner", reader->workload->gpus, reader->error);
     buffer->is_given = true;
     g_ptr_array_add(reader->buffers,
                     workload_keep(reader->workload, buffer, (GDestroyNotify)buffer_free));

@@ -27,6 +27,7 @@ static const char *const SUBMITTER_WORDS[] = {[BY_HOST] = "host",
                                               NULL};
 
 static const char *const PAGING_WORDS[] = {[PAGES_PINNED] = "pinned",
+                                           [PAGES_PAGEABLE] = "pageable",
                                            [PAGES_PREFETCHED] = "prefetched",
                                            [PAGES_FAULTED] = "faulted",
                                            NULL};

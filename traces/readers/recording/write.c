@@ -175,6 +175,8 @@ static bool put_buffers(Writer *writer, GError **error) {
         put_text_member(json, "name", buffer->name);
         put_member(json, "address", buffer->address);
         put_member(json, "bytes", buffer->bytes);
+        put_member(json, "on_host", buffer->owner == OWNED_BY_HOST);
+        put_member(json, "owner", (uint64_t)MAX(buffer->owner, 0));
         put_text_member(json, "file", bytes ? name : NULL);
         yajl_gen_map_close(json);
     }

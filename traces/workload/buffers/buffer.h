@@ -11,13 +11,16 @@
 #define BUFFER_ADDRESS_END (UINT64_C(1) << 46U)
 #define MAX_BUFFER_BYTES (UINT64_C(1) << 40U)
 
+enum { OWNED_BY_HOST = -1 };
+
 typedef struct {
     const char *name; /* interned; for messages */
     uint64_t address, bytes;
     unsigned element_bytes;
-    const ElementType *type;   /* null where it is only known as bytes */
-    bool is_hosts;             /* the host's own array, whose type the user may not have chosen */
-    bool is_given;             /* the user chose its contents; without that they are zero */
+    const ElementType *type; /* null where it is only known as bytes */
+    bool is_hosts;           /* the host's own array, whose type the user may not have chosen */
+    bool is_given;           /* the user chose its contents; without that they are zero */
+    int owner; /* 1 + the GPU that holds it, or OWNED_BY_HOST; 0 where it is local to every GPU */
     bool is_freed;             /* by its program, so it has no bytes left */
     struct Contents *contents; /* null for zeros */
     uint8_t *shared; /* in place of that: a running program's memory, which stores reach */

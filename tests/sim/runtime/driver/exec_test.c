@@ -82,9 +82,19 @@ Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_
 
 Test(exec, several_gpus_have_their_own_memory_and_copy_over_their_links) {
     Finished run = run_case("--json --gpus 2", "peers");
-    EXPECT_TEXT(run.errors, "2 2\n");
+    EXPECT_TEXT(run.errors, "2 2 0\n");
     EXPECT_TEXT(json_at(run.output, "program.copies.1.kind"), "peer copy");
     EXPECT_LESS(4 * 0x1p20 / 450e3, json_number(run.output, "program.copies.1.time_us"));
+}
+
+/* 4 MiB over a link of 20 GB/s, and through a staging copy of 5. */
+Test(exec, pageable_copies_are_staged_and_kernels_reach_pinned_memory_over_the_link) {
+    const char *json =
+        run_case("--json --set host.bandwidth_gbs=20 --set host.staging_gbs=5", "host").output;
+    EXPECT_NEAR(json_number(json, "program.copies.1.time_us"), 0x1p22 / 20e3, 0.02);
+    EXPECT_NEAR(json_number(json, "program.copies.2.time_us"), 0x1p22 / 5e3, 0.02);
+    EXPECT_NEAR(kernel_figure(json, 0, "time_us"), 0x1p22 / 20e3, 0.02);
+    EXPECT_TEXT(json_at(json, "kernels.0.bottleneck"), "remote_memory");
 }
 
 /* The indices steer the gather, so they are computed. Its input and its results are not. */
