@@ -19,6 +19,14 @@ const char *installed_clang(void) {
     return USUAL_CLANG;
 }
 
+/* Rather than the script that `warpsim cc --toolkit` writes. */
+static bool has_real_nvcc(void) {
+    g_autofree char *nvcc = g_find_program_in_path("nvcc");
+    g_autofree char *folder = nvcc ? g_path_get_dirname(nvcc) : NULL;
+    g_autofree char *mark = folder ? g_build_filename(folder, TOOLKIT_MARK, NULL) : NULL;
+    return mark && !g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
 static bool check_path_for_nvcc(const char *path, GError **error) {
     const char *special = strpbrk(path, "$`\"\\");
     return !special ||
@@ -54,7 +62,7 @@ static bool choose_compilers(Source *source, const char *chosen, GError **error)
         source->nvcc_use = NVCC_DEMANDED;
         return check_paths_for_nvcc(source, error);
     }
-    if (!chosen && is_installed("nvcc") && check_paths_for_nvcc(source, NULL) &&
+    if (!chosen && has_real_nvcc() && check_paths_for_nvcc(source, NULL) &&
         flags_suit_nvcc(source))
         source->nvcc_use = NVCC_PREFERRED;
     return !chosen || is_clang ||

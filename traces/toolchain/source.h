@@ -6,6 +6,9 @@
 
 #define USUAL_CLANG "clang-22"
 
+/* A program that only a toolkit of warpsim's own has in its bin/. */
+#define TOOLKIT_MARK "warpsim-clang++"
+
 typedef struct {
     /* "clang" or "nvcc", or the name or path of either program. Null leaves the choice to
      * WARPSIM_COMPILER, and then to warpsim. */

@@ -94,7 +94,7 @@ static bool write_libraries(const char *folder, GError **error) {
 
 /* Never a real toolkit, nor a folder such as /usr. */
 static bool check_folder(const char *folder, GError **error) {
-    g_autofree char *mark = g_build_filename(folder, "bin", "warpsim-clang++", NULL);
+    g_autofree char *mark = g_build_filename(folder, "bin", TOOLKIT_MARK, NULL);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (listing && g_dir_read_name(listing) && !g_file_test(mark, G_FILE_TEST_EXISTS))
         return fail(error, "--toolkit: %s has other files in it; give a new folder", folder);
