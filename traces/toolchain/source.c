@@ -62,8 +62,7 @@ static bool choose_compilers(Source *source, const char *chosen, GError **error)
         source->nvcc_use = NVCC_DEMANDED;
         return check_paths_for_nvcc(source, error);
     }
-    if (!chosen && has_real_nvcc() && check_paths_for_nvcc(source, NULL) &&
-        flags_suit_nvcc(source))
+    if (!chosen && has_real_nvcc() && check_paths_for_nvcc(source, NULL) && flags_suit_nvcc(source))
         source->nvcc_use = NVCC_PREFERRED;
     return !chosen || is_clang ||
            fail(error,

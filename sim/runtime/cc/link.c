@@ -130,9 +130,14 @@ bool link_program(BuildRequest *request, const GArray *products, const char *out
                   GError **error) {
     g_autoptr(Workspace) workspace = workspace_new(error);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    if (!workspace || !start_host_command(command, request, error) ||
-        !add_inputs(command, request, products, workspace, error) ||
-        !add_runtime(command, request, error))
+    if (!workspace || !start_host_command(command, request, error))
+        return false;
+    /* To a linker of device code, the order of objects and libraries does not matter. */
+    g_strv_builder_add(command, "-Wl,--start-group");
+    if (!add_inputs(command, request, products, workspace, error))
+        return false;
+    g_strv_builder_add(command, "-Wl,--end-group");
+    if (!add_runtime(command, request, error))
         return false;
     add_system_libraries(command, request);
     g_strv_builder_add_many(command, "-o", output, request->is_verbose ? "-v" : NULL, NULL);

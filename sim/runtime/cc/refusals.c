@@ -98,7 +98,7 @@ bool check_compilers_messages(const char *messages, GError **error) {
         return false;
     g_autofree char *launch =
         first_match("^(\\S+:\\d+):\\d+: error: (?:reference to __global__ function|"
-                    "kernel launch from __device__|.*'cuda(?:GetParameterBuffer|LaunchDevice))",
+                    "kernel launch from __device__|.*\\bcuda(?:GetParameterBuffer|LaunchDevice))",
                     messages);
     g_autofree char *where = g_strconcat("a kernel launches another at ", launch, NULL);
     return !launch || refuse_feature("dynamic parallelism", where, error);

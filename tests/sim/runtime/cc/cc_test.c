@@ -42,7 +42,7 @@ Test(cc, a_library_gives_the_objects_that_only_device_code_needs) {
     const char *inputs = text_of("%s %s -o %s", object, write_allocator(), in_scratch("program"));
     EXPECT_SAYS(refusal_of(text_of("cc --gpu mi300x %s", inputs)),
                 "device code uses *, which no file defines");
-    cc("mi300x", text_of("%s -L%s -lflux -lcudart -lamdhip64", inputs, scratch_folder()));
+    cc("mi300x", text_of("-L%s -lflux -lcudart -lamdhip64 %s", scratch_folder(), inputs));
     EXPECT_TEXT(answer_to(text_of("exec --gpu mi300x -- %s", in_scratch("program"))), "linked\n");
     EXPECT_SAYS(refusal_of(text_of("exec --gpu h100-sxm5 -- %s", in_scratch("program"))),
                 "compiled for mi300x*warpsim cc --gpu h100-sxm5");

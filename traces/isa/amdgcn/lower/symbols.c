@@ -120,7 +120,10 @@ Node *symbol_address(Lowering *lowering, const AmdOperand *symbol) {
     uint64_t address = address_of(lowering, symbol->name);
     if (!address) {
         g_autofree char *name = variable_name_in_messages(symbol->name);
-        lowering_fail(lowering, "needs %s, which the file does not define", name);
+        lowering_fail(lowering,
+                      "needs %s, which the file does not define; define it there, or give the "
+                      "whole program's files to 'warpsim exec'",
+                      name);
     }
     if (symbol->is_in_table)
         return table_entry(lowering, address);

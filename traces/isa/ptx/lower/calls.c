@@ -253,9 +253,10 @@ static void call_outside(Lowering *lowering, const char *name, const PtxOperand 
         add_message_operands(lowering, &failure, arguments, ASSERTED_FUNCTION);
         emit(lowering, failure);
     } else {
-        lowering_fail(
-            lowering,
-            "calls %s, which this file does not define; put its definition in the same file", name);
+        lowering_fail(lowering,
+                      "calls %s, which this file does not define; put its definition in the same "
+                      "file, or give the whole program's files to 'warpsim exec'",
+                      name);
     }
 }
 
