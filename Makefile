@@ -251,6 +251,10 @@ $(BUILD)/embedded.o: $(DATA) $(sort $(dir $(DATA))) model/support/embed.sh | $(A
 	@model/support/embed.sh $(DATA) > $(@:.o=.c)
 	@$(COMPILE) -MF /dev/null -c -o $@ $(@:.o=.c)
 
+# Otherwise no loop over lanes that takes a root or rounds becomes vector instructions.
+$(call objects,$(wildcard traces/simt/arithmetic/*.c) traces/isa/amdgcn/functions.c): \
+    private override CFLAGS += -fno-math-errno -fno-trapping-math
+
 # Users' programs link it, so it takes none of warpsim's own flags, such as a sanitizer.
 $(call objects,$(RUNTIME)): private override CFLAGS = -O2 -fPIC -ffunction-sections
 

@@ -210,11 +210,15 @@ static const char *advice_on(const char *messages, const CompileJob *job) {
     return "";
 }
 
+static ToolLimit limit_of(const CompileJob *job) {
+    return job->source->is_of_program ? TOOL_UNLIMITED : TOOL_LIMITED;
+}
+
 /* CUB needs nvcc's rules of aliasing. Only a flag gives those, so cub_on_amd.h stops the compiler
  * at once where that is missing. */
 static void run_as_headers_ask(GStrv command, const CompileJob *job, const Workspace *workspace,
                                CompilerRun *run) {
-    ToolLimit limit = job->source->is_of_program ? TOOL_UNLIMITED : TOOL_LIMITED;
+    ToolLimit limit = limit_of(job);
     run_compiler(command, workspace, limit, run, NULL);
     if (run->output || !strstr(run->messages, "'needs-no-strict-aliasing' file not found"))
         return;
@@ -226,6 +230,22 @@ static void run_as_headers_ask(GStrv command, const CompileJob *job, const Works
     run_compiler(again, workspace, limit, run, NULL);
 }
 
+/* With short pointers, clang 22 crashes on some functions that take a struct by value. */
+static void retry_with_long_pointers(GStrv command, const CompileJob *job,
+                                     const Workspace *workspace, CompilerRun *run) {
+    if (run->output || !strstr(run->messages, "into another with a different width"))
+        return;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (GStrv word = command; *word; word++)
+        if (g_str_equal(*word, "-nvptx-short-ptr"))
+            g_strv_builder_add(builder, "-nvptx-short-ptr=false");
+        else if (!g_str_equal(*word, "-fcuda-short-ptr"))
+            g_strv_builder_add(builder, *word);
+    g_auto(GStrv) again = g_strv_builder_end(builder);
+    compiler_run_clear(run);
+    run_compiler(again, workspace, limit_of(job), run, NULL);
+}
+
 bool compile(const CompileJob *job, CompilerRun *run, GError **error) {
     const Mode *mode = &MODES[job->maker];
     g_autofree char *program = find_compiler(job, mode, error);
@@ -235,6 +255,7 @@ bool compile(const CompileJob *job, CompilerRun *run, GError **error) {
         return false;
     g_auto(GStrv) command = command_for(program, job, mode, headers, workspace);
     run_as_headers_ask(command, job, workspace, run);
+    retry_with_long_pointers(command, job, workspace, run);
     for (GStrv input = run->inputs; *input; input++)
         if (!is_own_header(*input)) {
             input_files_add(job->source->files, *input);

@@ -48,6 +48,12 @@ __global__ void numbers(float one) {
     CHECK(__fns(0b101100 * one, 0, 2) == 3 && __vimax3_s32_relu(-one, -2, -3) == 0);
 }
 
+// Clang 22 crashes on this with short pointers.
+__device__ void set_last(float3 *three, float3 last) {
+    three[2] = last;
+    three[1].x = fabsf(last.x) < 0.6f ? 1 : three[0].y * last.y;
+}
+
 struct Shape {
     __device__ virtual int area() const = 0;
     __device__ virtual ~Shape() {

@@ -58,11 +58,13 @@ static void expect_loop_agrees(const char *opcode, GRand *random) {
             in[i / WIDTH][i % WIDTH] = drawn_input(random, op.input_types[i / WIDTH]);
         const int64_t *inputs[] = {in[0], in[1], in[2], in[3]};
         scalar_evaluate_lanes(&op, op.loop(&op, WIDTH, inputs, results), inputs, results);
-        for (unsigned lane = 0; lane < WIDTH; lane++)
-            if (results[lane] !=
-                op.evaluate(&op, (int64_t[]){in[0][lane], in[1][lane], in[2][lane], 0}))
+        for (unsigned lane = 0; lane < WIDTH; lane++) {
+            int64_t due = op.evaluate(&op, (int64_t[]){in[0][lane], in[1][lane], in[2][lane], 0});
+            if (op.result_type == PTX_F32 ? (int32_t)results[lane] != (int32_t)due
+                                          : results[lane] != due)
                 cr_assert_fail("%s of %lx, %lx, %lx", opcode, in[0][lane], in[1][lane],
                                in[2][lane]);
+        }
     }
 }
 
@@ -75,6 +77,7 @@ Test(arithmetic, a_loop_gives_each_lane_what_its_instruction_does) {
         "cvt.rn.ftz.f32.f64 cvt.f32.f16 cvt.rn.f16.f32 cvt.f32.bf16 cvt.rn.bf16.f32 "
         "cvt.rzi.s32.f32 cvt.rzi.u32.f32 cvt.rzi.s32.f64 cvt.rni.f32.f32 cvt.rzi.f64.f64 "
         "cvt.rmi.ftz.f32.f32 cvt.rpi.f32.f32 copysign.f32 div.approx.f32 ex2.approx.ftz.f32 "
+        "min.f32 max.ftz.f32 min.f64 max.f64 sqrt.rn.f32 "
         "lg2.approx.f32 sin.approx.f32 ldexp.f32 ldexp.f64 is_in_class.f32 is_in_class.f64",
         " ", 0);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);

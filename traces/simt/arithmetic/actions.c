@@ -7,7 +7,8 @@ int64_t scalar_step_value(const Step *step, const int64_t operands[MAX_SCALAR_IN
     return detail->function(&detail->op, inputs);
 }
 
-static int64_t *evaluate_lanes(Warp *warp, const Step *step) {
+/* `is_wrapped` is set where the results are already as their register holds them. */
+static int64_t *evaluate_lanes(Warp *warp, const Step *step, bool *is_wrapped) {
     const ScalarDetail *detail = step->detail;
     LanePool *pool = &warp->launch->pool;
     int64_t scratch[MAX_SCALAR_INPUTS][MAX_WARP_WIDTH];
@@ -25,6 +26,7 @@ static int64_t *evaluate_lanes(Warp *warp, const Step *step) {
         left &= detail->op.loop(&detail->op, pool->width, inputs, result);
     else
         memset(result, 0, pool->width * sizeof *result);
+    *is_wrapped = !left && detail->op.result_type == PTX_F32 && step->wrap_bits == 32;
     if (is_main_result && left)
         scalar_evaluate_lanes(&detail->op, left, inputs, result);
     FOR_EACH_BIT (lane, is_main_result ? 0 : left)
@@ -40,10 +42,14 @@ bool run_scalar(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
         are_uniform = lanes_are_uniform(operand_of(warp, step, i));
         inputs[i] = operand_of(warp, step, i)->base;
     }
-    if (are_uniform)
+    if (are_uniform) {
         set_result(warp, step, 0, lanes_uniform(scalar_step_value(step, inputs)));
-    else
-        set_listed_result(warp, step, 0, evaluate_lanes(warp, step));
+        return true;
+    }
+    bool is_wrapped = false;
+    int64_t *lanes = evaluate_lanes(warp, step, &is_wrapped);
+    set_result_of_bits(warp, step, 0, (Lanes){.lanes = lanes}, is_wrapped ? 0 : step->wrap_bits);
+    lanes_compact(&warp->launch->pool, result_of(warp, step, 0));
     return true;
 }
 

@@ -20,11 +20,12 @@ static inline float float_in(int64_t lane, uint32_t flushed) {
     return real;
 }
 
-/* Every NaN becomes the one that a GPU gives. */
+/* Every NaN becomes the one that a GPU gives. The bits are extended by their sign, as a register
+ * holds them. */
 static inline int64_t float_out(float real, uint32_t flushed) {
     uint32_t bits;
     memcpy(&bits, &real, sizeof bits);
-    return isnan(real) ? INT32_MAX : flush_float(bits, flushed);
+    return isnan(real) ? INT32_MAX : (int32_t)flush_float(bits, flushed);
 }
 
 static inline int64_t double_out(double real) {

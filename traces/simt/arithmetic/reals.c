@@ -68,7 +68,7 @@ USUAL_ARITHMETIC(copy_sign, copysign(b, a))
 USUAL_ARITHMETIC(sine, sin(a))
 USUAL_ARITHMETIC(cosine, cos(a))
 USUAL_ARITHMETIC(logarithm, log2(a))
-USUAL_ARITHMETIC(power_of_two, exp2(a))
+USUAL_ARITHMETIC(power_of_two, exp2(a < -200 ? -200 : a)) /* which spares the host an underflow */
 USUAL_ARITHMETIC(hyperbolic_tangent, tanh(a))
 
 static int64_t fuse(const ScalarOp *op, const int64_t *in) {
@@ -106,10 +106,15 @@ static int64_t maximum(const ScalarOp *op, const int64_t *in) {
     return extreme(op, in, false);
 }
 
-SCALAR_LOOP(minimum_loop, float_out((float)extreme_of(op, a, b, true), flushed),
-            double_out(extreme_of(op, a, b, true)))
-SCALAR_LOOP(maximum_loop, float_out((float)extreme_of(op, a, b, false), flushed),
-            double_out(extreme_of(op, a, b, false)))
+/* The same without branches. Of equal numbers, only zeros differ in their bits. */
+static inline double least_of(double a, double b) {
+    double of_equals = real_of(bits_of(a) | bits_of(b)), of_others = a < b || isnan(b) ? a : b;
+    return a == b ? of_equals : of_others;
+}
+
+SCALAR_LOOP(minimum_loop, float_out((float)least_of(a, b), flushed), double_out(least_of(a, b)))
+SCALAR_LOOP(maximum_loop, float_out((float)-least_of(-a, -b), flushed),
+            double_out(-least_of(-a, -b)))
 
 static int64_t test_property(const ScalarOp *op, const int64_t *in) {
     double value = real_input(op, in, 0);

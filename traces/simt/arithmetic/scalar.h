@@ -15,7 +15,8 @@ typedef struct ScalarOp ScalarOp;
  * that is signed, else by zeros. */
 typedef int64_t (*ScalarFunction)(const ScalarOp *op, const int64_t inputs[MAX_SCALAR_INPUTS]);
 
-/* The same for every lane of a warp at once. Returns the lanes that it has left out. */
+/* The same for every lane of a warp at once. Returns the lanes that it has left out. Unlike
+ * `evaluate`, it extends an .f32 by its sign. */
 typedef uint64_t (*ScalarLoop)(const ScalarOp *op, unsigned width, const int64_t *const *inputs,
                                int64_t *restrict results);
 

@@ -158,21 +158,26 @@ static inline Lanes *result_of(const Warp *warp, const Step *step, unsigned inde
 }
 
 /* Takes over `value`. It is copied field by field, which lets it stay in the host's registers. */
-G_ALWAYS_INLINE static inline void set_result(Warp *warp, const Step *step, unsigned index,
-                                              Lanes value) {
+G_ALWAYS_INLINE static inline void set_result_of_bits(Warp *warp, const Step *step, unsigned index,
+                                                      Lanes value, unsigned wrap_bits) {
     LanePool *pool = &warp->launch->pool;
     Lanes *result = result_of(warp, step, index);
     if (must_merge(warp, step)) {
         Lanes merged = {value.base, value.lane_step, value.row_step, value.lanes};
-        if (step->wrap_bits)
-            lanes_wrap(pool, &merged, step->wrap_bits);
+        if (wrap_bits)
+            lanes_wrap(pool, &merged, wrap_bits);
         lanes_merge(pool, result, &merged, warp->path.mask);
         return;
     }
     lanes_release(pool, result);
     *result = (Lanes){value.base, value.lane_step, value.row_step, value.lanes};
-    if (step->wrap_bits)
-        lanes_wrap(pool, result, step->wrap_bits);
+    if (wrap_bits)
+        lanes_wrap(pool, result, wrap_bits);
+}
+
+G_ALWAYS_INLINE static inline void set_result(Warp *warp, const Step *step, unsigned index,
+                                              Lanes value) {
+    set_result_of_bits(warp, step, index, value, step->wrap_bits);
 }
 
 /* The same for a value that is listed, and may turn out to be a formula. */

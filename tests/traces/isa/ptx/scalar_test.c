@@ -396,7 +396,7 @@ Test(ptx_scalar, a_loop_over_lanes_gives_what_each_lane_would) {
             in[k / WIDTH][k % WIDTH] = awkward_real(random, op.input_types[0]);
         op.loop(&op, WIDTH, (const int64_t *[]){in[0], in[1], in[2]}, out);
         for (size_t lane = 0; lane < WIDTH; lane++)
-            EXPECT_EQ(out[lane],
+            EXPECT_EQ(op.result_type == PTX_F32 ? (uint32_t)out[lane] : out[lane],
                       op.evaluate(&op, (int64_t[]){in[0][lane], in[1][lane], in[2][lane], 0}));
     }
 }
