@@ -83,8 +83,8 @@ Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_
 Test(exec, several_gpus_have_their_own_memory_and_copy_over_their_links) {
     Finished run = run_case("--json --gpus 2", "peers");
     EXPECT_TEXT(run.errors, "2 2 0\n");
-    EXPECT_TEXT(json_at(run.output, "program.copies.1.kind"), "peer copy");
-    EXPECT_LESS(4 * 0x1p20 / 450e3, json_number(run.output, "program.copies.1.time_us"));
+    EXPECT_TEXT(json_at(run.output, "program.copies.2.kind"), "peer copy");
+    EXPECT_LESS(4 * 0x1p20 / 450e3, json_number(run.output, "program.copies.2.time_us"));
 }
 
 /* 4 MiB over a link of 20 GB/s, and through a staging copy of 5. */
