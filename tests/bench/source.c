@@ -47,7 +47,12 @@ static double predicted_us(const Bench *bench, const char *workload, const char 
     g_strv_builder_add_many(builder, bench->warpsim, "run", "--json", "--gpu", gpu, NULL);
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) command = g_strv_builder_end(builder);
+    g_autoptr(Workspace) empty_cache = workspace_new(error); /* so that compiling is timed */
+    if (!empty_cache)
+        return NAN;
+    g_setenv("WARPSIM_CACHE", empty_cache, true);
     g_autofree char *json = tool_run(command, error);
+    g_unsetenv("WARPSIM_CACHE");
     g_autofree char *time = json ? first_match("\"kernel_time_us\": *([^,]+)", json) : NULL;
     return time ? g_ascii_strtod(time, NULL) : NAN;
 }

@@ -1,6 +1,7 @@
 #include "traces/toolchain/compiler.h"
 
 #include "traces/toolchain/headers.h"
+#include "traces/toolchain/wrapper.h"
 
 typedef struct {
     bool is_nvcc;
@@ -48,55 +49,6 @@ static char *find_compiler(const CompileJob *job, const Mode *mode, GError **err
              mode->is_nvcc ? "it comes with the CUDA toolkit: put it on the PATH"
                            : "install it (on Debian or Ubuntu: apt install " USUAL_CLANG ")");
     return program;
-}
-
-/* Clang hands the main file's bare name on to itself, where an @ counts again. */
-static bool needs_wrapper(const CompileJob *job) {
-    g_autofree char *name = g_path_get_basename(job->source->path);
-    return job->source->text || (job->instances && *job->instances) || name[0] == '@';
-}
-
-/* Includes the file, or holds its text. Taking a kernel's address instantiates it. */
-static char *wrapper(const CompileJob *job) {
-    const char *path = job->source->path;
-    g_autofree char *whole = absolute_path(path);
-    GString *text = g_string_new(NULL);
-    g_autofree char *quoted = g_strescape(path, NULL);
-    if (job->source->text)
-        g_string_printf(text, "#line 1 \"%s\"\n%s\n", quoted, job->source->text);
-    else
-        g_string_printf(text, "#include \"%s\"\n", whole);
-    for (unsigned i = 0; job->instances && job->instances[i]; i++)
-        g_string_append_printf(text,
-                               "#line 1 \"--kernel\"\n"
-                               "void *warpsim_instance_%u() { return (void *)&%s; }\n",
-                               i, job->instances[i]);
-    return g_string_free(text, false);
-}
-
-/* Others go in a header. The shell of nvcc would trip over their punctuation, and under clang they
- * would change the names in warpsim's own header. */
-static bool suits_command_line(const char *definition, const Mode *mode) {
-    return g_regex_match_simple(mode->is_nvcc ? "\\A[\\w=.+-]+\\z"
-                                              : "\\A(_|NDEBUG\\b|(CUDA|HIP)_API_PER_THREAD)",
-                                definition, G_REGEX_RAW, 0);
-}
-
-static char *definitions_header(const Source *source, const Mode *mode) {
-    GString *text = g_string_new(NULL);
-    for (GStrv definition = source->definitions; *definition; definition++) {
-        g_auto(GStrv) parts = g_strsplit(*definition, "=", 2);
-        if (!suits_command_line(*definition, mode))
-            g_string_append_printf(text, "#define %s %s\n", parts[0], parts[1] ? parts[1] : "1");
-    }
-    return g_string_free(text, false);
-}
-
-static bool write_inputs(const CompileJob *job, const Mode *mode, const Workspace *workspace,
-                         GError **error) {
-    g_autofree char *text = wrapper(job), *definitions = definitions_header(job->source, mode);
-    return workspace_write(workspace, "wrapper.cu", text, error) &&
-           workspace_write(workspace, "definitions.h", definitions, error);
 }
 
 static void add_target_options(GStrvBuilder *command, const CompileJob *job, const Mode *mode) {
@@ -148,7 +100,7 @@ static void add_users_options(GStrvBuilder *command, const CompileJob *job, cons
         /* That one is meant for AMD's side of a comparison. NVIDIA's has its own value. */
         bool is_predefined =
             job->maker != CLANG_TO_AMDGCN && g_str_has_prefix(*definition, "__CUDA_ARCH__");
-        if (suits_command_line(*definition, mode) && !is_predefined)
+        if (suits_command_line(*definition, mode->is_nvcc) && !is_predefined)
             command_add(command, "-D%s", *definition);
     }
     add_users_flags(command, source, mode);
@@ -251,7 +203,7 @@ bool compile(const CompileJob *job, CompilerRun *run, GError **error) {
     g_autofree char *program = find_compiler(job, mode, error);
     g_autoptr(Workspace) workspace = program ? workspace_new(error) : NULL;
     g_autofree char *headers = workspace ? cached_headers(error) : NULL;
-    if (!headers || !write_inputs(job, mode, workspace, error))
+    if (!headers || !write_inputs(job, mode->is_nvcc, workspace, error))
         return false;
     g_auto(GStrv) command = command_for(program, job, mode, headers, workspace);
     run_as_headers_ask(command, job, workspace, run);

@@ -10,8 +10,8 @@ bool ignore_option(UNUSED Reading *reading, UNUSED const Given *given, UNUSED GE
 }
 
 bool ignore_aloud(Reading *reading, const Given *given, UNUSED GError **error) {
-    g_string_append_printf(reading->request->messages, "warning: %s %s is ignored\n", given->name,
-                           given->value);
+    g_string_append_printf(reading->request->messages, "warning: %s%s%s is ignored\n", given->name,
+                           given->value ? " " : "", given->value ? given->value : "");
     return true;
 }
 

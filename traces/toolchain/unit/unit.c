@@ -141,19 +141,6 @@ GBytes *device_unit_write(const DeviceUnit *unit) {
     return g_byte_array_free_to_bytes(bytes);
 }
 
-bool is_unit_flag(const char *flag) {
-    return g_regex_match_simple(
-        "\\A(-(isystem|iquote|idirafter)/.*|--include=.+|-U\\w+|-std=[\\w+]+|-pthread|"
-        "-m(?!llvm|link)[\\w.=+-]+|-f(no-)?(exceptions|rtti|(un)?signed-char|short-enums|char8_t|"
-        "ms-extensions|openmp(-simd)?|fast-math|approx-func|reciprocal-math|finite-math-only|"
-        "unsafe-math-optimizations|math-errno|signed-zeros|wrapv|strict-aliasing|unroll-loops|"
-        "slp-vectorize|vectorize|bracket-depth=\\d+|template-depth[=-]\\d+|constexpr-(depth|steps)="
-        "\\d+|"
-        "fp-contract=[\\w-]+|(gpu|cuda|hip)-(?!rdc)[a-z0-9-]+(=[\\w-]+)?)|"
-        "--gpu-max-threads-per-block=\\d+)\\z",
-        flag, G_REGEX_RAW | G_REGEX_DOTALL, 0);
-}
-
 static void unpack_tables(DeviceUnit *unit, GVariant *files, GVariant *builds, GStrv symbols) {
     GVariantIter each;
     char *name = NULL;

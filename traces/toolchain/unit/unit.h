@@ -31,7 +31,7 @@ GBytes *device_unit_write(const DeviceUnit *unit);
 bool is_amds(const GpuConfig *config);
 unsigned warp_size_on(const GpuConfig *config);
 
-/* Whether a flag of clang's may be among a unit's. None of these makes it run or write anything. */
+/* flags.c. Whether a unit may have this flag. None of these makes clang run or write anything. */
 bool is_unit_flag(const char *flag);
 
 /* Adds all that its code depends on. */
