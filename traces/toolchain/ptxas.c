@@ -132,7 +132,7 @@ KernelFacts *ask_ptxas(const Source *source, const PtxModule *module, const char
     }
     if (report)
         return read_report(report, architecture);
-    g_autofree char *complaint = first_complaint(refusal->message);
+    g_autofree char *complaint = first_complaint(refusal ? refusal->message : "");
     fail(error, "ptxas refuses the PTX (%s)", complaint);
     return NULL;
 }
