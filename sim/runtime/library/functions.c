@@ -13,6 +13,9 @@ static KernelResources resources_of(const Kernel *kernel, uint32_t threads, size
     return reply.payload_bytes ? *(const KernelResources *)reply_payload() : (KernelResources){0};
 }
 
+/* CUB picks its kernels' shapes by this number. For AMD's GPUs, it is compiled as for sm_80. */
+enum { STAND_IN_PTX_VERSION = 80 };
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
     BEGIN_CALL;
     const Kernel *found = find_kernel(kernel);
@@ -26,7 +29,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
         .sharedSizeBytes = resources.static_shared_bytes,
         .maxThreadsPerBlock = (int)resources.most_threads,
         .numRegs = (int)resources.registers,
-        .ptxVersion = 10 * gpu.major + gpu.minor,
+        .ptxVersion = gpu.gcnArch ? STAND_IN_PTX_VERSION : 10 * gpu.major + gpu.minor,
         .binaryVersion = 10 * gpu.major + gpu.minor,
         .maxDynamicSharedSizeBytes =
             (int)(found->allowed_shared_bytes ? found->allowed_shared_bytes : usual_bytes),

@@ -116,3 +116,15 @@ WARPSIM_SPACE(shared, Shared, 3, shared, __builtin_amdgcn_is_shared(address))
 WARPSIM_SPACE(local, Local, 5, local, __builtin_amdgcn_is_private(address))
 WARPSIM_SPACE(global, Global, 1, global, !__isShared(address) && !__isLocal(address))
 WARPSIM_SPACE(constant, Constant, 4, const, false)
+
+#if defined(__NVPTX__) && __CUDA_ARCH__ >= 900
+WARPSIM_FUNCTION(unsigned, __isClusterShared, (const void *address),
+                 __nvvm_isspacep_shared_cluster(address))
+#else
+                WARPSIM_FUNCTION(unsigned, __isClusterShared, (const void *address),
+                                 __isShared(address))
+#endif
+
+/* Dependent launches. A kernel here never starts before the last one has ended. */
+WARPSIM_FUNCTION(void, cudaGridDependencySynchronize, (), void())
+WARPSIM_FUNCTION(void, cudaTriggerProgrammaticLaunchCompletion, (), void())

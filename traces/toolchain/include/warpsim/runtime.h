@@ -32,7 +32,7 @@ typedef enum cudaDeviceAttr {
 
 enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
 
-typedef struct __align__(64) CUtensorMap {
+typedef struct __align__(64) CUtensorMap_st {
     uint64_t opaque[16];
 }
 CUtensorMap;
