@@ -138,6 +138,12 @@ char *program_place(const Program *program, uint32_t site);
 /* The caller frees both strings. */
 SiteName program_name_site(const Program *program, uint32_t site);
 
+/* How deep a function that calls itself in that many places is inlined. With one, the code only
+ * grows in step with the depth. A real program needs all that can be had. */
+static inline unsigned most_recursion(const Program *program, unsigned calls) {
+    return program->has_no_trip_limit && calls == 1 ? 64 : 8;
+}
+
 static inline Step *program_step(const Program *program, size_t index) {
     return &g_array_index(program->steps, Step, index);
 }

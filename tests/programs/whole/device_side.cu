@@ -43,7 +43,12 @@ __host__ __device__ void check_numbers(float one) {
     CHECK_NEAR(cuCdivf(make_cuComplex(0, 2e30f * one), make_cuComplex(1e30f, 1e30f)).x, 1, 4);
 }
 
+__device__ __noinline__ unsigned mixed(unsigned depth) {
+    return depth ? (mixed(depth - 1) ^ 1) + 2 : 0;
+}
+
 __global__ void numbers(float one) {
+    CHECK(mixed(30 * one + threadIdx.x) == 60);
     check_numbers(one);
     CHECK(__fns(0b101100 * one, 0, 2) == 3 && __vimax3_s32_relu(-one, -2, -3) == 0);
 }

@@ -72,11 +72,11 @@ static void reach_named(const AmdModule *module, const AmdFunction *function, GH
                 reach_symbol(module, instruction->operands[i].name, seen, functions);
 }
 
-static bool makes_calls(const AmdFunction *function) {
+unsigned amd_count_calls(const AmdFunction *function) {
+    unsigned calls = 0;
     FOR_EACH_INSTRUCTION (instruction, function)
-        if (g_str_equal(instruction->name, "s_swappc_b64"))
-            return true;
-    return false;
+        calls += g_str_equal(instruction->name, "s_swappc_b64");
+    return calls;
 }
 
 /* Those in variables, and those that a function names although it calls none. */
@@ -85,7 +85,7 @@ static void reach_pointed_to(const AmdModule *module, GHashTable *seen, GPtrArra
         reach_symbol(module, ((const AmdVariable *)module->variables->pdata[i])->name, seen,
                      functions);
     for (unsigned i = 0; i < module->functions->len; i++)
-        if (!makes_calls(module->functions->pdata[i]))
+        if (!amd_count_calls(module->functions->pdata[i]))
             reach_named(module, module->functions->pdata[i], seen, functions);
 }
 
@@ -94,7 +94,7 @@ GPtrArray *amd_reached_functions(const AmdModule *module, const AmdFunction *ker
     GPtrArray *functions = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     reach_symbol(module, kernel->name, seen, functions);
-    if (makes_calls(kernel))
+    if (amd_count_calls(kernel))
         reach_pointed_to(module, seen, functions);
     for (unsigned next = 0; next < functions->len; next++)
         reach_named(module, functions->pdata[next], seen, functions);

@@ -140,6 +140,9 @@ int64_t amd_descriptor(const AmdFunction *kernel, const char *name, int64_t abse
 /* The kernel, and the functions that it may call. The caller frees the list. */
 GPtrArray *amd_reached_functions(const AmdModule *module, const AmdFunction *kernel);
 
+/* The instructions in it that call. */
+unsigned amd_count_calls(const AmdFunction *function);
+
 /* What the code of a kernel and its callees shows. */
 typedef struct {
     bool assumes_32_lanes;

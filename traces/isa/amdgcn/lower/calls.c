@@ -3,14 +3,16 @@
 
 #include "traces/isa/amdgcn/lower/outline.h"
 
-enum { MOST_RECURSION = 8, MOST_CALL_DEPTH = 100, MOST_LOWERED_TO_RECURSE = 50 * 1000 };
+enum { MOST_CALL_DEPTH = 100, MOST_LOWERED_TO_RECURSE = 50 * 1000 };
 enum { RETURN_REGISTER = 30 }; /* of the calling convention */
 
 static bool is_too_deep(const Lowering *lowering, const AmdFunction *function) {
     unsigned depth = 0, recursion = 0;
     for (const Frame *frame = lowering->frame; frame; frame = frame->caller, depth++)
         recursion += frame->function == function;
-    return depth > MOST_CALL_DEPTH || recursion >= MOST_RECURSION ||
+    return depth > MOST_CALL_DEPTH ||
+           (recursion &&
+            recursion >= most_recursion(lowering->program, amd_count_calls(function))) ||
            (recursion && lowering->instructions_lowered > MOST_LOWERED_TO_RECURSE);
 }
 

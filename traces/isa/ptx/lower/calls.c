@@ -3,7 +3,7 @@
 
 #include "traces/simt/exec/messages.h"
 
-enum { MOST_RECURSION = 8, MOST_CALL_DEPTH = 100, MOST_STEPS_TO_RECURSE = 50 * 1000 };
+enum { MOST_CALL_DEPTH = 100, MOST_STEPS_TO_RECURSE = 50 * 1000 };
 
 /* Some bytes of a parameter. */
 typedef struct {
@@ -208,11 +208,25 @@ static void inline_call(Lowering *lowering, const PtxFunction *function, const P
     frame_clear(&callee);
 }
 
+static unsigned count_own_calls(const PtxFunction *function) {
+    unsigned calls = 0;
+    for (unsigned i = 0; i < function->instructions->len; i++) {
+        const PtxInstruction *instruction =
+            &g_array_index(function->instructions, PtxInstruction, i);
+        for (unsigned k = 0; k < instruction->operand_count; k++)
+            calls += instruction->operands[k].kind == OPERAND_FUNCTION &&
+                     g_str_equal(instruction->operands[k].name, function->name);
+    }
+    return calls;
+}
+
 static bool is_too_deep(const Lowering *lowering, const PtxFunction *function) {
     unsigned depth = 0, recursion = 0;
     for (const Frame *frame = lowering->frame; frame; frame = frame->caller, depth++)
         recursion += frame->function == function;
-    return depth > MOST_CALL_DEPTH || recursion >= MOST_RECURSION ||
+    return depth > MOST_CALL_DEPTH ||
+           (recursion &&
+            recursion >= most_recursion(lowering->program, count_own_calls(function))) ||
            (recursion && lowering->program->steps->len > MOST_STEPS_TO_RECURSE);
 }
 
