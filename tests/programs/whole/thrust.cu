@@ -9,6 +9,8 @@
 static int failures;
 #define CHECK(...) ((__VA_ARGS__) ? 0 : (failures++, printf("line %d: %s\n", __LINE__, #__VA_ARGS__)))
 
+static_assert(std::is_same_v<decltype(hipcub::SyncStream(0)), hipError_t>);
+
 enum { THREADS = 128, COUNT = 3000 };
 
 /* Each thread has its number. Those that get what the sums of an arithmetic series say are counted. */

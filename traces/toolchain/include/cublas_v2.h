@@ -4,16 +4,18 @@
 /* The helpers of NVIDIA's samples look for this. */
 #define CUBLAS_API_H_
 
-#include <cuComplex.h>
 #include <cuda_runtime.h>
 #include <library_types.h>
 #include <warpsim/blas/cublas_values.h>
 
 #ifdef __cplusplus
+#include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #define WB_HALF __half
 #else
+typedef float2 cuComplex, cuFloatComplex;
+typedef double2 cuDoubleComplex;
 #define WB_HALF void
 #endif
 

@@ -1,12 +1,24 @@
 /* The runtime's errors and flags, and the types of memory, launches and graphs. See api.h. */
 
 /* clang-format off */
+/* Where both spellings are ours they share one enumeration, so that CUB's errors are hipCUB's. */
+#ifndef WARPSIM_ERROR_TYPE
+#define WARPSIM_ERROR_TYPE
 typedef enum __gpu(Error) {
-    __gpu(Success),
-#define WARPSIM_ERROR(name, number, text) __gpu(Error##name) = number,
-#define WARPSIM_HIP_ERROR(name, same) __gpu(Error##name) = __gpu(Error##same),
+    hipSuccess = 0,
+#define WARPSIM_ERROR(name, number, text) hipError##name = number,
+#define WARPSIM_HIP_ERROR(name, same) hipError##name = hipError##same,
 #include "errors.def"
+#ifdef WARPSIM_INLINE
+    cudaSuccess = 0,
+#define WARPSIM_ERROR(name, number, text) cudaError##name = number,
+#define WARPSIM_HIP_ERROR(name, same)
+#include "errors.def"
+#endif
 } __gpu(Error_t);
+#else
+typedef cudaError_t hipError_t;
+#endif
 
 #define WARPSIM_ENUMERATION(name, ...) typedef enum __gpu(name) { __VA_ARGS__ } __gpu(name);
 
