@@ -1,5 +1,6 @@
 /* BLAS in its three spellings, and random numbers in their two. Matrices hold small integers, so
  * that every sum is exact. It prints each check that fails. */
+#include <cublas.h>
 #include <cublas_v2.h>
 #include <curand_kernel.h>
 #include <hipblas/hipblas.h>
@@ -203,6 +204,10 @@ static void handles_and_mistakes() {
     cudaGraphLaunch(ready, stream);
     OK(cublasGetMatrix(3, 1, sizeof(float), x, 3, back, 3));
     CHECK(back[0] == 3 * 13 * 169 && back[2] == 12 * 13 * 169);
+
+    CHECK(cublasSasum(3, x, 1) == 19 * 13 * 169 && !cublasGetError());
+    cublasSgemv('x', 1, 1, 1, x, 1, x, 1, 1, x, 1);
+    CHECK(cublasGetError() == CUBLAS_STATUS_INVALID_VALUE);
 
     OK(cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_HOST));
     CHECK(cublasSscal(nullptr, 3, &one, x, 1) == CUBLAS_STATUS_NOT_INITIALIZED);
