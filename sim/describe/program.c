@@ -38,11 +38,25 @@ static void describe_idle_time(Item *parent, const Timeline *timeline) {
                  format_number(idle / timeline->time_us, UNIT_SHARE).text);
 }
 
+/* A library's kernels differ only deep in their template arguments, often by a lambda. So the
+ * namespaces go, and a lambda is named by its function and its number there. */
+static char *brief_name(const char *name) {
+    if (strlen(name) <= NAME_COLUMNS)
+        return shortened(name, NAME_COLUMNS);
+    g_autoptr(GRegex) namespaces = g_regex_new("\\w+::(?!\\{)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(namespaces, name, -1, 0, "", 0, NULL);
+    g_autoptr(GRegex) lambda =
+        g_regex_new("\\A(\\w+)<.*?(\\w+)(?:\\([^{}]*?\\))?(?: const)?::\\{lambda[^#]*#(\\d+).*",
+                    G_REGEX_RAW, 0, NULL);
+    g_autofree char *brief = g_regex_replace(lambda, plain, -1, 0, "\\1<\\2, lambda \\3>", 0, NULL);
+    return shortened(brief ? brief : plain, NAME_COLUMNS + NAME_COLUMNS / 2);
+}
+
 static void describe_kernel_table(Item *parent, const GArray *families, double all_us) {
     Item *table = add_list(parent, "program.kernels", "", ITEM_TABLE);
     for (unsigned i = 0; i < families->len; i++) {
         const Family *family = &g_array_index(families, Family, i);
-        g_autofree char *name = shortened(family->name, NAME_COLUMNS);
+        g_autofree char *name = brief_name(family->name);
         Item *row = add_group(table, NULL, i < LISTED_KERNELS ? "" : NULL, ITEM_FIELDS);
         add_text(row, "name", NULL, "%s", family->name);
         add_text(row, NULL, "kernel", "%s", name);
@@ -98,7 +112,7 @@ static void advise_on_others(Item *parent, const Gpu *gpu, const GArray *familie
         if (family->time_us < NOTICEABLE_SHARE * all_us)
             break;
         lines = lines ? lines : add_group(parent, NULL, "", ITEM_LINES);
-        g_autofree char *name = shortened(family->name, NAME_COLUMNS);
+        g_autofree char *name = brief_name(family->name);
         g_autofree char *advice = advice_on_kernel(gpu, family->longest);
         add_text(lines, NULL, "", "%s is limited by %s. %s", name,
                  family->longest->bottleneck.words, advice);
