@@ -47,7 +47,9 @@ struct SoftFormat {
                            (bits - REBIAS + half) >> SHIFT);
         code = __builtin_elementwise_min(code, LARGEST + (!saturates && specials != NONE));
         bool is_negative = (bits_as<int>(value) < 0) & (specials != FNUZ || code);
-        return pick(value != value, NAN_CODE, code | is_negative * SIGN);
+        /* AMD saturates only finite numbers. */
+        bool is_nan = specials == FNUZ ? !(magnitude < __builtin_inff()) : value != value;
+        return pick(is_nan, NAN_CODE, code | is_negative * SIGN);
     }
 
     static WARPSIM_ANYWHERE float decode(unsigned code) {
