@@ -79,63 +79,59 @@ WARPSIM_ON_BOTH(WARPSIM_ONE, saturated, (WARPSIM_ONE a), __builtin_fminf(__built
 WARPSIM_ON_BOTH(WARPSIM_TWO, saturated, (WARPSIM_TWO a), {saturated(a.x), saturated(a.y)})
 } // namespace __warpsim
 
-/* The operators are templates, so that they give way to a file's own. */
+/* As templates, they give way to a file's own, which fill the gaps of older toolkits. */
+#define WARPSIM_YIELDING template <class = void> WARPSIM_ON_BOTH
+
 #define WARPSIM_NARROW_OPERATOR(T, op, name, two)                                                  \
-    WARPSIM_ON_BOTH(T, __h##name##two, (T a, T b), T::of(a.native() op b.native()))                \
-    WARPSIM_ON_BOTH(T, __h##name##two##_sat, (T a, T b),                                           \
-                    __warpsim::saturated(__h##name##two(a, b)))                                    \
-    WARPSIM_ON_BOTH(T, __h##name##two##_rn, (T a, T b), __h##name##two(a, b))                      \
-    template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(T, operator op, (T a, T b), __h##name##two(a, b))                              \
-    template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(T &, operator op##=, (T & a, T b), a = a op b)
+    WARPSIM_YIELDING(T, __h##name##two, (T a, T b), T::of(a.native() op b.native()))               \
+    WARPSIM_YIELDING(T, __h##name##two##_sat, (T a, T b),                                          \
+                     __warpsim::saturated(__h##name##two(a, b)))                                   \
+    WARPSIM_YIELDING(T, __h##name##two##_rn, (T a, T b), __h##name##two(a, b))                     \
+    WARPSIM_YIELDING(T, operator op, (T a, T b), __h##name##two(a, b))                             \
+    WARPSIM_YIELDING(T &, operator op##=, (T & a, T b), a = a op b)
 
 #define WARPSIM_NARROW_ARITHMETIC(T, two)                                                          \
     WARPSIM_NARROW_OPERATOR(T, +, add, two)                                                        \
     WARPSIM_NARROW_OPERATOR(T, -, sub, two)                                                        \
     WARPSIM_NARROW_OPERATOR(T, *, mul, two)                                                        \
     WARPSIM_NARROW_OPERATOR(T, /, div, two)                                                        \
-    WARPSIM_ON_BOTH(T, __hneg##two, (T a), T::of(-a.native()))                                     \
-    WARPSIM_ON_BOTH(T, __habs##two, (T a), T::of(WARPSIM_ELEMENTWISE(abs)(a.native())))            \
-    WARPSIM_ON_BOTH(T, __hmin##two, (T a, T b),                                                    \
-                    T::of(WARPSIM_ELEMENTWISE(min)(a.native(), b.native())))                       \
-    WARPSIM_ON_BOTH(T, __hmax##two, (T a, T b),                                                    \
-                    T::of(WARPSIM_ELEMENTWISE(max)(a.native(), b.native())))                       \
-    WARPSIM_ON_BOTH(T, __hfma##two, (T a, T b, T c),                                               \
-                    T::of(WARPSIM_ELEMENTWISE(fma)(a.native(), b.native(), c.native())))           \
-    WARPSIM_ON_BOTH(T, __hfma##two##_relu, (T a, T b, T c),                                        \
-                    __hmax##two(__hfma##two(a, b, c), T()))                                        \
-    WARPSIM_ON_BOTH(T, __hfma##two##_sat, (T a, T b, T c),                                         \
-                    __warpsim::saturated(__hfma##two(a, b, c)))                                    \
-    template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(T, operator-, (T a), __hneg##two(a))                                           \
-    template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(T, operator+, (T a), a)
+    WARPSIM_YIELDING(T, __hneg##two, (T a), T::of(-a.native()))                                    \
+    WARPSIM_YIELDING(T, __habs##two, (T a), T::of(WARPSIM_ELEMENTWISE(abs)(a.native())))           \
+    WARPSIM_YIELDING(T, __hmin##two, (T a, T b),                                                   \
+                     T::of(WARPSIM_ELEMENTWISE(min)(a.native(), b.native())))                      \
+    WARPSIM_YIELDING(T, __hmax##two, (T a, T b),                                                   \
+                     T::of(WARPSIM_ELEMENTWISE(max)(a.native(), b.native())))                      \
+    WARPSIM_YIELDING(T, __hfma##two, (T a, T b, T c),                                              \
+                     T::of(WARPSIM_ELEMENTWISE(fma)(a.native(), b.native(), c.native())))          \
+    WARPSIM_YIELDING(T, __hfma##two##_relu, (T a, T b, T c),                                       \
+                     __hmax##two(__hfma##two(a, b, c), T()))                                       \
+    WARPSIM_YIELDING(T, __hfma##two##_sat, (T a, T b, T c),                                        \
+                     __warpsim::saturated(__hfma##two(a, b, c)))                                   \
+    WARPSIM_YIELDING(T, operator-, (T a), __hneg##two(a))                                          \
+    WARPSIM_YIELDING(T, operator+, (T a), a)
 
 WARPSIM_NARROW_ARITHMETIC(WARPSIM_ONE, )
 WARPSIM_NARROW_ARITHMETIC(WARPSIM_TWO, 2)
-WARPSIM_ON_BOTH(WARPSIM_TWO, __h2div, (WARPSIM_TWO a, WARPSIM_TWO b), a / b)
-WARPSIM_ON_BOTH(bool, __hisnan, (WARPSIM_ONE a), a.__value != a.__value)
-WARPSIM_ON_BOTH(int, __hisinf, (WARPSIM_ONE a), __builtin_isinf_sign(float(a)))
-WARPSIM_ON_BOTH(WARPSIM_TWO, __hisnan2, (WARPSIM_TWO a), {__hisnan(a.x), __hisnan(a.y)})
-WARPSIM_ON_BOTH(WARPSIM_TWO, __hcmadd, (WARPSIM_TWO a, WARPSIM_TWO b, WARPSIM_TWO c),
-                __hfma2({-a.y, a.y}, {b.y, b.x}, __hfma2({a.x, a.x}, b, c)))
+WARPSIM_YIELDING(WARPSIM_TWO, __h2div, (WARPSIM_TWO a, WARPSIM_TWO b), a / b)
+WARPSIM_YIELDING(bool, __hisnan, (WARPSIM_ONE a), a.__value != a.__value)
+WARPSIM_YIELDING(int, __hisinf, (WARPSIM_ONE a), __builtin_isinf_sign(float(a)))
+WARPSIM_YIELDING(WARPSIM_TWO, __hisnan2, (WARPSIM_TWO a), {__hisnan(a.x), __hisnan(a.y)})
+WARPSIM_YIELDING(WARPSIM_TWO, __hcmadd, (WARPSIM_TWO a, WARPSIM_TWO b, WARPSIM_TWO c),
+                 __hfma2({-a.y, a.y}, {b.y, b.x}, __hfma2({a.x, a.x}, b, c)))
 
 #define WARPSIM_KEEPING_NAN(One, Two, name)                                                        \
-    WARPSIM_ON_BOTH(One, name##_nan, (One a, One b),                                               \
-                    __hisnan(a)   ? a                                                              \
-                    : __hisnan(b) ? b                                                              \
-                                  : name(a, b))                                                    \
-    WARPSIM_ON_BOTH(Two, name##2_nan, (Two a, Two b), {name##_nan(a.x, b.x), name##_nan(a.y, b.y)})
+    WARPSIM_YIELDING(One, name##_nan, (One a, One b),                                              \
+                     __hisnan(a)   ? a                                                             \
+                     : __hisnan(b) ? b                                                             \
+                                   : name(a, b))                                                   \
+    WARPSIM_YIELDING(Two, name##2_nan, (Two a, Two b), {name##_nan(a.x, b.x), name##_nan(a.y, b.y)})
 
 WARPSIM_KEEPING_NAN(WARPSIM_ONE, WARPSIM_TWO, __hmin)
 WARPSIM_KEEPING_NAN(WARPSIM_ONE, WARPSIM_TWO, __hmax)
 
 #define WARPSIM_NARROW_STEP(One, op, by)                                                           \
-    template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(One &, operator op, (One & a), a += One(by))                                   \
-    template <class = void>                                                                        \
-    WARPSIM_ANYWHERE One operator op(One &a, int) {                                                \
+    WARPSIM_YIELDING(One &, operator op, (One & a), a += One(by))                                  \
+    template <class = void> WARPSIM_ANYWHERE One operator op(One &a, int) {                        \
         One before = a;                                                                            \
         op a;                                                                                      \
         return before;                                                                             \
@@ -149,10 +145,11 @@ WARPSIM_NARROW_STEP(WARPSIM_ONE, --, -1)
         One::Native a = first.__value, b = second.__value;                                         \
         return holds;                                                                              \
     }                                                                                              \
-    WARPSIM_ON_BOTH(Two, __h##name##2, (Two a, Two b), {__h##name(a.x, b.x), __h##name(a.y, b.y)}) \
-    WARPSIM_ON_BOTH(unsigned, __h##name##2_mask, (Two a, Two b),                                   \
-                    __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u)             \
-    WARPSIM_ON_BOTH(bool, __hb##name##2, (Two a, Two b), __h##name(a.x, b.x) & __h##name(a.y, b.y))
+    WARPSIM_YIELDING(Two, __h##name##2, (Two a, Two b),                                            \
+                     {__h##name(a.x, b.x), __h##name(a.y, b.y)})                                   \
+    WARPSIM_YIELDING(unsigned, __h##name##2_mask, (Two a, Two b),                                  \
+                     __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u)            \
+    WARPSIM_YIELDING(bool, __hb##name##2, (Two a, Two b), __h##name(a.x, b.x) & __h##name(a.y, b.y))
 
 WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, eq, a == b)
 WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, ne, a < b || b < a)
@@ -175,10 +172,8 @@ WARPSIM_NARROW_COMPARISON(WARPSIM_ONE, WARPSIM_TWO, geu, !(a < b))
     WARPSIM_ON_BOTH(decltype(1.0f op T()), operator op, (T a, WARPSIM_ONE b), a op float(b))
 
 #define WARPSIM_NARROW_RELATION(op, name)                                                          \
-    template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(bool, operator op, (WARPSIM_ONE a, WARPSIM_ONE b), __h##name(a, b))            \
-    template <class = void>                                                                        \
-    WARPSIM_ON_BOTH(bool, operator op, (WARPSIM_TWO a, WARPSIM_TWO b), __hb##name##2(a, b))        \
+    WARPSIM_YIELDING(bool, operator op, (WARPSIM_ONE a, WARPSIM_ONE b), __h##name(a, b))           \
+    WARPSIM_YIELDING(bool, operator op, (WARPSIM_TWO a, WARPSIM_TWO b), __hb##name##2(a, b))       \
     WARPSIM_NARROW_MIXED(op)
 
 WARPSIM_NARROW_MIXED(+)

@@ -157,9 +157,8 @@ WARPSIM_FUNCTION(thread_group, tiled_partition, (thread_group, unsigned lanes),
                  thread_group(lanes));
 
 /* A parent's size of 0 stands for the block's, as in thread_group. */
-template <unsigned lanes>
-WARPSIM_FUNCTION(thread_block_tile<lanes>, tiled_partition, (thread_group parent),
-                 thread_block_tile<lanes>(parent.lanes));
+template <unsigned lanes, class Parent, class Tile = thread_block_tile<lanes, Parent>>
+WARPSIM_FUNCTION(Tile, tiled_partition, (const Parent &parent), Tile(thread_group(parent).lanes));
 
 template <class Group, class Label>
 WARPSIM_FUNCTION(coalesced_group, labeled_partition, (Group group, Label label),
