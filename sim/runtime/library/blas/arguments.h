@@ -41,8 +41,7 @@ enum { ABSENT = INT_MIN };
 
 #define OPERAND_ARGUMENTS(name)                                                                    \
     const void *name, *name##_list;                                                                \
-    int64_t name##_step, name##_stride;                                                            \
-    int name##_type
+    int64_t name##_step, name##_stride, name##_type
 
 /* It has a member for each name of a parameter in routines.def. */
 typedef struct {

@@ -21,7 +21,7 @@ void blas_start(Arguments *given, const Spelling *spelling, const char *name, Ro
 }
 
 /* HIP has CUDA's numbers, and rocBLAS has others. */
-static ElementType type_of(int value, ElementType otherwise) {
+static ElementType type_of(int64_t value, ElementType otherwise) {
     static const int NUMBERS[][2] = {[TYPE_S] = {CUDA_R_32F, rocblas_datatype_f32_r},
                                      [TYPE_D] = {CUDA_R_64F, rocblas_datatype_f64_r},
                                      [TYPE_C] = {CUDA_C_32F, rocblas_datatype_f32_c},

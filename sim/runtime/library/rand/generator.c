@@ -118,7 +118,8 @@ static int generate(Generation job) {
                : CURAND_STATUS_SUCCESS;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and names. */
+/* NOLINTBEGIN(bugprone-macro-parentheses, readability-non-const-parameter): arguments are types and
+ * names, and the signatures are the vendors'. */
 /* clang-format off */
 #define CALL(P, name, parameters, ...)                                                             \
     P##Status_t P##name parameters {                                                               \
@@ -167,4 +168,4 @@ static int generate(Generation job) {
 SPELLING(curand)
 SPELLING(hiprand)
 /* clang-format on */
-/* NOLINTEND(bugprone-macro-parentheses) */
+/* NOLINTEND(bugprone-macro-parentheses, readability-non-const-parameter) */

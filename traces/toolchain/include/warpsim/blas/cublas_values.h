@@ -6,6 +6,7 @@
 #define CUBLAS_VER_PATCH 0
 #define CUBLAS_VERSION 120400
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the macros make enumerators. */
 /* clang-format off */
 typedef enum {
     CUBLAS_STATUS_SUCCESS = 0, CUBLAS_STATUS_NOT_INITIALIZED = 1, CUBLAS_STATUS_ALLOC_FAILED = 3,
@@ -47,3 +48,4 @@ typedef enum {
     WARPSIM_ALGORITHMS(WARPSIM_TENSOR_ALGORITHM)
 } cublasGemmAlgo_t;
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */

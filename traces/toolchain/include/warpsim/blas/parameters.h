@@ -4,6 +4,7 @@
  * take the types, and the library takes the names too. */
 #pragma once
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
 /* clang-format off */
 #define WB_INT(name) (WB_SIZE, name)
 #define WB_SCALAR(T, name) (const T *, name)
@@ -43,3 +44,4 @@
 #define WB_ODD_TYPE_END
 #define WB_EVEN_TYPE_END
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -74,7 +74,8 @@ template <class T, int lanes> struct WideScan : WideWarp<lanes> {
         InclusiveScan(value, inclusive, op);
         exclusive = __shfl_up(inclusive, 1);
     }
-    template <class Op> WARPSIM_DEVICE void Scan(T value, T &inclusive, T &exclusive, T first, Op op) {
+    template <class Op>
+    WARPSIM_DEVICE void Scan(T value, T &inclusive, T &exclusive, T first, Op op) {
         Scan(lane ? value : op(first, value), inclusive, exclusive, op);
         if (lane == 0)
             exclusive = first;
@@ -92,10 +93,12 @@ template <class T, int lanes> struct WideScan : WideWarp<lanes> {
         T before = __shfl_up(value, 1);
         exclusive = lane ? op(first, before) : first;
     }
-    template <class... Total> WARPSIM_DEVICE void InclusiveSum(T value, T &inclusive, Total &...total) {
+    template <class... Total>
+    WARPSIM_DEVICE void InclusiveSum(T value, T &inclusive, Total &...total) {
         InclusiveScan(value, inclusive, Plus(), total...);
     }
-    template <class... Total> WARPSIM_DEVICE void ExclusiveSum(T value, T &exclusive, Total &...total) {
+    template <class... Total>
+    WARPSIM_DEVICE void ExclusiveSum(T value, T &exclusive, Total &...total) {
         ExclusiveScan(value, exclusive, T(), Plus(), total...);
     }
 };

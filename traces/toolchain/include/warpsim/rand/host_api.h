@@ -1,6 +1,7 @@
 /* The host API, once for each spelling. WR(name) puts the library's prefix before a name, and
  * WR_UPPER(name) the same in capitals. */
 
+/* NOLINTBEGIN(readability-named-parameter): a program's macros could have the names. */
 /* clang-format off */
 typedef enum WR(Status) {
     WR_UPPER(STATUS_SUCCESS) = 0, WR_UPPER(STATUS_VERSION_MISMATCH) = 100,
@@ -44,6 +45,7 @@ WR(Status_t) WR(GenerateNormalDouble)(WR(Generator_t), double *, size_t, double,
 WR(Status_t) WR(GenerateLogNormal)(WR(Generator_t), float *, size_t, float, float);
 WR(Status_t) WR(GenerateLogNormalDouble)(WR(Generator_t), double *, size_t, double, double);
 /* clang-format on */
+/* NOLINTEND(readability-named-parameter) */
 
 #ifdef __cplusplus
 }
