@@ -79,11 +79,12 @@ static int64_t find_nth(G_GNUC_UNUSED const ScalarOp *op, const int64_t *in) {
     return -1;
 }
 
+/* First the bytes, and then the halves of each byte, of each half and so on. */
 static int64_t reverse(const ScalarOp *op, const int64_t *in) {
-    uint64_t reversed = 0;
-    FOR_EACH_BIT (bit, (uint64_t)in[0])
-        reversed |= UINT64_C(1) << (width_of(op) - 1 - bit);
-    return (int64_t)reversed;
+    uint64_t bits = GUINT64_SWAP_LE_BE((uint64_t)in[0]), lower = UINT64_C(0x0f0f0f0f0f0f0f0f);
+    for (unsigned size = 4; size > 0; size /= 2, lower ^= lower << size)
+        bits = (bits >> size & lower) | (bits & lower) << size;
+    return (int64_t)(bits >> (64 - width_of(op)));
 }
 
 static int64_t extract_field(const ScalarOp *op, const int64_t *in) {

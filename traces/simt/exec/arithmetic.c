@@ -88,11 +88,17 @@ static bool run_table(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
 /* A lane that names one outside the warp keeps its own value. */
 static bool run_plain_shuffle(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     LanePool *pool = &warp->launch->pool;
-    Lanes result = lanes_take(pool);
-    for (unsigned lane = 0; lane < pool->width; lane++) {
-        uint64_t source = (uint64_t)lane_value(warp, step, 1, lane);
-        result.lanes[lane] = lane_value(warp, step, 0, source < pool->width ? source : lane);
+    const Lanes *named = operand_of(warp, step, 1);
+    if (lanes_are_uniform(named) && (uint64_t)named->base < pool->width) {
+        set_result(warp, step, 0, lanes_uniform(lane_value(warp, step, 0, (uint64_t)named->base)));
+        return true;
     }
+    int64_t scratch[2][MAX_WARP_WIDTH];
+    const int64_t *values = lanes_expand(pool, operand_of(warp, step, 0), scratch[0]);
+    const int64_t *sources = lanes_expand(pool, named, scratch[1]);
+    Lanes result = lanes_take(pool);
+    for (unsigned lane = 0; lane < pool->width; lane++)
+        result.lanes[lane] = values[(uint64_t)sources[lane] < pool->width ? sources[lane] : lane];
     set_result(warp, step, 0, result);
     return true;
 }

@@ -43,13 +43,15 @@ bool run_shuffle(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
     const LanesDetail *detail = step->detail;
     LanePool *pool = &warp->launch->pool;
     Lanes results[2] = {lanes_take(pool), lanes_take(pool)};
+    int64_t scratch[3][MAX_WARP_WIDTH];
+    const int64_t *in[3];
+    for (unsigned i = 0; i < G_N_ELEMENTS(in); i++)
+        in[i] = lanes_expand(pool, operand_of(warp, step, i), scratch[i]);
     for (unsigned lane = 0; lane < pool->width; lane++) {
-        Reach reach = reach_of(detail, lanes_at(pool, operand_of(warp, step, 2), lane));
-        uint64_t source = (uint64_t)source_lane(detail->kind, reach, lane,
-                                                lanes_at(pool, operand_of(warp, step, 1), lane));
+        uint64_t source =
+            (uint64_t)source_lane(detail->kind, reach_of(detail, in[2][lane]), lane, in[1][lane]);
         results[1].lanes[lane] = source < pool->width;
-        results[0].lanes[lane] =
-            lanes_at(pool, operand_of(warp, step, 0), source < pool->width ? source : lane);
+        results[0].lanes[lane] = in[0][source < pool->width ? source : lane];
     }
     return give_results(warp, step, results);
 }
