@@ -9,7 +9,6 @@ static const double SAME_WORK = 0.02, SAME_CACHES = 0.1;
 /* Where only kernels have changed what steers a call, its count of steps is exact, and its outline
  * is that of a small sample of changing data. */
 static const double SAME_SAMPLE = 0.2;
-enum { OUTLINE_LIFE = 16 }; /* launches */
 
 /* A new call is timed, however like it looks, for as long as that is cheap. */
 enum { LEAST_TIMED_CALLS = 4, MOST_TIMED_CALLS = 64 };
@@ -46,16 +45,11 @@ static double cached_share(const PreparedLaunch *launch, const Gpu *gpu, uint64_
 }
 
 static void refresh_outline(PreparedLaunch *launch, const Gpu *gpu, uint64_t state) {
-    bool is_stale = launch->outline_age == 0 ||
-                    (state != launch->outline_state && launch->outline_age >= OUTLINE_LIFE) ||
-                    host_state(launch) != launch->outline_host_state;
-    launch->outline_age++;
-    if (!is_stale)
+    if (launch->has_outline && state == launch->outline_state)
         return;
     launch->outline = outline_of(launch->source, gpu);
     launch->outline_state = state;
-    launch->outline_host_state = host_state(launch);
-    launch->outline_age = 1;
+    launch->has_outline = true;
 }
 
 LaunchSignature launch_signature(PreparedLaunch *launch, const Gpu *gpu, unsigned number,

@@ -23,9 +23,9 @@ typedef struct {
     GByteArray *constants; /* as they were when they were folded into its code */
     uint64_t allocations_made;
 
+    bool has_outline;
     Outline outline;
-    uint64_t outline_state, outline_host_state; /* of the memory on which that was taken, */
-    unsigned outline_age;                       /* and 1 + the launches since; 0 without one */
+    uint64_t outline_state; /* of the memory on which that was taken */
 } PreparedLaunch;
 
 typedef struct Launches Launches;

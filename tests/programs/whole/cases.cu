@@ -171,6 +171,16 @@ static void host_memory() {
     increment<<<n / 256, 256>>>(pinned, 1);
 }
 
+// The same gather, first from one place and then as a kernel has scattered it.
+static void reordered() {
+    int *index = zeros<int>(1024), *in = zeros<int>(1024), *out = zeros<int>(1024);
+    for (int i = 0; i < 4; i++) {
+        if (i == 3)
+            reverse<<<4, 256>>>(index, 1024);
+        gather<<<4, 256>>>(out, index, in);
+    }
+}
+
 static void misuse(const char *how) {
     int *x = zeros<int>(1000), on_host[1024];
     increment<<<1, 32>>>(x, 1);
@@ -196,7 +206,8 @@ int main(int, char **argv) {
     } cases[] = {{"timers", timers},     {"streams", streams},
                  {"repeats", repeats},   {"changing", changing_work},
                  {"pipeline", pipeline}, {"list", linked_list},
-                 {"peers", peers},       {"host", host_memory}};
+                 {"peers", peers},       {"host", host_memory},
+                 {"reordered", reordered}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

@@ -74,6 +74,13 @@ Test(exec, a_launch_whose_data_change_its_work_is_timed_on_the_data_that_it_foun
     EXPECT_EQ(count_timed(exact.output, 5), 5);
 }
 
+/* Each of 32 warps has a line of indices and one of results, and gathers from 1 or from 32. */
+Test(exec, a_launch_is_timed_again_when_a_kernel_has_scattered_its_indices) {
+    const char *json = run_case("--json", "reordered").output;
+    EXPECT_EQ(kernel_figure(json, 2, "l1.lines"), 32 * 3);
+    EXPECT_LESS(32 * 32, kernel_figure(json, 4, "l1.lines"));
+}
+
 Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_run) {
     const char *first = output_of_program("cases.cu", "h100-sxm5", "-- list");
     EXPECT_SAYS(first, "5050 0x");
