@@ -44,6 +44,16 @@ static double cached_share(const PreparedLaunch *launch, const Gpu *gpu, uint64_
     return all > 0 ? cached / all : 0;
 }
 
+static uint64_t remote_data(const PreparedLaunch *launch, unsigned gpu) {
+    uint64_t hash = 0;
+    FOR_EACH_USE(use, launch) {
+        int owner = use->allocation->buffer.owner;
+        if (owner && owner != (int)gpu + 1)
+            hash += scramble((uint64_t)owner) * (use->is_loaded + 2U * use->is_written);
+    }
+    return hash;
+}
+
 static void refresh_outline(PreparedLaunch *launch, const Gpu *gpu, uint64_t state) {
     if (launch->has_outline && state == launch->outline_state)
         return;
@@ -61,6 +71,8 @@ LaunchSignature launch_signature(PreparedLaunch *launch, const Gpu *gpu, unsigne
                              launch->likeness + scramble(host_state(launch)),
                              launch->source->block,
                              launch->source->needs.shared_bytes,
+                             launch->source->cluster_blocks,
+                             remote_data(launch, number),
                              cached_share(launch, gpu, used_bytes),
                              launch->outline,
                              .steering_state = state};
@@ -82,6 +94,7 @@ static bool trusts_outlines(const ProgramKernel *kernel) {
 
 static bool is_comparable(const LaunchSignature *one, const LaunchSignature *other) {
     return one->gpu == other->gpu && one->shared_bytes == other->shared_bytes &&
+           one->cluster_blocks == other->cluster_blocks && one->remote_data == other->remote_data &&
            memcmp(&one->block, &other->block, sizeof one->block) == 0 &&
            fabs(one->cached_share - other->cached_share) <= SAME_CACHES;
 }

@@ -9,7 +9,9 @@ typedef struct {
     uint64_t call; /* a hash of its arguments, and of what the host has written to steer it */
     Dim3 block;
     uint64_t shared_bytes;
-    double cached_share; /* of its data, which launches have used lately */
+    unsigned cluster_blocks;
+    uint64_t remote_data; /* a hash of whose memory it uses, apart from its own GPU's */
+    double cached_share;  /* of its data, which launches have used lately */
     Outline outline;
     uint64_t steering_state; /* the same whenever the memory that steers it is */
     uint64_t steps;          /* that its execution took; 0 where it has not been executed */

@@ -169,6 +169,7 @@ static void host_memory() {
     cudaMemcpy(on_gpu, pinned, sizeof pageable, cudaMemcpyHostToDevice);
     cudaMemcpy(on_gpu, pageable, sizeof pageable, cudaMemcpyHostToDevice);
     increment<<<n / 256, 256>>>(pinned, 1);
+    increment<<<n / 256, 256>>>(on_gpu, 1);
 }
 
 // The same gather, first from one place and then as a kernel has scattered it.

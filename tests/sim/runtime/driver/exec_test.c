@@ -102,6 +102,7 @@ Test(exec, pageable_copies_are_staged_and_kernels_reach_pinned_memory_over_the_l
     EXPECT_NEAR(json_number(json, "program.copies.2.time_us"), 0x1p22 / 5e3, 0.02);
     EXPECT_NEAR(kernel_figure(json, 0, "time_us"), 0x1p22 / 20e3, 0.02);
     EXPECT_TEXT(json_at(json, "kernels.0.bottleneck"), "remote_memory");
+    EXPECT_LESS(kernel_figure(json, 1, "time_us"), kernel_figure(json, 0, "time_us") / 10);
 }
 
 /* The indices steer the gather, so they are computed. Its input and its results are not. */
