@@ -54,11 +54,19 @@ static bool replay(Driver *driver, const PreparedLaunch *launch, unsigned gpu, T
     return true;
 }
 
+/* On other data it might go out of bounds, or never end. The host writes pinned memory unseen. */
+static bool would_do_the_same(const PreparedLaunch *launch, uint64_t state) {
+    FOR_EACH_USE(use, launch)
+    if (use->steers && use->allocation->kind == MEMORY_PINNED)
+        return false;
+    return steering_state(launch) == state && has_its_constants(launch);
+}
+
 /* The caches hold what the last timed launch left. The one before this should have left them, so it
  * is replayed now, unless what steered it has been overwritten. */
 static bool warm_caches(Driver *driver, unsigned gpu, GError **error) {
     const Timer *timer = driver->timer;
-    if (!timer->previous || steering_state(timer->previous) != timer->previous_state)
+    if (!timer->previous || !would_do_the_same(timer->previous, timer->previous_state))
         return true;
     Command *command =
         &activity_at(live_timeline_activities(driver->timeline), timer->previous_activity)->command;

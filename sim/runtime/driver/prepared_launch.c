@@ -96,11 +96,14 @@ static GByteArray *constants_of(const PreparedLaunch *launch) {
     return bytes;
 }
 
-static bool is_current(const Driver *driver, const PreparedLaunch *launch) {
-    if (launch->source->follows_pointers && launch->allocations_made != driver->memory.made)
-        return false;
+bool has_its_constants(const PreparedLaunch *launch) {
     g_autoptr(GByteArray) constants = constants_of(launch);
     return !constants->len || memcmp(constants->data, launch->constants->data, constants->len) == 0;
+}
+
+static bool is_current(const Driver *driver, const PreparedLaunch *launch) {
+    return (!launch->source->follows_pointers || launch->allocations_made == driver->memory.made) &&
+           has_its_constants(launch);
 }
 
 static PreparedLaunch *find_kept(Driver *driver, GBytes *key) {
@@ -222,6 +225,7 @@ PreparedLaunch *prepare_operator(Driver *driver, ProgramKernel *kernel, const Op
     launch->uses = g_array_new(false, false, sizeof(Use));
     add_operands(driver, launch->uses, call->reads, G_N_ELEMENTS(call->reads), false);
     add_operands(driver, launch->uses, call->writes, G_N_ELEMENTS(call->writes), true);
+    launch->constants = constants_of(launch);
     launch->likeness = hash_bytes(driver, call->settings, strlen(call->settings));
     return keep(driver->launches, launch, key);
 }

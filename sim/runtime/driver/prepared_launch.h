@@ -50,6 +50,9 @@ void forget_launches_of(Driver *driver, const ProgramAllocation *allocation);
 /* Null where it has none of that allocation. */
 const Use *use_of(const PreparedLaunch *launch, const ProgramAllocation *allocation);
 
+/* Whether its __constant__ variables are still as they were when it was prepared. */
+bool has_its_constants(const PreparedLaunch *launch);
+
 /* A new source, for timing it on memory as that is now. */
 KernelSource *prepared_launch_open(const Driver *driver, const PreparedLaunch *launch,
                                    GError **error);

@@ -182,6 +182,29 @@ static void reordered() {
     }
 }
 
+__global__ void clear_some(int *x, const int *count) {
+    for (int i = 0; i < scale + *count; i++)
+        x[i] = 0;
+}
+
+// The host changes a bound, in constant or pinned memory, once its kernels are done with it.
+static void reused() {
+    int *x = zeros<int>(32), *none = zeros<int>(1), *pinned, few = 32, many = 1000;
+    cudaMallocHost(&pinned, sizeof *pinned);
+    *pinned = 0;
+    cudaMemcpyToSymbol(scale, &few, sizeof few);
+    for (int i = 0; i < 4; i++)
+        clear_some<<<1, 1>>>(x, pinned);
+    cudaDeviceSynchronize();
+    *pinned = many;
+    increment<<<1, 32>>>(x, 1);
+    for (int i = 0; i < 4; i++)
+        clear_some<<<1, 1>>>(x, none);
+    cudaMemcpyToSymbol(scale, &many, sizeof many);
+    increment<<<1, 16>>>(x, 1);
+    printf("%d\n", fetch(x));
+}
+
 static void misuse(const char *how) {
     int *x = zeros<int>(1000), on_host[1024];
     increment<<<1, 32>>>(x, 1);
@@ -208,7 +231,8 @@ int main(int, char **argv) {
                  {"repeats", repeats},   {"changing", changing_work},
                  {"pipeline", pipeline}, {"list", linked_list},
                  {"peers", peers},       {"host", host_memory},
-                 {"reordered", reordered}};
+                 {"reordered", reordered},
+                 {"reused", reused}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

@@ -81,6 +81,10 @@ Test(exec, a_launch_is_timed_again_when_a_kernel_has_scattered_its_indices) {
     EXPECT_LESS(32 * 32, kernel_figure(json, 4, "l1.lines"));
 }
 
+Test(exec, an_earlier_launch_is_not_replayed_on_bounds_that_it_never_had) {
+    EXPECT_TEXT(output_of_program("cases.cu", "h100-sxm5", "-- reused"), "1\n");
+}
+
 Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_run) {
     const char *first = output_of_program("cases.cu", "h100-sxm5", "-- list");
     EXPECT_SAYS(first, "5050 0x");
