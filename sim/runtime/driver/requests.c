@@ -61,6 +61,11 @@ static bool check_request(Driver *driver, const Request *request, GError **error
            fail(error, "%s was stopped, as it goes on using a GPU whose kernel has failed", name);
 }
 
+/* A loop that waits for the GPU makes no other requests. */
+static bool only_asks(RequestKind kind) {
+    return kind == REQUEST_QUERY || kind == REQUEST_EVENT_TIME || kind == REQUEST_NOW;
+}
+
 bool handle_request(Driver *driver, Exchange *exchange, GError **error) {
     const Request *request = &exchange->request;
     if (!check_request(driver, request, error))
@@ -71,6 +76,8 @@ bool handle_request(Driver *driver, Exchange *exchange, GError **error) {
         work.host_us = request->host_us;
         submit_command(driver, work);
     }
+    if (!only_asks(request->kind))
+        driver->polling_us = 0;
     bool can_go_on = HANDLERS[request->kind](driver, exchange, error);
     exchange->reply.fault = driver->fault;
     exchange->reply.payload_bytes = exchange->answer->len;

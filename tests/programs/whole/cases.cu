@@ -205,6 +205,14 @@ static void reused() {
     printf("%d\n", fetch(x));
 }
 
+static void flushing() {
+    float *x = zeros<float>(32);
+    for (int i = 0; i < 4000; i++) {
+        iterate<<<1, 32>>>(x, 10);
+        cudaStreamQuery(0);
+    }
+}
+
 static void misuse(const char *how) {
     int *x = zeros<int>(1000), on_host[1024];
     increment<<<1, 32>>>(x, 1);
@@ -232,7 +240,8 @@ int main(int, char **argv) {
                  {"pipeline", pipeline}, {"list", linked_list},
                  {"peers", peers},       {"host", host_memory},
                  {"reordered", reordered},
-                 {"reused", reused}};
+                 {"reused", reused},
+                 {"flushing", flushing}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

@@ -85,6 +85,11 @@ Test(exec, an_earlier_launch_is_not_replayed_on_bounds_that_it_never_had) {
     EXPECT_TEXT(output_of_program("cases.cu", "h100-sxm5", "-- reused"), "1\n");
 }
 
+/* Were they taken for one long wait, they would add up to ten minutes. */
+Test(exec, queries_between_launches_do_not_grow) {
+    EXPECT_LESS(json_number(run_case("--json", "flushing").output, "time_us"), 1e7);
+}
+
 Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_run) {
     const char *first = output_of_program("cases.cu", "h100-sxm5", "-- list");
     EXPECT_SAYS(first, "5050 0x");
