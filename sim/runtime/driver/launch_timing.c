@@ -48,8 +48,12 @@ static bool replay(Driver *driver, const PreparedLaunch *launch, unsigned gpu, T
         *simulation = simulation_start(options->sim, options->config);
     g_autoptr(KernelSource) source = prepared_launch_open(driver, launch, error);
     LaunchOnGpu on_gpu = {launch->workload, workload_command(launch->workload, 0), options->config};
-    if (!source || !time_kernel(simulation, &on_gpu, source, &options->replay, timed, error))
+    if (!source)
         return false;
+    if (!time_kernel(simulation, &on_gpu, source, &options->replay, timed, error)) {
+        simulation_empty_caches(simulation); /* and the queues, of the work that broke off */
+        return false;
+    }
     source_add_warnings(source, options->config, &driver->run->prediction->warnings);
     return true;
 }

@@ -213,6 +213,21 @@ static void flushing() {
     }
 }
 
+__global__ void wait_for_more(int *arrived) {
+    atomicAdd(arrived, 1);
+    while (atomicAdd(arrived, 0) < 1000) {
+    }
+}
+
+static void recovery() {
+    increment<<<4, 256>>>(zeros<int>(1024), 1);
+    wait_for_more<<<2, 32>>>(zeros<int>(1));
+    int status = cudaDeviceSynchronize();
+    cudaDeviceReset();
+    increment<<<8, 128>>>(zeros<int>(1024), 1);
+    printf("%d %d\n", status, cudaDeviceSynchronize());
+}
+
 static void misuse(const char *how) {
     int *x = zeros<int>(1000), on_host[1024];
     increment<<<1, 32>>>(x, 1);
@@ -241,7 +256,8 @@ int main(int, char **argv) {
                  {"peers", peers},       {"host", host_memory},
                  {"reordered", reordered},
                  {"reused", reused},
-                 {"flushing", flushing}};
+                 {"flushing", flushing},
+                 {"recovery", recovery}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

@@ -90,6 +90,13 @@ Test(exec, queries_between_launches_do_not_grow) {
     EXPECT_LESS(json_number(run_case("--json", "flushing").output, "time_us"), 1e7);
 }
 
+Test(exec, a_deadlock_is_named_and_leaves_nothing_behind_after_a_reset) {
+    Finished run = run_case("--json", "recovery");
+    EXPECT_SAYS(run.errors, "cases.cu:*: thread * is in a deadlock*wait_for_more*719 0\n");
+    EXPECT_NEAR(kernel_figure(run.output, 1, "time_us"), kernel_figure(run.output, 0, "time_us"),
+                0.2);
+}
+
 Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_run) {
     const char *first = output_of_program("cases.cu", "h100-sxm5", "-- list");
     EXPECT_SAYS(first, "5050 0x");
