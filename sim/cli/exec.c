@@ -31,6 +31,10 @@ static bool record(const ProgramRun *run, const GpuConfig *config, const char *f
         cli_warn("nothing was recorded, as the program did not run to its end");
         return true;
     }
+    if (run->workload->commands->len == 0) {
+        cli_warn("nothing was recorded, as the program asked nothing of a GPU");
+        return true;
+    }
     return recording_save(run->workload, run->units, config->name, folder, error);
 }
 

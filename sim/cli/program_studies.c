@@ -37,7 +37,9 @@ static void take_outcome(Trial *trial, ProgramRun *run, Warnings *warnings) {
         fail(&trial->error, "%s", ending);
     else if (run->refused_launch)
         fail_as(&trial->error, ERROR_CANNOT_LAUNCH, "%s", run->refused_launch);
-    else if (workload_has_kernels(run->workload, &trial->error))
+    else if (!workload_has_kernels(run->workload, NULL))
+        fail(&trial->error, "%s launches no kernel; 'exec' times its copies", run->workload->name);
+    else
         trial->prediction = g_steal_pointer(&run->prediction);
     if (ending && trial->prediction)
         add_warning(warnings, 0, "on %s: %s", trial->config.name, ending);

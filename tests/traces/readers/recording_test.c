@@ -60,6 +60,7 @@ Test(recording, a_damaged_manifest_is_refused_with_the_place) {
         {"\"buffers\": [{\"name\": \"a\", \"address\": 1099511627776, \"file\": \"0.bin\"}]",
          "0.bin"},
         {"\"calls\": [{\"kernel\": \"k\"}]", "'module' names number 0, and there are 0"},
+        {"\"gpus\": 1", "its program asked nothing of a GPU"},
         {"\"gpus\": ", "is not JSON"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) { /* the first of two like members counts */
         const char *path = write_file("recording.json",

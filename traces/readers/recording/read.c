@@ -197,6 +197,8 @@ static void read_manifest(Reader *reader, yajl_val root) {
     read_each(reader, root, "buffers", read_buffer);
     read_each(reader, root, "calls", read_call);
     read_each(reader, root, "commands", read_command);
+    if (reader->workload->commands->len == 0)
+        fail(reader->error, "its program asked nothing of a GPU");
 }
 
 static bool build(const Recipe *recipe, Workload *workload, G_GNUC_UNUSED const Setting *settings,
