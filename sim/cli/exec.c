@@ -27,7 +27,7 @@ static int summarise(const ProgramRun *run, const GpuConfig *config, const Commo
 /* A run that broke off would pass for a whole one later. */
 static bool record(const ProgramRun *run, const GpuConfig *config, const char *folder,
                    GError **error) {
-    if (run->error || run->signal || run->has_faulted) {
+    if (program_broke_off(run)) {
         cli_warn("nothing was recorded, as the program did not run to its end");
         return true;
     }

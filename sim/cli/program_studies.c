@@ -33,7 +33,7 @@ static bool check_options(const Client *client, const StudyRequest *given, GErro
 static void take_outcome(Trial *trial, ProgramRun *run, Warnings *warnings) {
     g_autofree char *ending = bad_ending_of(run);
     trial->workload = run->workload;
-    if (run->error || run->signal || run->has_faulted)
+    if (program_broke_off(run))
         fail(&trial->error, "%s", ending);
     else if (run->refused_launch)
         fail_as(&trial->error, ERROR_CANNOT_LAUNCH, "%s", run->refused_launch);

@@ -96,7 +96,7 @@ char *bad_ending_of(const ProgramRun *run) {
     if (run->signal)
         return g_strdup_printf("%s crashed in its own host code (%s)", name,
                                g_strsignal(run->signal));
-    if (run->has_faulted)
+    if (run->has_faulted || run->has_failed_assertion)
         return g_strdup_printf("a kernel of %s failed", name);
     return run->exit_status ? g_strdup_printf("%s ended with status %d", name, run->exit_status)
                             : NULL;

@@ -110,6 +110,7 @@ static bool run_and_report(Driver *driver, Exchange *exchange, PreparedLaunch *l
         return false;
     }
     driver->run->has_faulted |= driver->fault != STATUS_ASSERT;
+    driver->run->has_failed_assertion |= driver->fault == STATUS_ASSERT;
     return refuse_request(driver, exchange, driver->fault, "%s", cause->message);
 }
 

@@ -21,10 +21,16 @@ typedef struct {
     Prediction *prediction; /* null only where `error` is set */
     int exit_status;        /* 128 plus the signal, where one ended it */
     int signal;
-    bool has_faulted;     /* a kernel did what no GPU allows, apart from failing an assertion */
-    char *refused_launch; /* why the first launch that failed did so; or null */
-    GError *error;        /* why warpsim stopped it; or null */
+    bool has_faulted; /* a kernel did what no GPU allows, apart from failing an assertion */
+    bool has_failed_assertion; /* in a kernel */
+    char *refused_launch;      /* why the first launch that failed did so; or null */
+    GError *error;             /* why warpsim stopped it; or null */
 } ProgramRun;
+
+/* If so, its times are those of only a part of its work. */
+static inline bool program_broke_off(const ProgramRun *run) {
+    return run->error || run->signal || run->has_faulted || run->has_failed_assertion;
+}
 
 /* `arguments` starts with the program's path. `name` is what to call it. */
 ProgramRun *run_program(const char *name, const char *const *arguments, const ExecOptions *options);

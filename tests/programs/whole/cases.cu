@@ -1,4 +1,5 @@
 // Small programs for the tests of the driver. The first argument picks one.
+#include <assert.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -228,11 +229,17 @@ static void recovery() {
     printf("%d %d\n", status, cudaDeviceSynchronize());
 }
 
+__global__ void insist(const int *x) {
+    assert(*x == 0);
+}
+
 static void misuse(const char *how) {
     int *x = zeros<int>(1000), on_host[1024];
     increment<<<1, 32>>>(x, 1);
     if (!strcmp(how, "freed"))
         cudaFree(x);
+    if (!strcmp(how, "assert"))
+        insist<<<1, 1>>>(x);
     if (!strcmp(how, "crash"))
         raise(SIGSEGV);
     if (!strcmp(how, "hang")) {

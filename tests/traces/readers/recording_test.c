@@ -38,6 +38,7 @@ Test(recording, replaces_an_earlier_one_and_nothing_else) {
     const char *run = text_of("run %s -g h100-sxm5 --json", in_scratch("kept"));
     EXPECT_EQ(json_number(answer_to(run), "kernels.2.flops.fp32"), 2 * 32 * 5000);
     EXPECT_SAYS(record("kept", "misuse crash").errors, "nothing was recorded");
+    EXPECT_SAYS(record("kept", "misuse assert").errors, "nothing was recorded");
     const char *notes = write_file("kept/notes.txt", "mine");
     Finished refused = record("kept", "repeats");
     EXPECT_EQ(refused.status, 2);
