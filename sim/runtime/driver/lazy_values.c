@@ -127,7 +127,7 @@ bool lazy_before_read(Driver *driver, ProgramAllocation *allocation, uint64_t by
 
 bool lazy_before_host_write(Driver *driver, const ProgramAllocation *allocation, GError **error) {
     for (unsigned i = 0; i < driver->lazy->waiting->len; i++)
-        if (use_of(driver->lazy->waiting->pdata[i], allocation))
+        if (is_outdated_by(driver->lazy->waiting->pdata[i], allocation))
             return settle(driver, error);
     return true;
 }

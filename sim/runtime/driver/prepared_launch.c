@@ -68,8 +68,7 @@ const Use *use_of(const PreparedLaunch *launch, const ProgramAllocation *allocat
     return NULL;
 }
 
-/* One that names freed memory goes too, as the record of that does not last for ever. */
-static bool is_outdated_by(const PreparedLaunch *launch, const ProgramAllocation *freed) {
+bool is_outdated_by(const PreparedLaunch *launch, const ProgramAllocation *freed) {
     FOR_EACH_USE(use, launch)
     if (use->allocation == freed || use->allocation->buffer.is_freed)
         return true;

@@ -44,6 +44,10 @@ static inline PreparedLaunch *prepared_launch_ref(PreparedLaunch *launch) {
 void prepared_launch_unref(void *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PreparedLaunch, prepared_launch_unref)
 
+/* Whether it uses that allocation, or one that is freed, whose record does not last for ever. True
+ * for null. */
+bool is_outdated_by(const PreparedLaunch *launch, const ProgramAllocation *freed);
+
 /* Before the allocation is freed. With null, it forgets all. */
 void forget_launches_of(Driver *driver, const ProgramAllocation *allocation);
 
