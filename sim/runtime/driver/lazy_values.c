@@ -119,10 +119,18 @@ bool lazy_before_launch(Driver *driver, const PreparedLaunch *launch, GError **e
     return !must_settle || settle(driver, error);
 }
 
-bool lazy_before_read(Driver *driver, ProgramAllocation *allocation, uint64_t bytes,
-                      GError **error) {
-    allocation->is_needed |= bytes <= SMALL_READ_BYTES;
-    return !allocation->is_needed || !allocation->is_stale || settle(driver, error);
+bool lazy_before_copy(Driver *driver, const ProgramAllocation *to, ProgramAllocation *from,
+                      uint64_t bytes, GError **error) {
+    bool is_small = bytes <= SMALL_READ_BYTES;
+    from->is_needed |= is_small || (to && to->is_needed);
+    if (from->is_needed && from->is_stale && !settle(driver, error))
+        return false;
+    if (is_small && (!to || to->kind != MEMORY_DEVICE) && from->values->has_lost_values)
+        add_warning(&driver->run->prediction->warnings, 0,
+                    "the host reads a little of %s, which rests on skipped values; if it steers by "
+                    "that, as by a residual, the times are wrong too",
+                    from->buffer.name);
+    return true;
 }
 
 bool lazy_before_host_write(Driver *driver, const ProgramAllocation *allocation, GError **error) {

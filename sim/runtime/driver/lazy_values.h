@@ -18,8 +18,8 @@ void note_writes(Driver *driver, const PreparedLaunch *launch);
 
 /* Each executes the waiting launches that must come before what is about to happen. */
 bool lazy_before_launch(Driver *driver, const PreparedLaunch *launch, GError **error);
-bool lazy_before_read(Driver *driver, ProgramAllocation *allocation, uint64_t bytes,
-                      GError **error);
+bool lazy_before_copy(Driver *driver, const ProgramAllocation *to, ProgramAllocation *from,
+                      uint64_t bytes, GError **error); /* `to` is null for pageable memory */
 bool lazy_before_host_write(Driver *driver, const ProgramAllocation *allocation, GError **error);
 
 /* The launches that were never executed. */

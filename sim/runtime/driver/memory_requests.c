@@ -141,11 +141,11 @@ bool handle_copy(Driver *driver, Exchange *exchange, GError **error) {
     if (!find_end(driver, exchange, copy->to, copy->to_span, &to) ||
         !find_end(driver, exchange, copy->from, copy->from_span, &from))
         return true;
-    if ((from && !lazy_before_read(driver, from, copy->bytes, error)) ||
+    if ((from && !lazy_before_copy(driver, to, from, copy->bytes, error)) ||
         (to && !note_write(driver, to, copy->bytes, error)))
         return false;
     if (to && from)
-        to->values->has_lost_values |= from->values->has_lost_values;
+        to->values->has_lost_values |= from->values->has_lost_values || from->is_stale;
     if (!copy->is_untimed)
         time_copy(driver, &exchange->request, to, from);
     return true;

@@ -233,6 +233,16 @@ __global__ void insist(const int *x) {
     assert(*x == 0);
 }
 
+// A solver that copies its result back for the next step, and lets the host see how far it is.
+static void copied() {
+    int *x = zeros<int>(2048), *y = zeros<int>(2048);
+    for (int i = 0; i < 3; i++) {
+        increment<<<8, 256>>>(x, 1);
+        cudaMemcpy(y, x, 2048 * sizeof(int), cudaMemcpyDeviceToDevice);
+        printf("%d ", fetch(y));
+    }
+}
+
 static void misuse(const char *how) {
     int *x = zeros<int>(1000), on_host[1024];
     increment<<<1, 32>>>(x, 1);
@@ -264,7 +274,8 @@ int main(int, char **argv) {
                  {"reordered", reordered},
                  {"reused", reused},
                  {"flushing", flushing},
-                 {"recovery", recovery}};
+                 {"recovery", recovery},
+                 {"copied", copied}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

@@ -97,6 +97,12 @@ Test(exec, a_deadlock_is_named_and_leaves_nothing_behind_after_a_reset) {
                 0.2);
 }
 
+/* Only the first read shows that the copy's source is needed. */
+Test(exec, skipping_values_follows_copies_and_warns_of_a_read_that_came_too_late) {
+    EXPECT_SAYS(run_case("--json --skip-values", "copied").errors,
+                "0 2 3 *the host reads a little of allocation 2");
+}
+
 Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_run) {
     const char *first = output_of_program("cases.cu", "h100-sxm5", "-- list");
     EXPECT_SAYS(first, "5050 0x");
