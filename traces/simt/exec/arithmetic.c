@@ -1,22 +1,31 @@
 /* The steps that work on registers alone. */
 #include "traces/simt/exec/executor.h"
 
+/* Much of machine code is scalar. False where an operand differs between lanes. */
+G_ALWAYS_INLINE static inline bool run_if_uniform(Warp *warp, const Step *step) {
+    const Lanes *a = operand_of(warp, step, 0), *b = operand_of(warp, step, 1),
+                *c = operand_of(warp, step, 2);
+    if (!lanes_are_uniform(a) || !lanes_are_uniform(b) || !lanes_are_uniform(c))
+        return false;
+    set_result(warp, step, 0, lanes_uniform(evaluate(step->code, a->base, b->base, c->base)));
+    return true;
+}
+
 static bool run_function(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
-    set_result(warp, step, 0,
-               lanes_evaluate(&warp->launch->pool, step->code, operand_of(warp, step, 0),
-                              operand_of(warp, step, 1), operand_of(warp, step, 2)));
+    if (!run_if_uniform(warp, step))
+        set_result(warp, step, 0,
+                   lanes_evaluate(&warp->launch->pool, step->code, operand_of(warp, step, 0),
+                                  operand_of(warp, step, 1), operand_of(warp, step, 2)));
     return true;
 }
 
 /* For the codes that keep no formula, such as those of reals. */
 static bool run_on_lanes(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
-    const Lanes *a = operand_of(warp, step, 0), *b = operand_of(warp, step, 1),
-                *c = operand_of(warp, step, 2);
-    if (lanes_are_uniform(a) && lanes_are_uniform(b) && lanes_are_uniform(c))
-        set_result(warp, step, 0, lanes_uniform(evaluate(step->code, a->base, b->base, c->base)));
-    else
+    if (!run_if_uniform(warp, step))
         set_result(warp, step, 0,
-                   (Lanes){.lanes = lanes_evaluate_each(&warp->launch->pool, step->code, a, b, c)});
+                   (Lanes){.lanes = lanes_evaluate_each(
+                               &warp->launch->pool, step->code, operand_of(warp, step, 0),
+                               operand_of(warp, step, 1), operand_of(warp, step, 2))});
     return true;
 }
 
