@@ -127,9 +127,8 @@ bool lazy_before_copy(Driver *driver, const ProgramAllocation *to, ProgramAlloca
         return false;
     if (is_small && (!to || to->kind != MEMORY_DEVICE) && from->values->has_lost_values)
         add_warning(&driver->run->prediction->warnings, 0,
-                    "the host reads a little of %s, which rests on skipped values; if it steers by "
-                    "that, as by a residual, the times are wrong too",
-                    from->buffer.name);
+                    "the host reads a small result that rests on skipped values; if it steers by "
+                    "that, as by a residual, the times are wrong too");
     return true;
 }
 

@@ -100,7 +100,7 @@ Test(exec, a_deadlock_is_named_and_leaves_nothing_behind_after_a_reset) {
 /* Only the first read shows that the copy's source is needed. */
 Test(exec, skipping_values_follows_copies_and_warns_of_a_read_that_came_too_late) {
     EXPECT_SAYS(run_case("--json --skip-values", "copied").errors,
-                "0 2 3 *the host reads a little of allocation 2");
+                "0 2 3 *the host reads a small result that rests on skipped values");
 }
 
 Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_run) {
@@ -142,9 +142,9 @@ Test(exec, skipping_values_keeps_the_times_and_says_that_results_are_wrong) {
 Test(exec, a_kernels_mistake_is_named_and_returned_as_the_runtime_would) {
     const struct {
         const char *how, *message;
-    } cases[] = {{"past", "cases.cu:28: thread 232 of block 3 *offset 4000 *kernel increment"},
-                 {"freed", "cases.cu:28: thread 0 of block 0 *after it was freed*increment"},
-                 {"host", "cases.cu:28: thread 0 of block 0 *the host's memory*increment"}};
+    } cases[] = {{"past", "cases.cu:29: thread 232 of block 3 *offset 4000 *kernel increment"},
+                 {"freed", "cases.cu:29: thread 0 of block 0 *after it was freed*increment"},
+                 {"host", "cases.cu:29: thread 0 of block 0 *the host's memory*increment"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         for (int is_amd = 0; is_amd < 2; is_amd++) {
             Finished run = exec_program("cases.cu", is_amd ? "mi300x" : "h100-sxm5",
