@@ -6,17 +6,22 @@
 enum { BLOCKS_FOR_EACH_SAMPLE = 64, MOST_SAMPLES = 16, LINE_BYTES = 128, SECTOR_BYTES = 32 };
 
 static void add_access(double *sums, GHashTable *seen, const Gpu *gpu, const WarpOp *op) {
+    bool is_atomic = op->instruction->op_class == OP_ATOMIC;
     if (op->space == SPACE_SHARED) {
-        sums[OUTLINE_BANK_CYCLES] +=
-            shared_bank_cycles(gpu->shared.banks, &op->access, SHARES_WORDS);
+        sums[OUTLINE_BANK_CYCLES] += shared_bank_cycles(gpu->shared.banks, &op->access,
+                                                        is_atomic ? SHARES_NOTHING : SHARES_WORDS);
     } else if (op->space == SPACE_GLOBAL) {
         LineAccess lines[MAX_LINES_PER_ACCESS];
         sums[OUTLINE_SECTORS] += coalesce(SECTOR_BYTES, &op->access, lines);
         unsigned count = coalesce(LINE_BYTES, &op->access, lines);
         sums[OUTLINE_LINES] += count;
-        for (unsigned i = 0; i < count; i++)
+        for (unsigned i = 0; i < count; i++) {
             sums[OUTLINE_DISTINCT_LINES] +=
                 g_hash_table_add(seen, GSIZE_TO_POINTER(lines[i].address));
+            if (is_atomic)
+                sums[OUTLINE_ATOMIC_TURNS] +=
+                    most_lanes_on_one_address(LINE_BYTES, &op->access, lines[i].address);
+        }
     }
 }
 

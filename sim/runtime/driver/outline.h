@@ -13,6 +13,7 @@ enum {
     OUTLINE_LINES,
     OUTLINE_DISTINCT_LINES,
     OUTLINE_BANK_CYCLES,
+    OUTLINE_ATOMIC_TURNS, /* that lanes take on one address */
     OUTLINE_MEASURES
 };
 

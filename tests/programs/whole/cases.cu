@@ -243,6 +243,24 @@ static void copied() {
     }
 }
 
+__global__ void pick_bins(int *bins, int count) {
+    bins[threadIdx.x] = threadIdx.x % count;
+}
+
+__global__ void tally(int *sums, const int *bins) {
+    for (int i = 0; i < 100; i++)
+        atomicAdd(sums + bins[threadIdx.x], i);
+}
+
+// The same histogram, of 8 bins in one sector and at last of one.
+static void colliding() {
+    int *bins = zeros<int>(1024), *sums = zeros<int>(8);
+    for (int i = 0; i < 3; i++) {
+        pick_bins<<<1, 1024>>>(bins, i < 2 ? 8 : 1);
+        tally<<<1, 1024>>>(sums, bins);
+    }
+}
+
 static void misuse(const char *how) {
     int *x = zeros<int>(1000), on_host[1024];
     increment<<<1, 32>>>(x, 1);
@@ -275,7 +293,8 @@ int main(int, char **argv) {
                  {"reused", reused},
                  {"flushing", flushing},
                  {"recovery", recovery},
-                 {"copied", copied}};
+                 {"copied", copied},
+                 {"colliding", colliding}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))
             each.run();

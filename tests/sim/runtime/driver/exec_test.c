@@ -103,6 +103,11 @@ Test(exec, skipping_values_follows_copies_and_warns_of_a_read_that_came_too_late
                 "0 2 3 *the host reads a small result that rests on skipped values");
 }
 
+Test(exec, a_launch_is_timed_again_when_its_atomics_collide_more) {
+    const char *json = run_case("--json", "colliding").output;
+    EXPECT_LESS(2 * kernel_figure(json, 3, "time_us"), kernel_figure(json, 5, "time_us"));
+}
+
 Test(exec, kernels_follow_pointers_in_memory_and_addresses_are_the_same_in_each_run) {
     const char *first = output_of_program("cases.cu", "h100-sxm5", "-- list");
     EXPECT_SAYS(first, "5050 0x");
