@@ -1,5 +1,7 @@
 #include "sim/cli/program_studies.h"
 
+#include <unistd.h>
+
 /* The runs own the workloads, and the trials the predictions. */
 typedef struct {
     GPtrArray *runs; /* ProgramRun */
@@ -56,7 +58,10 @@ static bool run_on_each(const Client *client, const StudyRequest *given,
     runs->options.predict.replay.substitutes = true;
     runs->runs = g_ptr_array_new_with_free_func((GDestroyNotify)program_run_free);
     runs->trials = trials_new();
+    off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR); /* which fails unless it is a file */
     for (unsigned i = 0; i < gpus->count; i++) {
+        if (input_start >= 0)
+            (void)lseek(STDIN_FILENO, input_start, SEEK_SET);
         Trial *trial = trials_add(runs->trials, NULL, &gpus->configs[i], &runs->options);
         ExecOptions wanted = {
             .config = &gpus->configs[i], .keeps_memory = keeps_memory, .diverts_output = true};
