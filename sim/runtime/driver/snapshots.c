@@ -36,29 +36,38 @@ static void unmap(void *data) {
     g_free(data);
 }
 
-static bool append_to_file(Snapshots *snapshots, const Buffer *buffer, GError **error) {
+/* Pages that were never touched, such as most of the heap of malloc, stay holes in both files. */
+static bool write_touched_pages(const Snapshots *snapshots, int memory_file, const Buffer *buffer) {
+    off_t start = (off_t)(buffer->address - ARENA_START), end = start + (off_t)buffer->bytes;
+    off_t place = (off_t)snapshots->bytes;
+    for (off_t at = start; (at = lseek(memory_file, at, SEEK_DATA)) >= 0 && at < end;) {
+        off_t hole = lseek(memory_file, at, SEEK_HOLE);
+        ssize_t written = pwrite(snapshots->file, buffer->shared + (at - start),
+                                 (size_t)(MIN(hole, end) - at), place + (at - start));
+        if (written <= 0)
+            return false;
+        at += written;
+    }
+    return ftruncate(snapshots->file, place + (end - start)) == 0;
+}
+
+static bool append_to_file(Snapshots *snapshots, int memory_file, const Buffer *buffer,
+                           GError **error) {
     g_autofree char *path = NULL;
     if (snapshots->file < 0 && (snapshots->file = g_file_open_tmp(NULL, &path, error)) < 0)
         return false;
     if (path)
         g_unlink(path);
-    for (uint64_t done = 0; done < buffer->bytes;) {
-        ssize_t written = pwrite(snapshots->file, buffer->shared + done, buffer->bytes - done,
-                                 (off_t)(snapshots->bytes + done));
-        if (written <= 0)
-            return fail(error,
-                        "cannot keep the program's data in %s: %s; set TMPDIR to another "
-                        "folder",
-                        g_get_tmp_dir(), g_strerror(errno));
-        done += (uint64_t)written;
-    }
-    return true;
+    return write_touched_pages(snapshots, memory_file, buffer) ||
+           fail(error, "cannot keep the program's data in %s: %s; set TMPDIR to another folder",
+                g_get_tmp_dir(), g_strerror(errno));
 }
 
-static GBytes *copy_of(Snapshots *snapshots, const Buffer *buffer, GError **error) {
+static GBytes *copy_of(const Driver *driver, const Buffer *buffer, GError **error) {
+    Snapshots *snapshots = driver->snapshots;
     if (buffer->bytes < LEAST_FILED_BYTES)
         return g_bytes_new(buffer->shared, buffer->bytes);
-    if (!append_to_file(snapshots, buffer, error))
+    if (!append_to_file(snapshots, driver->memory.file, buffer, error))
         return NULL;
     Mapping mapping = {
         mmap(NULL, buffer->bytes, PROT_READ, MAP_SHARED, snapshots->file, (off_t)snapshots->bytes),
@@ -80,7 +89,7 @@ static const Buffer *snapshot_of(Driver *driver, const Use *use, bool is_first, 
     if (allocation->snapshot &&
         (!is_exact || allocation->snapshot_version == allocation->values->version))
         return allocation->snapshot;
-    g_autoptr(GBytes) bytes = use->is_loaded ? copy_of(driver->snapshots, live, error) : NULL;
+    g_autoptr(GBytes) bytes = use->is_loaded ? copy_of(driver, live, error) : NULL;
     if (use->is_loaded && !bytes)
         return NULL;
     Buffer *copy = bytes ? buffer_of_bytes(bytes, 1) : buffer_of_zeros(live->bytes, 1);

@@ -6,7 +6,10 @@
 #include "traces/toolchain/device_unit.h"
 #include "traces/workload/argument.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 #include <yajl/yajl_gen.h>
 
 /* Things in the order of their first use, which numbers them. */
@@ -158,6 +161,28 @@ static void put_calls(Writer *writer) {
     yajl_gen_array_close(writer->json);
 }
 
+static bool write_sparsely(int file, const char *bytes, size_t size) {
+    static const char ZEROS[1 << 16];
+    for (size_t done = 0; done < size;) {
+        size_t piece = MIN(sizeof ZEROS, size - done);
+        ssize_t written = memcmp(bytes + done, ZEROS, piece) == 0
+                              ? (ssize_t)piece
+                              : pwrite(file, bytes + done, piece, (off_t)done);
+        if (written <= 0)
+            return false;
+        done += (size_t)written;
+    }
+    return ftruncate(file, (off_t)size) == 0;
+}
+
+/* Stretches of zeros take no room on the disk. */
+static bool save_data(const char *path, const char *bytes, size_t size, GError **error) {
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    bool is_saved = (file >= 0 && write_sparsely(file, bytes, size)) ||
+                    fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    return file >= 0 && g_close(file, is_saved ? error : NULL) && is_saved;
+}
+
 static bool put_buffers(Writer *writer, GError **error) {
     yajl_gen json = writer->json;
     g_autofree char *folder = g_build_filename(writer->folder, RECORDING_DATA, NULL);
@@ -168,8 +193,7 @@ static bool put_buffers(Writer *writer, GError **error) {
         const char *bytes = (const char *)buffer_contents(buffer).bytes;
         g_autofree char *name = g_strdup_printf("%u.bin", i);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (bytes && !g_file_set_contents_full(path, bytes, (gssize)buffer->bytes,
-                                               G_FILE_SET_CONTENTS_NONE, 0666, error))
+        if (bytes && !save_data(path, bytes, buffer->bytes, error))
             return false;
         yajl_gen_map_open(json);
         put_text_member(json, "name", buffer->name);
