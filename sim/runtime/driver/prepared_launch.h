@@ -33,7 +33,7 @@ Launches *launches_new(void);
 void launches_free(Launches *launches);
 
 /* Both return a reference. A launch that the GPU refuses fails as a misfit. */
-PreparedLaunch *prepare_launch(Driver *driver, ProgramKernel *kernel, const Request *request,
+PreparedLaunch *prepare_launch(Driver *driver, ProgramKernel *kernel, const Request *whole,
                                const uint8_t *parameters, GError **error);
 PreparedLaunch *prepare_operator(Driver *driver, ProgramKernel *kernel, const OperatorCall *call,
                                  GError **error);
