@@ -65,9 +65,17 @@ static void try_to_retire(Sm *sm, Warp *warp) {
         dispatch_post_end(block, block->finish);
 }
 
+static bool pull_with_time(const Replay *replay, Warp *warp) {
+    replay->source->cycle = warp->earliest + 1;
+    bool has_next = replay->next(warp->stream, &warp->op);
+    replay->source->cycle = 0;
+    return has_next;
+}
+
 /* False where the warp has ended. */
 static bool pull(Sm *sm, Warp *warp) {
-    if (sm->replay->next(warp->stream, &warp->op))
+    if (G_UNLIKELY(sm->replay->source->reads_clock) ? pull_with_time(sm->replay, warp)
+                                            : sm->replay->next(warp->stream, &warp->op))
         return true;
     warp->state = WARP_DRAINING;
     barrier_leave(sm, warp->block, warp->earliest);

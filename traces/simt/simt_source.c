@@ -131,9 +131,9 @@ static void list_arrays(TimedLaunch *timed) {
                                           .is_written = array->is_written};
     }
     FOR_EACH_STEP (step, timed->values.unfinished) {
-        if (step_is_memory(step) && step->code != CODE_STORE)
+        if (step->pointer_bytes && step->code != CODE_STORE)
             timed->extents[step->array].is_loaded = true;
-        FOR_EACH_ARRAY_IN (array, program, step->from.arrays)
+        FOR_EACH_ARRAY_IN (array, program, step->from.arrays | (step->reads_target ? step->to.arrays : 0))
             timed->extents[array->family].is_loaded = true;
     }
     for (unsigned i = 0; i < program->arrays->len; i++)
@@ -160,6 +160,8 @@ static void describe(KernelSource *source, Program *program, const Gpu *gpu) {
     source->needs.max_resident = program->max_resident;
     source->is_machine_code = program->is_machine_code;
     source->needs.spans_paired_sms = program->spans_paired_sms;
+    FOR_EACH_STEP (step, program)
+        source->reads_clock |= step->reads_clock;
     source->follows_pointers = program->follows_pointers;
     source->is_sustained = program->is_sustained;
     source->useful_flops = program->useful_flops;

@@ -137,6 +137,8 @@ struct KernelSource {
     bool copies_values;          /* or by what asynchronous work or another block has written */
     bool guesses_barriers;       /* it lacks some of their operands, so none may deadlock */
     bool has_uneven_loops;       /* whose trips are not a constant */
+    bool reads_clock;
+    uint64_t cycle; /* if so, the core sets this while it pulls an operation; otherwise it is 0 */
     unsigned loop_count;
     LoopInfo loops[MAX_LOOPS + 1]; /* numbered from 1 */
     GError *error;

@@ -207,7 +207,7 @@ bool run_prepared(Driver *driver, PreparedLaunch *prepared, Command command, GEr
     kernel.result.stream = command.stream;
     if (launch.is_timed)
         remember_timing(prepared->kernel,
-                        (Timing){launch.signature, prediction->kernels->len, launch.call},
+                        (Timing){launch.signature, prediction->kernels->len, launch.call, launch.signature.cached_share == 0 && can_ignore_caches(&kernel.result, &driver->options->config->gpu)},
                         effort_of(&kernel.result));
     note_data_used(timer, prepared, &kernel.result);
     timer_forget_previous_launch(timer);

@@ -1,10 +1,12 @@
 #include "sim/runtime/driver/lazy_values.h"
 
+#include "model/support/bits.h"
+
 enum { MOST_WAITING = 256, SMALL_READ_BYTES = 4096 };
 
 struct LazyValues {
     GPtrArray *waiting; /* PreparedLaunch */
-    uint64_t skipped;
+    uint64_t skipped, library_calls;
 };
 
 LazyValues *lazy_values_new(void) {
@@ -28,12 +30,36 @@ void note_writes(Driver *driver, const PreparedLaunch *launch) {
         device_memory_note_write(driver->memory.values, use->allocation->values);
 }
 
-/* The program itself computes what a library's kernel gives. */
-static bool execute(Driver *driver, const PreparedLaunch *launch, uint64_t *steps, GError **error) {
-    KernelValues *values = launch->source->values;
-    if (launch->kernel->module)
-        return values->execute(values, driver->options->jobs, steps, error);
-    note_writes(driver, launch);
+/* The same for as long as nothing writes any of its allocations. It is 0 where executing the launch
+ * on that memory once more may change it: it reads what it writes, or the host may write unseen. */
+static uint64_t memory_state(const LazyValues *lazy, const PreparedLaunch *launch) {
+    uint64_t state = lazy->library_calls;
+    FOR_EACH_USE (use, launch) {
+        if ((use->is_loaded && use->is_written) || use->allocation->kind != MEMORY_DEVICE)
+            return 0;
+        state = scramble(state + 1) + use->allocation->values->version;
+    }
+    return state;
+}
+
+/* Benchmarks repeat a launch on the same input, and memory then holds its results already. What a
+ * library's kernel gives, the program itself computes, in memory that the call may not name. */
+static bool execute(Driver *driver, PreparedLaunch *launch, uint64_t *steps, GError **error) {
+    if (!launch->kernel->module) {
+        note_writes(driver, launch);
+        driver->lazy->library_calls++;
+        return true;
+    }
+    if (!launch->state_left || launch->state_left != memory_state(driver->lazy, launch)) {
+        const GString *printed = device_memory_printed(driver->memory.values);
+        size_t before = printed->len;
+        KernelValues *values = launch->source->values;
+        launch->state_left = 0;
+        if (!values->execute(values, driver->options->jobs, &launch->steps, error))
+            return false;
+        launch->state_left = printed->len == before ? memory_state(driver->lazy, launch) : 0;
+    }
+    *steps = launch->steps;
     return true;
 }
 

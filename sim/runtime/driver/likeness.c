@@ -92,11 +92,12 @@ static bool trusts_outlines(const ProgramKernel *kernel) {
            (kernel->timed_calls >= MOST_TIMED_CALLS || kernel->timing_effort > CHEAP_EFFORT);
 }
 
-static bool is_comparable(const LaunchSignature *one, const LaunchSignature *other) {
+static bool is_comparable(const Timing *timing, const LaunchSignature *other) {
+    const LaunchSignature *one = &timing->signature;
     return one->gpu == other->gpu && one->shared_bytes == other->shared_bytes &&
            one->cluster_blocks == other->cluster_blocks && one->remote_data == other->remote_data &&
            memcmp(&one->block, &other->block, sizeof one->block) == 0 &&
-           fabs(one->cached_share - other->cached_share) <= SAME_CACHES;
+           (timing->ignores_caches || fabs(one->cached_share - other->cached_share) <= SAME_CACHES);
 }
 
 const Timing *find_like(const ProgramKernel *kernel, const LaunchSignature *signature) {
@@ -105,7 +106,7 @@ const Timing *find_like(const ProgramKernel *kernel, const LaunchSignature *sign
     for (unsigned i = 0; kernel->timings && i < kernel->timings->len; i++) {
         const Timing *timing = &g_array_index(kernel->timings, Timing, i);
         if ((timing->signature.call != signature->call && !trusts_outlines(kernel)) ||
-            !is_comparable(&timing->signature, signature))
+            !is_comparable(timing, signature))
             continue;
         double distance = work_distance(&timing->signature, signature);
         if (distance <= least) {
@@ -114,6 +115,17 @@ const Timing *find_like(const ProgramKernel *kernel, const LaunchSignature *sign
         }
     }
     return best;
+}
+
+/* Warm caches can save no more than its waits for memory, and of those only the share that fits. */
+bool can_ignore_caches(const KernelResult *cold, const Gpu *gpu) {
+    const Counters *counters = &cold->counters;
+    double waiting = share_of(counters->stalled[STALL_MEMORY] + counters->stalled[STALL_MISS_LIMIT] +
+                                  counters->stalled[STALL_ASYNC],
+                              counters_stalled(counters));
+    double fitting = 1024.0 * MAX(gpu->l2.size_kib, gpu->l3.size_kib) /
+                     (double)(counters->dram_read_bytes + counters->dram_write_bytes + 1);
+    return fmax(waiting, cold->load[RESOURCE_DRAM]) * fmin(fitting, 1) < SAME_WORK;
 }
 
 void remember_timing(ProgramKernel *kernel, Timing timing, double effort) {

@@ -22,6 +22,7 @@ typedef struct {
     LaunchSignature signature;
     unsigned launch; /* its place in the prediction */
     const KernelCall *call;
+    bool ignores_caches; /* see can_ignore_caches */
 } Timing;
 
 uint64_t steering_state(const PreparedLaunch *launch);
@@ -35,6 +36,9 @@ const Timing *find_like(const ProgramKernel *kernel, const LaunchSignature *sign
 
 /* How much they differ in the work that they do, as a share. */
 double work_distance(const LaunchSignature *one, const LaunchSignature *other);
+
+/* Whether a launch that found the caches cold would have taken the same time with warm ones. */
+bool can_ignore_caches(const KernelResult *cold, const Gpu *gpu);
 
 /* `effort` counts the instructions and lines that were replayed. */
 void remember_timing(ProgramKernel *kernel, Timing timing, double effort);

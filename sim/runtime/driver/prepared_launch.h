@@ -24,6 +24,8 @@ typedef struct {
     uint64_t allocations_made;
 
     bool has_outline;
+    uint64_t state_left, steps; /* of its last execution; see lazy_values.c */
+
     Outline outline;
     uint64_t outline_state; /* of the memory on which that was taken */
 } PreparedLaunch;

@@ -69,6 +69,32 @@ __global__ void add_list(const Node *node, int *sum) {
         *sum += node->value;
 }
 
+__global__ void sleep_for(long long cycles) {
+    for (long long start = clock64(); clock64() - start < cycles;) {
+    }
+}
+
+static void sleeping() {
+    sleep_for<<<1, 1>>>(100000);
+}
+
+// The gather is the same call each time. In between, the host and a kernel change its memory.
+static void same_call() {
+    const int one = 1;
+    int *index = zeros<int>(32), *in = zeros<int>(32), *out = zeros<int>(32);
+    cudaMemcpyToSymbol(scale, &one, sizeof one);
+    for (int round = 0; round < 5; round++) {
+        if (round == 2)
+            increment<<<1, 32>>>(in, 1);
+        if (round == 3)
+            cudaMemset(out, 0, 32 * sizeof(int));
+        if (round == 4)
+            increment<<<1, 32>>>(out, 1);
+        gather<<<1, 32>>>(out, index, in);
+        printf("%d", fetch(out));
+    }
+}
+
 static void timers() {
     float *x = zeros<float>(32), ms;
     cudaEvent_t start, stop;
@@ -285,7 +311,7 @@ int main(int, char **argv) {
     const struct {
         const char *name;
         void (*run)();
-    } cases[] = {{"timers", timers},     {"streams", streams},
+    } cases[] = {{"timers", timers}, {"sleep", sleeping}, {"same", same_call},     {"streams", streams},
                  {"repeats", repeats},   {"changing", changing_work},
                  {"pipeline", pipeline}, {"list", linked_list},
                  {"peers", peers},       {"host", host_memory},

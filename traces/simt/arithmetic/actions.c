@@ -76,12 +76,21 @@ bool run_trap(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
                           (const char *)step->detail);
 }
 
-/* The executor has no time. A clock that moves on at least lets a loop that watches it end. */
+/* Without the core there is no time. A clock that moves on by a short loop's iteration at least
+ * lets a loop that watches it end. */
 bool run_clock(Warp *warp, const Step *step, G_GNUC_UNUSED WarpOp *op) {
+    enum { CYCLES_BETWEEN_READINGS = 32 };
     Launch *launch = warp->launch;
-    if (launch->clock_readings++ == 0)
-        add_warning(&launch->warnings, 0, "%s reads the clock, which here only counts its readings",
+    if (launch->latest_cycle == 0)
+        add_warning(&launch->warnings, 0,
+                    "%s reads the clock. A loop that watches it takes the right time, but readings "
+                    "that it stores mean nothing",
                     launch->program->name);
-    set_result(warp, step, 0, lanes_uniform(launch->clock_readings));
+    uint64_t cycle = launch->source.cycle ? launch->source.cycle
+                                          : launch->latest_cycle + CYCLES_BETWEEN_READINGS;
+    launch->latest_cycle = MAX(launch->latest_cycle, cycle);
+    const double *ticks_per_cycle = step->detail;
+    set_result(warp, step, 0,
+               lanes_uniform((int64_t)((double)cycle * (ticks_per_cycle ? *ticks_per_cycle : 1))));
     return true;
 }

@@ -21,4 +21,5 @@ int64_t scalar_step_value(const Step *step, const int64_t operands[MAX_SCALAR_IN
 /* Fails the launch with the text that is its detail. */
 bool run_trap(Warp *warp, const Step *step, WarpOp *op);
 
+/* Its detail is a double, the clock's ticks in a cycle; or null for a clock of cycles. */
 bool run_clock(Warp *warp, const Step *step, WarpOp *op);

@@ -44,6 +44,18 @@ Test(exec, events_show_the_kernels_time_and_the_clock_includes_it) {
     EXPECT_EQ(json_number(run.errors, "ready"), 0);
 }
 
+Test(exec, a_kernel_that_watches_the_clock_takes_as_long_as_it_waits) {
+    for (int is_amd = 0; is_amd < 2; is_amd++) {
+        const char *json = exec_program("cases.cu", is_amd ? "mi300x" : "h100-sxm5",
+                                        "--json --set launch.kernel_us=0 -- sleep").output;
+        EXPECT_NEAR(kernel_figure(json, 0, "cycles"), 100000, 0.02);
+    }
+}
+
+Test(exec, a_repeated_launch_is_executed_again_when_its_input_or_output_has_changed) {
+    EXPECT_TEXT(run_case("", "same").output, "00111");
+}
+
 Test(exec, streams_overlap_and_the_default_stream_waits_for_both) {
     const char *json = run_case("--json", "streams").output;
     EXPECT_LESS(kernel_figure(json, 1, "start_us"), kernel_figure(json, 0, "end_us"));

@@ -128,10 +128,13 @@ static bool read_lane(Lowering *lowering, const char *name, Operand *value) {
     return g_str_equal(name, "%laneid");
 }
 
-static Operand read_clock(Lowering *lowering) {
+static Operand read_clock(Lowering *lowering, bool counts_nanoseconds) {
     Step step = timed_step(lowering, CODE_SHUFFLE, OP_INTEGER);
     step.action = run_clock;
     step.reads_clock = true;
+    double *ticks_per_cycle = program_take(lowering->program, sizeof(double));
+    *ticks_per_cycle = counts_nanoseconds ? 1000 / lowering->gpu->sm.clock_mhz : 1;
+    step.detail = ticks_per_cycle;
     add_result(&step, temporary(lowering, 64));
     emit(lowering, step);
     return step.results[0];
@@ -170,7 +173,7 @@ Operand special_register(Lowering *lowering, const char *name) {
                              linear_index(lowering, CODE_BLOCK_INDEX, launch->bound.grid),
                              lowering->gpu->sm.count);
     if (g_str_has_prefix(name, "%clock") || g_str_has_prefix(name, "%globaltimer"))
-        return read_clock(lowering);
+        return read_clock(lowering, g_str_has_prefix(name, "%globaltimer"));
     lowering_fail(lowering, "reads %s, which is not supported", name);
     return value;
 }
