@@ -75,7 +75,7 @@ static bool pull_with_time(const Replay *replay, Warp *warp) {
 /* False where the warp has ended. */
 static bool pull(Sm *sm, Warp *warp) {
     if (G_UNLIKELY(sm->replay->source->reads_clock) ? pull_with_time(sm->replay, warp)
-                                            : sm->replay->next(warp->stream, &warp->op))
+                                                    : sm->replay->next(warp->stream, &warp->op))
         return true;
     warp->state = WARP_DRAINING;
     barrier_leave(sm, warp->block, warp->earliest);

@@ -133,7 +133,8 @@ static void list_arrays(TimedLaunch *timed) {
     FOR_EACH_STEP (step, timed->values.unfinished) {
         if (step->pointer_bytes && step->code != CODE_STORE)
             timed->extents[step->array].is_loaded = true;
-        FOR_EACH_ARRAY_IN (array, program, step->from.arrays | (step->reads_target ? step->to.arrays : 0))
+        FOR_EACH_ARRAY_IN (array, program,
+                           step->from.arrays | (step->reads_target ? step->to.arrays : 0))
             timed->extents[array->family].is_loaded = true;
     }
     for (unsigned i = 0; i < program->arrays->len; i++)

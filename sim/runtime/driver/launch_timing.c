@@ -60,9 +60,9 @@ static bool replay(Driver *driver, const PreparedLaunch *launch, unsigned gpu, T
 
 /* On other data it might go out of bounds, or never end. The host writes pinned memory unseen. */
 static bool would_do_the_same(const PreparedLaunch *launch, uint64_t state) {
-    FOR_EACH_USE(use, launch)
-    if (use->steers && use->allocation->kind == MEMORY_PINNED)
-        return false;
+    FOR_EACH_USE (use, launch)
+        if (use->steers && use->allocation->kind == MEMORY_PINNED)
+            return false;
     return steering_state(launch) == state && has_its_constants(launch);
 }
 
@@ -107,9 +107,9 @@ static bool time_now(Driver *driver, Pending *launch, GError **error) {
 
 static GPtrArray *regions_to_restore(const PreparedLaunch *launch) {
     GPtrArray *regions = g_ptr_array_new();
-    FOR_EACH_USE(use, launch)
-    if (use->steers && use->is_written && use->allocation->buffer.bytes > 0)
-        g_ptr_array_add(regions, &use->allocation->values->region);
+    FOR_EACH_USE (use, launch)
+        if (use->steers && use->is_written && use->allocation->buffer.bytes > 0)
+            g_ptr_array_add(regions, &use->allocation->values->region);
     return regions;
 }
 
@@ -163,11 +163,11 @@ static bool time_and_execute(Driver *driver, Pending *launch, GError **error) {
 
 static void note_data_used(Timer *timer, const PreparedLaunch *launch, const KernelResult *result) {
     uint64_t bytes = 0;
-    FOR_EACH_USE(use, launch)
-    bytes += use->allocation->buffer.bytes;
+    FOR_EACH_USE (use, launch)
+        bytes += use->allocation->buffer.bytes;
     timer->used_bytes +=
         MIN(bytes, result->counters.l2_read_bytes + result->counters.l2_write_bytes);
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         use->allocation->used_at = timer->used_bytes;
         use->allocation->used_from = use->from;
     }
@@ -206,9 +206,12 @@ bool run_prepared(Driver *driver, PreparedLaunch *prepared, Command command, GEr
                                          : take_over(prediction, &launch, &command);
     kernel.result.stream = command.stream;
     if (launch.is_timed)
-        remember_timing(prepared->kernel,
-                        (Timing){launch.signature, prediction->kernels->len, launch.call, launch.signature.cached_share == 0 && can_ignore_caches(&kernel.result, &driver->options->config->gpu)},
-                        effort_of(&kernel.result));
+        remember_timing(
+            prepared->kernel,
+            (Timing){launch.signature, prediction->kernels->len, launch.call,
+                     launch.signature.cached_share == 0 &&
+                         can_ignore_caches(&kernel.result, &driver->options->config->gpu)},
+            effort_of(&kernel.result));
     note_data_used(timer, prepared, &kernel.result);
     timer_forget_previous_launch(timer);
     timer->previous = launch.is_timed ? NULL : prepared_launch_ref(prepared);

@@ -82,7 +82,7 @@ static Status status_of_fault(const GError *error) {
 /* Managed memory comes first. The host may have written pinned memory at any time. */
 static Command bring_memory(Driver *driver, const Request *request, const PreparedLaunch *launch) {
     Request rest = *request;
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         ProgramAllocation *allocation = use->allocation;
         if (allocation->kind == MEMORY_PINNED)
             device_memory_note_write(driver->memory.values, allocation->values);

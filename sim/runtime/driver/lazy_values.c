@@ -25,9 +25,9 @@ uint64_t lazy_skipped_launches(const LazyValues *lazy) {
 }
 
 void note_writes(Driver *driver, const PreparedLaunch *launch) {
-    FOR_EACH_USE(use, launch)
-    if (use->is_written)
-        device_memory_note_write(driver->memory.values, use->allocation->values);
+    FOR_EACH_USE (use, launch)
+        if (use->is_written)
+            device_memory_note_write(driver->memory.values, use->allocation->values);
 }
 
 /* The same for as long as nothing writes any of its allocations. It is 0 where executing the launch
@@ -65,7 +65,7 @@ static bool execute(Driver *driver, PreparedLaunch *launch, uint64_t *steps, GEr
 
 /* The host reads pinned and managed memory without a call. */
 static bool gives_needed_values(const PreparedLaunch *launch) {
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         const ProgramAllocation *written = use->is_written ? use->allocation : NULL;
         if (written && (written->is_needed || (written->kind != MEMORY_DEVICE &&
                                                written->buffer.bytes <= SMALL_READ_BYTES)))
@@ -75,12 +75,12 @@ static bool gives_needed_values(const PreparedLaunch *launch) {
 }
 
 static void need_inputs(const PreparedLaunch *launch) {
-    FOR_EACH_USE(use, launch)
-    use->allocation->is_needed |= use->is_loaded;
+    FOR_EACH_USE (use, launch)
+        use->allocation->is_needed |= use->is_loaded;
 }
 
 static void mark_outputs(const PreparedLaunch *launch, bool is_stale, bool are_lost) {
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         if (use->is_written) {
             use->allocation->is_stale = is_stale;
             use->allocation->values->has_lost_values |= are_lost;
@@ -109,7 +109,7 @@ static bool settle(Driver *driver, GError **error) {
 
 /* Whether a waiting launch would see what this one writes, or has yet to write what it uses. */
 static bool meets_waiting(const LazyValues *lazy, const PreparedLaunch *launch) {
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         if (use->allocation->is_stale)
             return true;
         for (unsigned i = 0; use->is_written && i < lazy->waiting->len; i++)
@@ -138,7 +138,7 @@ bool execute_in_time(Driver *driver, PreparedLaunch *launch, uint64_t *steps, GE
 
 bool lazy_before_launch(Driver *driver, const PreparedLaunch *launch, GError **error) {
     bool must_settle = false;
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         use->allocation->is_needed |= use->steers;
         must_settle |= use->steers && use->allocation->is_stale;
     }

@@ -16,24 +16,24 @@ static const double CHEAP_EFFORT = 3e6;
 
 uint64_t steering_state(const PreparedLaunch *launch) {
     uint64_t state = 0;
-    FOR_EACH_USE(use, launch)
-    if (use->steers)
-        state = scramble(state + 1) + use->allocation->values->version;
+    FOR_EACH_USE (use, launch)
+        if (use->steers)
+            state = scramble(state + 1) + use->allocation->values->version;
     return state;
 }
 
 static uint64_t host_state(const PreparedLaunch *launch) {
     uint64_t state = 0;
-    FOR_EACH_USE(use, launch)
-    if (use->steers && !use->allocation->is_constant)
-        state = MAX(state, use->allocation->host_version);
+    FOR_EACH_USE (use, launch)
+        if (use->steers && !use->allocation->is_constant)
+            state = MAX(state, use->allocation->host_version);
     return state;
 }
 
 static double cached_share(const PreparedLaunch *launch, const Gpu *gpu, uint64_t used_bytes) {
     uint64_t cache_bytes = (uint64_t)MAX(gpu->l2.size_kib, gpu->l3.size_kib) << 10U;
     double all = 0, cached = 0;
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         const ProgramAllocation *allocation = use->allocation;
         double bytes = use->is_loaded || use->is_written ? (double)allocation->buffer.bytes : 0;
         all += bytes;
@@ -46,7 +46,7 @@ static double cached_share(const PreparedLaunch *launch, const Gpu *gpu, uint64_
 
 static uint64_t remote_data(const PreparedLaunch *launch, unsigned gpu) {
     uint64_t hash = 0;
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         int owner = use->allocation->buffer.owner;
         if (owner && owner != (int)gpu + 1)
             hash += scramble((uint64_t)owner) * (use->is_loaded + 2U * use->is_written);
@@ -120,9 +120,10 @@ const Timing *find_like(const ProgramKernel *kernel, const LaunchSignature *sign
 /* Warm caches can save no more than its waits for memory, and of those only the share that fits. */
 bool can_ignore_caches(const KernelResult *cold, const Gpu *gpu) {
     const Counters *counters = &cold->counters;
-    double waiting = share_of(counters->stalled[STALL_MEMORY] + counters->stalled[STALL_MISS_LIMIT] +
-                                  counters->stalled[STALL_ASYNC],
-                              counters_stalled(counters));
+    double waiting =
+        share_of(counters->stalled[STALL_MEMORY] + counters->stalled[STALL_MISS_LIMIT] +
+                     counters->stalled[STALL_ASYNC],
+                 counters_stalled(counters));
     double fitting = 1024.0 * MAX(gpu->l2.size_kib, gpu->l3.size_kib) /
                      (double)(counters->dram_read_bytes + counters->dram_write_bytes + 1);
     return fmax(waiting, cold->load[RESOURCE_DRAM]) * fmin(fitting, 1) < SAME_WORK;

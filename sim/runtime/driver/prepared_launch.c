@@ -62,16 +62,16 @@ static PreparedLaunch *keep(Launches *launches, PreparedLaunch *launch, GBytes *
 }
 
 const Use *use_of(const PreparedLaunch *launch, const ProgramAllocation *allocation) {
-    FOR_EACH_USE(use, launch)
-    if (use->allocation == allocation)
-        return use;
+    FOR_EACH_USE (use, launch)
+        if (use->allocation == allocation)
+            return use;
     return NULL;
 }
 
 bool is_outdated_by(const PreparedLaunch *launch, const ProgramAllocation *freed) {
-    FOR_EACH_USE(use, launch)
-    if (use->allocation == freed || use->allocation->buffer.is_freed)
-        return true;
+    FOR_EACH_USE (use, launch)
+        if (use->allocation == freed || use->allocation->buffer.is_freed)
+            return true;
     return !freed;
 }
 
@@ -88,10 +88,10 @@ void forget_launches_of(Driver *driver, const ProgramAllocation *allocation) {
 
 static GByteArray *constants_of(const PreparedLaunch *launch) {
     GByteArray *bytes = g_byte_array_new();
-    FOR_EACH_USE(use, launch)
-    if (use->allocation->is_constant)
-        g_byte_array_append(bytes, use->allocation->buffer.shared,
-                            (unsigned)use->allocation->buffer.bytes);
+    FOR_EACH_USE (use, launch)
+        if (use->allocation->is_constant)
+            g_byte_array_append(bytes, use->allocation->buffer.shared,
+                                (unsigned)use->allocation->buffer.bytes);
     return bytes;
 }
 

@@ -108,7 +108,7 @@ static bool take_memory(Driver *driver, const PreparedLaunch *launch, KernelCall
                         GError **error) {
     Workload *workload = driver->run->workload;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL); /* by the live Buffer */
-    FOR_EACH_USE(use, launch) {
+    FOR_EACH_USE (use, launch) {
         const Buffer *copy = snapshot_of(driver, use, !launch->kernel->timings, error);
         if (!copy)
             return false;

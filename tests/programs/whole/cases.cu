@@ -311,15 +311,11 @@ int main(int, char **argv) {
     const struct {
         const char *name;
         void (*run)();
-    } cases[] = {{"timers", timers}, {"sleep", sleeping}, {"same", same_call},     {"streams", streams},
-                 {"repeats", repeats},   {"changing", changing_work},
-                 {"pipeline", pipeline}, {"list", linked_list},
-                 {"peers", peers},       {"host", host_memory},
-                 {"reordered", reordered},
-                 {"reused", reused},
-                 {"flushing", flushing},
-                 {"recovery", recovery},
-                 {"copied", copied},
+    } cases[] = {{"timers", timers},      {"sleep", sleeping},      {"same", same_call},
+                 {"streams", streams},    {"repeats", repeats},     {"changing", changing_work},
+                 {"pipeline", pipeline},  {"list", linked_list},    {"peers", peers},
+                 {"host", host_memory},   {"reordered", reordered}, {"reused", reused},
+                 {"flushing", flushing},  {"recovery", recovery},   {"copied", copied},
                  {"colliding", colliding}};
     for (auto each : cases)
         if (!strcmp(argv[1], each.name))

@@ -39,8 +39,8 @@ typedef struct {
     uint64_t unbounded_trips;
     uint64_t steps; /* that its warps have taken */
     Progress progress;
-    GString *printed; /* null where printf does nothing */
-    uint64_t latest_cycle; /* that a warp has read from the clock */
+    GString *printed;         /* null where printf does nothing */
+    uint64_t latest_cycle;    /* that a warp has read from the clock */
     int64_t most_rough_trips; /* after which a loop that only feeds a CAS goes to its last; or 0 */
     int64_t patience;         /* see spend_patience */
     uint64_t next_block;

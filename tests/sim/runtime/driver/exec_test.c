@@ -47,7 +47,8 @@ Test(exec, events_show_the_kernels_time_and_the_clock_includes_it) {
 Test(exec, a_kernel_that_watches_the_clock_takes_as_long_as_it_waits) {
     for (int is_amd = 0; is_amd < 2; is_amd++) {
         const char *json = exec_program("cases.cu", is_amd ? "mi300x" : "h100-sxm5",
-                                        "--json --set launch.kernel_us=0 -- sleep").output;
+                                        "--json --set launch.kernel_us=0 -- sleep")
+                               .output;
         EXPECT_NEAR(kernel_figure(json, 0, "cycles"), 100000, 0.02);
     }
 }

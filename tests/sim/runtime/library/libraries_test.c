@@ -15,9 +15,9 @@ static const char *figure_of(const char *json, const char *call, const char *pat
 Test(libraries, blas_and_random_numbers_are_right_and_cost_what_they_compute) {
     Finished run = exec_program("libraries.cu", "h100-sxm5", "--json");
     cr_assert_eq(run.status, 0, "%s", run.errors);
-    EXPECT_TEXT(figure_of(run.output, "cublasSaxpy", "flops.useful"), "6002");  /* 2 x 3,001 */
-    EXPECT_TEXT(figure_of(run.output, "cublasZgemv", "flops.useful"), "96");    /* 8 x 3 x 4 */
-    EXPECT_TEXT(figure_of(run.output, "cublasDgemm", "flops.useful"), "120");   /* 2 x 3 x 4 x 5 */
+    EXPECT_TEXT(figure_of(run.output, "cublasSaxpy", "flops.useful"), "6002"); /* 2 x 3,001 */
+    EXPECT_TEXT(figure_of(run.output, "cublasZgemv", "flops.useful"), "96");   /* 8 x 3 x 4 */
+    EXPECT_TEXT(figure_of(run.output, "cublasDgemm", "flops.useful"), "120");  /* 2 x 3 x 4 x 5 */
     EXPECT_TEXT(figure_of(run.output, "cublasGemmEx", "matrix.format"), "int8");
     EXPECT_TEXT(figure_of(run.output, "curandGenerate", "l1.stored_bytes"), "65536");
 
