@@ -78,6 +78,7 @@ ProgramRun *run_whole_program(const Client *client, const StudyRequest *given,
         !read_gpu_count(given, program, &wanted, error) ||
         !read_sampling_options(given->exact, given->tolerance, &wanted.replay, error))
         return NULL;
+    wanted.replay.substitutes = true; /* with a warning; a program that stops tells less */
     g_auto(GStrv) words = command_line_for(client, &given->launch, program, wanted.config, error);
     if (!words || !client_spares_inputs(client, error))
         return NULL;

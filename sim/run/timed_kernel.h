@@ -25,4 +25,4 @@ bool time_kernel(Simulation *simulation, const LaunchOnGpu *launch, KernelSource
 void source_add_warnings(const KernelSource *source, const GpuConfig *config, Warnings *warnings);
 
 TimedKernel timed_kernel_copy(const TimedKernel *kernel);
-void timed_kernel_clear(void *kernel);
+void timed_kernel_clear(void *data);

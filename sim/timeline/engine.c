@@ -92,7 +92,7 @@ static bool receive_spans(Engine *engine) {
     uint64_t count = 0;
     if (!receive_all(engine->socket, &count, sizeof count) || count > engine->spans->len)
         return false;
-    g_autofree EndedTask *ended = g_new(EndedTask, count);
+    g_autofree EndedTask *ended = g_new0(EndedTask, count);
     if (!receive_all(engine->socket, ended, count * sizeof *ended))
         return false;
     for (uint64_t i = 0; i < count; i++)

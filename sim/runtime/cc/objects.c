@@ -62,13 +62,30 @@ static bool compile_for_gpu(const BuildRequest *request, const char *path, Stage
            fail(error, "%s", refusal->message);
 }
 
+/* Hipcc declares less unasked than warpsim does, so a file for the host alone may have a float4 of
+ * its own. */
+static bool compile_like_hipcc(const BuildRequest *request, const Input *input, Stage stage,
+                               Product *product, GError **error) {
+    g_autoptr(GError) refusal = NULL;
+    if (compile_for_gpu(request, input->text, stage, product, &refusal))
+        return true;
+    GStrv inputs = product->run.inputs;
+    if (includes_hip(inputs) || any_users_file_has(inputs, "__global__|__device__"))
+        return fail(error, "%s", refusal->message);
+    product_clear(product);
+    return compile_host_source(request, input, stage, product, NULL) ||
+           fail(error, "%s", refusal->message);
+}
+
 /* It is HIP where it includes HIP's header, or has code for a GPU and is no plain C++. The headers
  * of a CUDA program's .cpp files often have such code too, but under #ifdef __CUDACC__. */
 static bool compile_cxx_or_hip(const BuildRequest *request, const Input *input, Stage stage,
                                Product *product, GError **error) {
     if (request->manner == LIKE_NVCC)
         return compile_host_source(request, input, stage, product, error);
-    if (request->manner == LIKE_HIPCC || stage == STAGE_DEVICE_CODE ||
+    if (request->manner == LIKE_HIPCC && stage != STAGE_DEVICE_CODE)
+        return compile_like_hipcc(request, input, stage, product, error);
+    if (stage == STAGE_DEVICE_CODE ||
         file_has(input->text, "^#include *[<\"](hip/hip_runtime.h|Kokkos_Core.hpp)|^__global__"))
         return compile_for_gpu(request, input->text, stage, product, error);
     g_autoptr(GError) refusal = NULL;
