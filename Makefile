@@ -189,7 +189,9 @@ ARCHIVE_READER := -l:libarchive.a -llzma -lzstd -lbz2 -lz
 STATIC_GSL := -l:libgsl.a -l:libgslcblas.a
 PROGRAM_LIBS = $(STATIC_GSL) $(filter-out -larchive -lgsl%,$(LIBS)) $(ARCHIVE_READER)
 
-$(BUILD)/warpsim: $(call objects,$(CLI)) $(BUILD)/runtime_archive.o $(LIBRARY_OBJECTS)
+LEAK_RULES := $(if $(findstring -fsanitize=address,$(CFLAGS)),$(BUILD)/tests/support/leaks.o)
+
+$(BUILD)/warpsim: $(call objects,$(CLI)) $(BUILD)/runtime_archive.o $(LIBRARY_OBJECTS) $(LEAK_RULES)
 	$(LINK) $(PROGRAM_LIBS)
 
 # GCC 12 crashes if it has to split this link into partitions.

@@ -122,10 +122,10 @@ unsigned task_of_event(const GraphBuilder *builder, unsigned gpu, const char *ev
                : NO_TASK;
 }
 
-static bool await_event(GraphBuilder *builder, unsigned gpu, unsigned waiting) {
+static bool await_event(GraphBuilder *builder, unsigned gpu, unsigned task) {
     const char *event = current_command(builder)->event;
     unsigned recorder = peer_of(builder, gpu), mark = task_of_event(builder, recorder, event);
-    task_graph_await(builder->graph, waiting, mark);
+    task_graph_await(builder->graph, task, mark);
     return mark != NO_TASK ||
            refuse_command(builder, builder->activity,
                           "GPU %u has not recorded %s by now; put 'record %s' on an earlier line",

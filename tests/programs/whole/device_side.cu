@@ -51,6 +51,10 @@ __global__ void numbers(float one) {
     CHECK(mixed(30 * one + threadIdx.x) == 60);
     check_numbers(one);
     CHECK(__fns(0b101100 * one, 0, 2) == 3 && __vimax3_s32_relu(-one, -2, -3) == 0);
+    bool high, low;
+    CHECK(__vibmin_s16x2(0xffff0005, 0x00020003 * one, &high, &low) == 0xffff0003 && high && !low);
+    CHECK(__vibmax_s32(-one, -1, &high) == -1 && high);
+    CHECK(float(static_cast<__half>(__nv_bfloat16(1.5f * one))) == 1.5f);
 }
 
 // Clang 22 crashes on this with short pointers.

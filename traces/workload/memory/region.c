@@ -15,7 +15,7 @@ void region_init(Region *region, uint64_t size, InitialContents initial) {
     g_mutex_init(&region->lock);
 }
 
-void region_borrow(Region *region, uint8_t *bytes) {
+void region_borrow(Region *region, void *bytes) {
     region->data = bytes;
     region->is_borrowed = true;
 }

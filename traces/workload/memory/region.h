@@ -31,7 +31,7 @@ enum { REGION_PAGE_BYTES = 4096 };
 void region_init(Region *region, uint64_t size, InitialContents initial);
 
 /* From now on it is these bytes, which it does not own, and stores go straight to them. */
-void region_borrow(Region *region, uint8_t *bytes);
+void region_borrow(Region *region, void *bytes);
 void region_destroy(Region *region);
 
 /* Forgets all stores. */

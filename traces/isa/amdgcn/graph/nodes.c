@@ -144,7 +144,7 @@ const ScalarDetail *arithmetic_named(Graph *graph, const char *name, unsigned in
 
 /* The last step of a division names both its operands, so the dozen before it need no values. */
 Node *arithmetic_node(Graph *graph, const ScalarDetail *detail, Node *const *inputs) {
-    if (inputs[0]->action == run_scalar &&
+    if (detail->op.input_count == 3 && inputs[2] && inputs[0]->action == run_scalar &&
         amd_ends_division(&detail->op, &((const ScalarDetail *)inputs[0]->detail)->op))
         return named_node(graph, detail->op.result_type == PTX_F64 ? "div.rn.f64" : "div.rn.f32",
                           inputs[2], inputs[1]);

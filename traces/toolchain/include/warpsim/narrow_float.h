@@ -42,6 +42,10 @@ struct WARPSIM_ONE {
     template <class T, WARPSIM_IF_NUMBER(T)>
     WARPSIM_ANYWHERE constexpr WARPSIM_ONE(T number) : __value(number) {
     }
+    /* From the other 16-bit format. */
+    template <class T, __warpsim::If<sizeof(typename T::Native) == 2, int> = 0>
+    WARPSIM_ANYWHERE explicit constexpr WARPSIM_ONE(const T &other) : __value(float(other)) {
+    }
     WARPSIM_ANYWHERE constexpr WARPSIM_ONE(WARPSIM_RAW raw)
         : __value(__builtin_bit_cast(Native, raw)) {
     }

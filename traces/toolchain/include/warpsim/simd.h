@@ -96,11 +96,24 @@ WARPSIM_SIMD_DERIVED(4, 0x01010101u)
                      greater(__vi##name##3_##type(a, b, c), 0))                                    \
     WARPSIM_FUNCTION(T, __viadd##name##_##type##_relu, (T a, T b, T c),                            \
                      greater(__viadd##name##_##type(a, b, c), 0))
+/* These also tell whether the first operand won. */
+#define WARPSIM_DPX_TELLING(name, type, T, extreme)                                                \
+    WARPSIM_FUNCTION(T, __vib##name##_##type##32, (T a, T b, bool *won), *won = name(a, b) == a,   \
+                     name(a, b))                                                                   \
+    WARPSIM_DEVICE unsigned __vib##name##_##type##16x2(unsigned a, unsigned b, bool *high,         \
+                                                       bool *low) {                                \
+        unsigned result = extreme(a, b);                                                           \
+        *high = (result ^ a) >> 16 == 0;                                                           \
+        *low = (result ^ a) << 16 == 0;                                                            \
+        return result;                                                                             \
+    }
 #define WARPSIM_DPX(name)                                                                          \
     WARPSIM_DPX_OF(name, s32, int, name, a + b)                                                    \
     WARPSIM_DPX_OF(name, u32, unsigned, name, a + b)                                               \
     WARPSIM_DPX_OF(name, s16x2, unsigned, __v##name##s2, __vadd2(a, b))                            \
     WARPSIM_DPX_OF(name, u16x2, unsigned, __v##name##u2, __vadd2(a, b))                            \
+    WARPSIM_DPX_TELLING(name, s, int, __v##name##s2)                                               \
+    WARPSIM_DPX_TELLING(name, u, unsigned, __v##name##u2)                                          \
     WARPSIM_DPX_RELU(name, s32, int, name, max)                                                    \
     WARPSIM_DPX_RELU(name, s16x2, unsigned, __v##name##s2, __vmaxs2)
 
