@@ -14,8 +14,8 @@
 #endif
 
 #include "warpsim/atomics.h"
-#include "warpsim/heap.h"
 #include "warpsim/cccl/settings.h"
+#include "warpsim/heap.h"
 #include "warpsim/integers.h"
 #include "warpsim/libc.h"
 #include "warpsim/math/complex.h"
