@@ -58,8 +58,10 @@ static void describe_memory(cudaDeviceProp *gpu, const GpuFacts *facts) {
     gpu->memoryBusWidth = BUS_BITS;
     gpu->memoryClockRate = (int)(facts->memory_gbs * 1e6 * 8 / (2 * BUS_BITS));
     gpu->integrated = facts->shares_host_memory;
-    gpu->hostNativeAtomicSupported = gpu->directManagedMemAccessFromHost =
-        facts->is_coherent_with_host;
+    gpu->directManagedMemAccessFromHost = facts->is_coherent_with_host;
+    /* To HIP, the atomics of PCIe count. */
+    gpu->hostNativeAtomicSupported =
+        facts->is_coherent_with_host || strncmp(facts->target, "gfx", 3) == 0;
 }
 
 /* The sizes are those of the CUDA guide's table of technical specifications. */

@@ -39,7 +39,11 @@ GBytes *rename_own_symbols(DeviceUnit *unit, GBytes *ir) {
 
 /* Clang links only bitcode. It lies in the cache, so that the link's result is found there too. */
 static char *as_bitcode(const DeviceUnit *unit, const Built *ir, GError **error) {
-    g_autofree char *text = text_of_bytes(ir->output);
+    g_autofree char *given = text_of_bytes(ir->output);
+    /* Files have to agree on this flag, and their functions say the same for themselves. */
+    g_autoptr(GRegex) flushing =
+        g_regex_new("(?<=\"nvvm-reflect-ftz\", i32 )1", G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(flushing, given, -1, 0, "0", 0, NULL);
     g_auto(Digest) key = digest_new();
     digest_text(&key, text);
     digest_text(&key, unit->source.clang);
