@@ -211,3 +211,50 @@ Test(cache, the_lines_of_sets_that_overflow_lie_all_through_the_buffer) {
     EXPECT_EQ(misses, 256 * 5);
     EXPECT_LESS(12, even_stretches);
 }
+
+/* The same policy on a plain list of one set's lines, the most recent first. */
+typedef struct {
+    uint64_t lines[128];
+    unsigned used, persisting, ways, persisting_ways;
+} Recency;
+
+static unsigned rank_in(const Recency *list, uint64_t line) {
+    unsigned rank = 0;
+    while (rank < list->used && list->lines[rank] != line)
+        rank++;
+    return rank;
+}
+
+static bool hits_list(Recency *list, uint64_t line, Retention retention) {
+    unsigned rank = rank_in(list, line), top = retention == PERSIST ? 0 : list->persisting;
+    bool was_there = rank < list->used;
+    rank = MIN(rank, list->ways - 1);
+    list->used = MAX(list->used, rank + 1);
+    list->persisting += retention == PERSIST && rank >= list->persisting &&
+                        list->persisting < list->persisting_ways;
+    for (; retention != EVICT_FIRST && rank > top; rank--)
+        list->lines[rank] = list->lines[rank - 1];
+    list->lines[rank] = line;
+    return was_there;
+}
+
+Test(cache, a_set_of_any_width_keeps_the_order_of_a_plain_list) {
+    const unsigned widths[] = {1, 3, 15, 16, 17, 64, 100, 128};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(widths); i++) {
+        unsigned ways = widths[i / 2], differences = 0;
+        Cache cache = cache_of(1, ways);
+        cache.persisting_ways = i % 2 ? ways / 3 : 0;
+        Recency list = {.ways = ways, .persisting_ways = cache.persisting_ways};
+        for (unsigned step = 0; step < 5000; step++) {
+            uint64_t line = scramble(g_rand_int(random) % (2 * ways + 1)) >> 40U;
+            Retention retention = step % 5 ? KEEP_NORMALLY : g_rand_int(random) % (PERSIST + 1);
+            unsigned rank = rank_in(&list, line);
+            double age = rank < list.used ? (rank + 0.5) / ways : 1;
+            differences += cache_age_of(&cache, BASE + line * LINE, 1) != age;
+            differences += hits(&cache, line, retention) != hits_list(&list, line, retention);
+        }
+        now_checking("for %u ways, of which %u persist", ways, cache.persisting_ways);
+        EXPECT_EQ(differences, 0);
+    }
+}

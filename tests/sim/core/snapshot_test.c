@@ -54,3 +54,41 @@ Test(snapshot, a_trace_with_loads_arithmetic_a_barrier_and_a_store) {
                                    "0080 ffffffff 0 EXIT 0 0 0\n");
     EXPECT_TEXT(snapshot_of(path, ""), "1866 cycles, 11 instructions, 640 bytes read, 128 written");
 }
+
+/* Every counter and stall goes into the digest, so it moves if two requests change places. */
+static const char *digest_of(const char *overrides, const char *workload, const char *parameters) {
+    GpuConfig config = round_gpu(overrides);
+    Outcome outcome = run_workload(&config, workload, parameters);
+    uint64_t digest = 0;
+    for (size_t i = 0; i < ALL_COUNTERS; i++)
+        digest = scramble(digest) + outcome.counters.all[i];
+    return text_of("%.0f cycles, counters %08x", outcome.cycles, (uint32_t)scramble(digest));
+}
+
+static const struct {
+    const char *overrides, *workload, *parameters, *snapshot;
+} MACHINES[] = {{"l1.max_misses=6", "gather", "n=6000", "37711 cycles, counters 3aead291"},
+                {"l1.ways=64 l1.victim_ways=3 l2.size_kib=64 l2.ways=40", "stencil3d", "n=40",
+                 "17533 cycles, counters ebe6ed06"},
+                {"l2.partitions=2 l2.size_kib=96 l2.dirty_share=0.3", "transpose", "n=256",
+                 "9220 cycles, counters e2b9f1aa"},
+                {"l2.partitions=2 l2.per_die=1 l2.size_kib=48 l3.size_kib=256", "triad", "n=30000",
+                 "10735 cycles, counters d491b009"},
+                {"tlb.entries=3 tlb.page_kib=4 tlb.miss_cycles=90", "spmv-csr",
+                 "n=1000 matrix=shuffled", "6353 cycles, counters e41c2781"},
+                {"sm.warp_width=64 sm.issues_by_kind=1 sm.warp_issue_cycles=4 fp32.paired=1",
+                 "sgemm-tiled", "n=128", "18724 cycles, counters d65fbf05"},
+                {"sm.warp_width=64 l1.lookup_lanes=4 l1.merges_quads=1 l1.hashed=1", "sgemm-naive",
+                 "n=64", "15181 cycles, counters d2250f74"},
+                {"sm.schedulers=2 sm.issue_width=2 l1.unified=0", "histogram", "n=20000",
+                 "5326 cycles, counters 342a902f"},
+                {"instruction_cache.size_kib=1 l2.hit_latency_cycles=3", "softmax", "n=8",
+                 "6784 cycles, counters 90319d82"}};
+
+Test(snapshot, every_counter_on_machines_that_take_other_paths_through_the_core) {
+    for (size_t i = 0; i < G_N_ELEMENTS(MACHINES); i++) {
+        now_checking("for %s with %s", MACHINES[i].workload, MACHINES[i].overrides);
+        EXPECT_TEXT(digest_of(MACHINES[i].overrides, MACHINES[i].workload, MACHINES[i].parameters),
+                    MACHINES[i].snapshot);
+    }
+}
