@@ -75,18 +75,23 @@ unsigned shared_bank_passes(unsigned banks, const WarpAccess *access, BankSharin
     return serve_groups(banks, access, sharing, passes);
 }
 
-unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess *access,
-                                BankSharing sharing) {
-    if (access->lanes)
-        return shared_bank_cycles(banks, access, sharing);
-    uint64_t form = ((access->base % WORD_BYTES << 8U | sharing) << 8U | access->row_shift) << 8U |
-                    access->bytes;
+unsigned *bank_memo_entry(BankMemo *memo, const WarpAccess *access, uint64_t variant) {
+    uint64_t form = (variant << 8U | access->row_shift) << 8U | access->bytes;
     uint64_t hash = scramble(access->mask + form * 31 + (uint64_t)access->stride * 8191 +
                              (uint64_t)access->row_stride * 524287);
     struct BankAnswer *known = &memo->answers[hash % G_N_ELEMENTS(memo->answers)];
     if (known->mask != access->mask || known->form != form || known->stride != access->stride ||
         known->row_stride != access->row_stride)
-        *known = (struct BankAnswer){access->mask, form, access->stride, access->row_stride,
-                                     shared_bank_cycles(banks, access, sharing)};
-    return known->cycles;
+        *known = (struct BankAnswer){access->mask, form, access->stride, access->row_stride, 0};
+    return &known->cycles;
+}
+
+unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess *access,
+                                BankSharing sharing) {
+    if (access->lanes)
+        return shared_bank_cycles(banks, access, sharing);
+    unsigned *cycles = bank_memo_entry(memo, access, access->base % WORD_BYTES << 8U | sharing);
+    if (*cycles == 0)
+        *cycles = shared_bank_cycles(banks, access, sharing);
+    return *cycles;
 }

@@ -31,8 +31,12 @@ typedef struct {
         uint64_t mask, form;
         int64_t stride, row_stride;
         unsigned cycles;
-    } answers[64];
+    } answers[256];
 } BankMemo;
+
+/* Where the cycles of an access with a formula are kept; 0 until the caller sets them. `variant` is
+ * all else that they depend on. */
+unsigned *bank_memo_entry(BankMemo *memo, const WarpAccess *access, uint64_t variant);
 
 /* shared_bank_cycles, for one number of banks. */
 unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess *access,

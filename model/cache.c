@@ -1,19 +1,15 @@
 #include "model/cache.h"
 
-#include <math.h>
-#include <string.h>
+#include "model/support/byte_vector.h"
 
-/* A set's bookkeeping is a few bytes, so that a miss reads one line of the host's cache. Zeroed
- * memory is an empty set, so pages of a large cache that no kernel reaches are never touched. */
-typedef struct {
-    uint8_t used;
-    uint8_t persisting; /* the first ranks */
-    bool marked;
-    struct Rank {
-        uint8_t print; /* a hash of the tag, compared before the tag itself */
-        uint8_t way;
-    } ranks[]; /* most recent first */
-} Set;
+/* A set is two arrays of `width` bytes, with an item for each way. Both are searched as vectors.
+ *
+ *     prints     a hash of the tag, which is compared before the tag itself
+ *     freshness  `ways` for the line that was used last, one less for the one before, and so on
+ *
+ * Ways are taken in order, and an empty one has 0 in both. So zeroed memory is an empty set, and
+ * pages of a large cache that no kernel reaches are never touched. */
+enum { NARROW = VECTOR_BYTES / 2, NO_WAY = UINT8_MAX };
 
 enum { LEAST_SETS_TO_SCATTER = 1024 };
 
@@ -26,70 +22,72 @@ void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
     /* A way's length is odd, or the ways of a set would fall in one set of the host's cache. */
     *cache = (Cache){.sets = spread_over(sets, shape.line_bytes, shape.evenness),
                      .ways = ways,
-                     .set_bytes = (unsigned)(sizeof(Set) + ways * sizeof(struct Rank)),
+                     .width = ways <= NARROW ? NARROW : (unsigned)round_up(ways, VECTOR_BYTES),
                      .way_length = sets | 1U};
     cache->sets.is_plain = shape.is_plain;
     cache->sets.unhashed = unhashed;
     if (!shape.is_plain && sets >= LEAST_SETS_TO_SCATTER)
         spread_scatter(&cache->sets);
     cache->line_count = MAX(cache->way_length * ways, 1);
-    cache->recency = arena_take(arena, (size_t)sets * cache->set_bytes);
-    cache->marked_sets = ARENA_NEW(arena, uint32_t, sets);
+    /* A search of a narrow set reads on into the next. */
+    cache->recency = arena_take(arena, (size_t)sets * 2 * cache->width + NARROW);
     cache->lines = ARENA_NEW(arena, CacheLine, cache->line_count);
+    cache->persisting = ARENA_NEW(arena, uint8_t, sets);
+    if (shape.is_swept) {
+        cache->marks = ARENA_NEW(arena, uint64_t, divide_up(sets, 64));
+        cache->marked_sets = ARENA_NEW(arena, uint32_t, sets);
+    }
 }
 
-static Set *set_at(const Cache *cache, uint32_t index) {
-    return (Set *)(cache->recency + (size_t)index * cache->set_bytes);
+static unsigned ways_in_use(const Cache *cache, uint32_t set) {
+    return (unsigned)strnlen((const char *)cache_prints(cache, set), cache->ways);
 }
 
-static CacheLine *line_at(const Cache *cache, uint32_t index, unsigned way) {
-    return cache->lines + way * cache->way_length + index;
+static CacheLine *line_at(const Cache *cache, uint32_t set, unsigned way) {
+    return cache->lines + way * cache->way_length + set;
 }
 
 static uint64_t tag_of(const Cache *cache, uint64_t address) {
     return address >> cache->sets.unit_shift & LOW_48_BITS;
 }
 
-/* The top bit is set, so that a search of the ranks never takes a way for a print. */
 static uint8_t print_of(uint64_t tag) {
-    return (uint8_t)((tag * UINT64_C(0x9e3779b97f4a7c15)) >> 56U) | 0x80U;
+    uint8_t hash = (uint8_t)((tag * UINT64_C(0x9e3779b97f4a7c15)) >> 56U);
+    return MAX(hash, 1);
 }
 
-/* The tag's place in the order of recency, or `set->used` where it is absent. */
-static inline unsigned rank_of(const Cache *cache, uint32_t index, uint64_t tag) {
-    const Set *set = set_at(cache, index);
-    const uint8_t *first = &set->ranks->print, *end = &set->ranks[set->used].print;
-    uint8_t print = print_of(tag);
-    for (const uint8_t *at = first; (at = memchr(at, print, (size_t)(end - at))); at++) {
-        unsigned rank = (unsigned)((size_t)(at - first) / sizeof(struct Rank));
-        if (line_at(cache, index, set->ranks[rank].way)->tag == tag)
-            return rank;
+/* The first way with this print or freshness, or NO_WAY. */
+static inline unsigned way_with(const uint8_t *items, unsigned width, unsigned value) {
+    for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
+        unsigned found = bytes_equal_to(items + first, (uint8_t)value) & (unsigned)low_bits(width);
+        if (found)
+            return first + lowest_bit(found);
     }
-    return set->used;
+    return NO_WAY;
+}
+
+static inline unsigned way_holding(const Cache *cache, uint32_t set, unsigned width, uint64_t tag) {
+    const uint8_t *prints = cache_prints(cache, set);
+    for (unsigned first = 0; first < width; first += VECTOR_BYTES)
+        FOR_EACH_BIT (i, bytes_equal_to(prints + first, print_of(tag)) & low_bits(width))
+            if (line_at(cache, set, first + (unsigned)i)->tag == tag)
+                return first + (unsigned)i;
+    return NO_WAY;
 }
 
 CacheLine *cache_peek(const Cache *cache, uint64_t address) {
-    uint32_t index = spread_place(&cache->sets, address);
-    const Set *set = set_at(cache, index);
-    unsigned rank = rank_of(cache, index, tag_of(cache, address));
-    return rank < set->used ? line_at(cache, index, set->ranks[rank].way) : NULL;
+    uint32_t set = cache_set_of(cache, address);
+    unsigned way = way_holding(cache, set, cache->width, tag_of(cache, address));
+    return way == NO_WAY ? NULL : line_at(cache, set, way);
 }
 
-void cache_prefetch(const Cache *cache, uint64_t address) {
-    __builtin_prefetch(set_at(cache, spread_place(&cache->sets, address)));
-}
-
-void cache_prefetch_line(const Cache *cache, uint64_t address) {
-    uint32_t index = spread_place(&cache->sets, address);
-    const Set *set = set_at(cache, index);
-    const uint8_t *print =
-        memchr(set->ranks, print_of(tag_of(cache, address)), set->used * sizeof(struct Rank));
-    unsigned way = set->used;
-    if (print)
-        way = print[offsetof(struct Rank, way)];
-    else if (way > 0 && way == cache->ways)
-        way = set->ranks[way - 1].way;
-    __builtin_prefetch(line_at(cache, index, way));
+void cache_prefetch_line(const Cache *cache, uint32_t set, uint64_t address) {
+    const uint8_t *prints = cache_prints(cache, set);
+    unsigned way = way_with(prints, cache->width, print_of(tag_of(cache, address)));
+    if (way == NO_WAY)
+        way = way_with(prints + cache->width, cache->width, 1);
+    if (way != NO_WAY) /* an empty way is only written, for which the host does not wait */
+        __builtin_prefetch(line_at(cache, set, way));
 }
 
 static Pieces dirt_by_chance(const Cache *cache, uint64_t seed, double dirty_share) {
@@ -109,72 +107,131 @@ static void take_empty_way(Cache *cache, uint64_t tag, CacheLine *evicted) {
                                .dirty = dirt_by_chance(cache, tag, cache->strangers_dirty_share)};
 }
 
-CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted) {
-    uint64_t tag = tag_of(cache, address);
-    CacheLine empty = {.tag = tag & LOW_48_BITS};
-    if (evicted)
-        *evicted = (CacheLine){0};
-    if (cache->ways == 0) {
-        *cache->lines = empty;
-        return cache->lines;
-    }
-    uint32_t index = spread_place(&cache->sets, address);
-    Set *set = set_at(cache, index);
-    if (!set->marked) {
-        set->marked = true;
-        cache->marked_sets[cache->marked_count++] = index;
-    }
-    unsigned rank = rank_of(cache, index, tag);
-    bool is_absent = rank == set->used, evicts = rank == cache->ways;
-    rank -= evicts;
-    if (evicts && cache->spare_victims)
-        rank -= (unsigned)scale_to(scramble(cache->fills), cache->spare_victims + 1);
-    struct Rank found = {print_of(tag), is_absent && !evicts ? set->used++ : set->ranks[rank].way};
-    CacheLine *line = line_at(cache, index, found.way);
-    if (evicts && evicted)
-        *evicted = *line;
-    else if (is_absent && !evicts)
+/* The way that a missing line takes: the first empty one, or else one of the least recent. */
+static inline unsigned make_room(Cache *cache, uint32_t set, unsigned width, uint64_t tag,
+                                 CacheLine *evicted) {
+    uint8_t *prints = cache_prints(cache, set), *freshness = prints + width;
+    if (!prints[cache->ways - 1]) {
+        unsigned way = way_with(prints, width, 0);
+        freshness[way] = (uint8_t)(cache->ways - way);
         take_empty_way(cache, tag, evicted);
-    cache->fills += is_absent;
-    if (is_absent)
-        *line = empty;
-    unsigned top = retention == PERSIST ? 0 : set->persisting;
-    if (retention == PERSIST && rank >= set->persisting && set->persisting < cache->persisting_ways)
-        set->persisting++;
-    if (retention != EVICT_FIRST && rank > top) {
-        memmove(set->ranks + top + 1, set->ranks + top, (rank - top) * sizeof found);
-        rank = top;
+        return way;
     }
-    set->ranks[rank] = found;
+    uint64_t spared =
+        cache->spare_victims ? scale_to(scramble(cache->fills), cache->spare_victims + 1) : 0;
+    unsigned way = way_with(freshness, width, 1 + (unsigned)spared);
+    if (evicted)
+        *evicted = *line_at(cache, set, way);
+    return way;
+}
+
+/* Persisting lines are the freshest of their set, and the others only rise as far as below them. */
+G_GNUC_NO_INLINE static uint8_t freshness_earned(Cache *cache, uint32_t set, uint8_t own,
+                                                 Retention retention) {
+    uint8_t *persisting = &cache->persisting[set];
+    unsigned below_them = cache->ways - *persisting;
+    if (retention != PERSIST)
+        return retention == EVICT_FIRST ? own : (uint8_t)below_them;
+    if (own <= below_them && *persisting < cache->persisting_ways)
+        ++*persisting;
+    cache->has_persisting |= *persisting > 0;
+    return (uint8_t)cache->ways;
+}
+
+/* Raises a way to `earned`. Those that it passes move down by one. */
+static inline void refresh(uint8_t *freshness, unsigned width, unsigned way, uint8_t earned) {
+    uint8_t own = freshness[way];
+    if (own >= earned)
+        return;
+    for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
+        ByteVector all = byte_vector_at(freshness + first);
+        all += (ByteVector)((all > own) & (all <= earned)); /* true is -1 */
+        memcpy(freshness + first, &all, MIN(width, VECTOR_BYTES));
+    }
+    freshness[way] = earned;
+}
+
+static inline void mark(Cache *cache, uint32_t set) {
+    uint64_t *marks = &cache->marks[set / 64], bit = UINT64_C(1) << set % 64;
+    if (!(*marks & bit)) {
+        *marks |= bit;
+        cache->marked_sets[cache->marked_count++] = set;
+    }
+}
+
+G_ALWAYS_INLINE static inline CacheLine *claim(Cache *cache, uint32_t set, unsigned width,
+                                               uint64_t tag, Retention retention,
+                                               CacheLine *evicted) {
+    uint8_t *prints = cache_prints(cache, set), *freshness = prints + width;
+    unsigned way = way_holding(cache, set, width, tag);
+    if (way == NO_WAY) {
+        way = make_room(cache, set, width, tag, evicted);
+        cache->fills++;
+        *line_at(cache, set, way) = (CacheLine){.tag = tag & LOW_48_BITS};
+        prints[way] = print_of(tag);
+    }
+    CacheLine *line = line_at(cache, set, way);
+    bool is_plain = retention == KEEP_NORMALLY && !cache->has_persisting;
+    refresh(freshness, width, way,
+            G_LIKELY(is_plain) ? (uint8_t)cache->ways
+                               : freshness_earned(cache, set, freshness[way], retention));
     return line;
 }
 
+CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention,
+                          CacheLine *evicted) {
+    uint64_t tag = tag_of(cache, address);
+    if (evicted)
+        *evicted = (CacheLine){0};
+    if (G_UNLIKELY(cache->ways == 0)) {
+        *cache->lines = (CacheLine){.tag = tag & LOW_48_BITS};
+        return cache->lines;
+    }
+    if (cache->marks)
+        mark(cache, set);
+    /* With a constant for the usual widths, the compiler leaves no loops. */
+    if (cache->width == NARROW)
+        return claim(cache, set, NARROW, tag, retention, evicted);
+    if (cache->width == VECTOR_BYTES)
+        return claim(cache, set, VECTOR_BYTES, tag, retention, evicted);
+    return claim(cache, set, cache->width / VECTOR_BYTES * VECTOR_BYTES, tag, retention, evicted);
+}
+
+static void unmark_all(Cache *cache) {
+    for (; cache->marked_count > 0; cache->marked_count--)
+        cache->marks[cache->marked_sets[cache->marked_count - 1] / 64] = 0;
+}
+
+static void empty_sets(Cache *cache, uint32_t first, size_t count) {
+    memset(cache_prints(cache, first), 0, count * 2 * cache->width);
+    if (cache->has_persisting)
+        memset(cache->persisting + first, 0, count);
+}
+
 void cache_crowd(Cache *cache, double dirty_share) {
-    memset(cache->recency, 0, (size_t)cache->sets.count * cache->set_bytes);
-    cache->marked_count = 0;
+    empty_sets(cache, 0, cache->sets.count);
+    unmark_all(cache);
     cache->held = 0;
     cache->strangers = cache_capacity(cache);
     cache->strangers_dirty_share = dirty_share;
 }
 
 double cache_age_of(const Cache *cache, uint64_t address, Pieces pieces) {
-    uint32_t index = spread_place(&cache->sets, address);
-    const Set *set = set_at(cache, index);
-    unsigned rank = rank_of(cache, index, tag_of(cache, address));
-    if (rank == set->used || (pieces & ~line_at(cache, index, set->ranks[rank].way)->valid))
+    uint32_t set = cache_set_of(cache, address);
+    unsigned way = way_holding(cache, set, cache->width, tag_of(cache, address));
+    if (way == NO_WAY || (pieces & ~line_at(cache, set, way)->valid))
         return 1;
-    return (rank + 0.5) / cache->ways;
+    unsigned more_recent = cache->ways - cache_prints(cache, set)[cache->width + way];
+    return (more_recent + 0.5) / cache->ways;
 }
 
 double cache_dirty_share(const Cache *cache) {
     enum { SAMPLED_SETS = 256 };
     double dirty = 0, ways = 0;
-    for (uint32_t index = 0; index < cache->sets.count;
-         index += cache->sets.count / SAMPLED_SETS + 1) {
-        const Set *set = set_at(cache, index);
-        for (unsigned way = 0; way < set->used; way++)
-            dirty += (double)bytes_in(line_at(cache, index, way)->dirty) /
-                     (1U << cache->sets.unit_shift);
+    for (uint32_t set = 0; set < cache->sets.count; set += cache->sets.count / SAMPLED_SETS + 1) {
+        for (unsigned way = 0, used = ways_in_use(cache, set); way < used; way++)
+            dirty +=
+                (double)bytes_in(line_at(cache, set, way)->dirty) / (1U << cache->sets.unit_shift);
         ways += cache->ways;
     }
     return ways > 0 ? dirty / ways + (double)cache->strangers / (double)cache_capacity(cache) *
@@ -208,18 +265,16 @@ void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
 
 void cache_sweep(Cache *cache, bool empty, LineVisitor visit, void *context) {
     for (uint32_t i = 0; i < cache->marked_count; i++) {
-        uint32_t index = cache->marked_sets[i];
-        Set *set = set_at(cache, index);
-        for (unsigned way = 0; way < set->used; way++) {
-            CacheLine *line = line_at(cache, index, way);
+        uint32_t set = cache->marked_sets[i];
+        for (unsigned way = 0, used = ways_in_use(cache, set); way < used; way++) {
+            CacheLine *line = line_at(cache, set, way);
             if (line->dirty)
                 visit(context, cache_address_of(cache, line), line);
         }
-        set->marked = false;
         if (empty)
-            set->used = set->persisting = 0;
+            empty_sets(cache, set, 1);
     }
-    cache->marked_count = 0;
+    unmark_all(cache);
     if (empty)
         cache->held = cache->strangers = 0;
 }

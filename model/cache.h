@@ -18,6 +18,7 @@ typedef struct {
     bool is_plain;   /* the set is the line's number modulo the sets */
     /* A power of two, or 0. Modulo this, the numbers of a line and of its set are equal. */
     unsigned unhashed_lines;
+    bool is_swept; /* by cache_sweep */
 } CacheShape;
 
 #define LOW_48_BITS UINT64_C(0xFFFFFFFFFFFF)
@@ -33,15 +34,18 @@ __extension__ typedef struct {
 
 typedef struct {
     Spread sets;
-    unsigned ways, set_bytes;
+    unsigned ways, width; /* the second is the first, padded for vectors */
     /* The owner may set these two. Each is 0 for plain least-recently-used, and below `ways`. */
     unsigned persisting_ways;
     unsigned spare_victims; /* ways above the oldest that are as likely to be evicted */
-    uint8_t *recency;       /* per set: how many ways are in use, then their order; see cache.c */
+    uint8_t *recency;       /* for each set, what its ways hold and their order; see cache.c */
     CacheLine *lines;       /* way by way, so that a stream through the sets reads them in order */
     size_t way_length, line_count;
-    uint32_t *marked_sets; /* where cache_sweep has to look */
-    uint32_t marked_count;
+    uint8_t *persisting; /* for each set, how many of its lines do */
+    bool has_persisting;
+    /* Where cache_sweep has to look, as a list and as a bit for each set: */
+    uint32_t marked_count, *marked_sets;
+    uint64_t *marks;
     uint64_t fills; /* lines ever allocated */
     uint64_t held;  /* ways in use */
     /* Lines that are never used again, and take up room in ways that look empty: */
@@ -58,18 +62,35 @@ static inline uint64_t cache_address_of(const Cache *cache, const CacheLine *lin
     return (uint64_t)line->tag << cache->sets.unit_shift;
 }
 
+static inline uint32_t cache_set_of(const Cache *cache, uint64_t address) {
+    return spread_place(&cache->sets, address);
+}
+
 /* The line that holds `address`, or null. The order of replacement does not change. */
 CacheLine *cache_peek(const Cache *cache, uint64_t address);
 
 /* The line for `address`, made the most recent. Where it is absent, an empty one takes the place
  * of the least recent, which is copied to `evicted`; otherwise `evicted` is zeroed. It may be null.
  */
-CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention, CacheLine *evicted);
+CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention,
+                          CacheLine *evicted);
 
-/* Tells the host that `address` will soon be looked up. */
-void cache_prefetch(const Cache *cache, uint64_t address);
-/* The second step, a little later: the line that it will hit or evict. */
-void cache_prefetch_line(const Cache *cache, uint64_t address);
+static inline CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention,
+                                     CacheLine *evicted) {
+    return cache_claim_in(cache, cache_set_of(cache, address), address, retention, evicted);
+}
+
+static inline uint8_t *cache_prints(const Cache *cache, uint32_t set) {
+    return cache->recency + (size_t)set * 2 * cache->width;
+}
+
+/* Tells the host that the set will soon be looked up. */
+static inline void cache_prefetch_set(const Cache *cache, uint32_t set) {
+    __builtin_prefetch(cache_prints(cache, set));
+}
+
+/* The second step, a little later: the line that `address` will hit or evict. */
+void cache_prefetch_line(const Cache *cache, uint32_t set, uint64_t address);
 
 /* Fills the whole cache with lines that are never used again, in constant time. */
 void cache_crowd(Cache *cache, double dirty_share);

@@ -6,11 +6,13 @@ typedef struct {
     LineAccess *lines;
     unsigned count;
     uint64_t line_bytes;
-    uint64_t highest; /* a line above this one needs no search */
+    /* A line needs no search if it is above the highest so far, or the first with its hash. */
+    uint64_t highest, hashes;
 } LineList;
 
 static inline void add_words(LineList *list, uint64_t line, uint64_t words) {
-    if (line <= list->highest) {
+    uint64_t hash = UINT64_C(1) << (line * UINT64_C(0x9e3779b97f4a7c15) >> 58U);
+    if (line <= list->highest && list->hashes & hash) {
         for (unsigned i = list->count; i-- > 0;) {
             if (list->lines[i].address == line) {
                 list->lines[i].words |= words;
@@ -19,6 +21,7 @@ static inline void add_words(LineList *list, uint64_t line, uint64_t words) {
         }
     }
     list->highest = MAX(list->highest, line);
+    list->hashes |= hash;
     list->lines[list->count++] = (LineAccess){line, words};
 }
 
@@ -32,7 +35,28 @@ static inline void add_range(LineList *list, uint64_t address, uint64_t bytes) {
     }
 }
 
+/* Lanes that are whole lines apart have a line each, in which they touch the same words. */
+static bool has_a_line_for_each_lane(unsigned line_bytes, const WarpAccess *access) {
+    return !access->lanes && access->row_shift == highest_bit(MAX_WARP_WIDTH) &&
+           access->stride > 0 && access->stride <= UINT32_MAX &&
+           (access->stride & (line_bytes - 1)) == 0 && access->bytes > 0 &&
+           (access->base & (line_bytes - 1)) + access->bytes <= line_bytes;
+}
+
+static unsigned list_line_of_each_lane(unsigned line_bytes, const WarpAccess *access,
+                                       LineAccess *lines) {
+    uint64_t offset = access->base & (line_bytes - 1), words = words_between(offset, access->bytes);
+    unsigned count = 0;
+    FOR_EACH_BIT (lane, access->mask) {
+        uint64_t line = access->base - offset + lane * (uint64_t)access->stride;
+        lines[count++] = (LineAccess){line, words << (line % SPAN_BYTES / WORD_BYTES)};
+    }
+    return count;
+}
+
 unsigned coalesce(unsigned line_bytes, const WarpAccess *access, LineAccess *lines) {
+    if (has_a_line_for_each_lane(line_bytes, access))
+        return list_line_of_each_lane(line_bytes, access, lines);
     LineList list = {.lines = lines, .line_bytes = line_bytes};
     bool dense = !access->lanes && access->stride >= 0 && access->stride <= access->bytes;
     unsigned row_lanes = 1U << access->row_shift;

@@ -4,20 +4,35 @@
 
 enum { MAX_TAG_BANKS = 16, QUAD = 4 };
 
-/* A hashed bank is the exclusive or of all the digits of the line's number. */
-static unsigned tag_bank(const Gpu *gpu, uint64_t address) {
-    uint64_t line = address >> lowest_bit(MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes));
+/* A hashed bank is the exclusive or of the low digits of the line's number. */
+typedef struct {
+    unsigned line_shift, digit_bits;
+    uint64_t digits; /* the lowest bit of each that counts */
+} TagBanks;
+
+static TagBanks tag_banks_of(const Gpu *gpu) {
+    static const uint64_t HASHED_DIGITS[] = {0, 0xFFFFFFFF, 0x55555555, 0x249249249249, 0x11111111};
     unsigned digit_bits = lowest_bit(gpu->l1.tag_banks);
-    for (unsigned shift = digit_bits; gpu->l1.hashed && shift && shift < 32; shift *= 2)
-        line ^= line >> shift;
-    return (unsigned)line & (gpu->l1.tag_banks - 1);
+    return (TagBanks){lowest_bit(MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes)), digit_bits,
+                      gpu->l1.hashed ? HASHED_DIGITS[digit_bits] : 1};
+}
+
+static unsigned tag_bank(TagBanks banks, uint64_t address) {
+    uint64_t line = address >> banks.line_shift;
+    unsigned bank = 0;
+    for (unsigned bit = banks.digit_bits; bit-- > 0;)
+        bank = 2 * bank + count_bits(line >> bit & banks.digits) % 2;
+    return bank;
 }
 
 static unsigned tag_cycles(const Gpu *gpu, const LineAccess *lines, unsigned count) {
+    if (count <= 1)
+        return 1;
+    TagBanks banks = tag_banks_of(gpu);
     uint8_t depth[MAX_TAG_BANKS] = {0};
     unsigned cycles = 1;
-    for (unsigned i = 0; count > 1 && i < count; i++) {
-        unsigned in_bank = ++depth[tag_bank(gpu, lines[i].address)];
+    for (unsigned i = 0; i < count; i++) {
+        unsigned in_bank = ++depth[tag_bank(banks, lines[i].address)];
         cycles = MAX(cycles, in_bank);
     }
     return cycles;
@@ -42,7 +57,7 @@ static unsigned step_cycles(const Gpu *gpu, const WarpAccess *access, uint64_t s
         if (!is_new_word)
             continue;
         addresses[count++] = address;
-        unsigned in_tag_bank = is_new_line ? ++depth[tag_bank(gpu, address)] : 0;
+        unsigned in_tag_bank = is_new_line ? ++depth[tag_bank(tag_banks_of(gpu), address)] : 0;
         cycles = MAX(cycles, MAX(in_bank, in_tag_bank));
     }
     return MAX(cycles, (unsigned)divide_up((uint64_t)count * access->bytes, row_bytes));
@@ -86,11 +101,23 @@ static unsigned stepped_cycles(const Gpu *gpu, const WarpAccess *access, bool is
     return cycles;
 }
 
+/* Without a hash, moving an access by whole lines only renumbers the banks. */
+static unsigned remembered_stepped_cycles(const Gpu *gpu, BankMemo *memo, const WarpAccess *access,
+                                          bool is_load) {
+    if (access->lanes || gpu->l1.hashed)
+        return stepped_cycles(gpu, access, is_load);
+    uint64_t offset = access->base & (MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes) - 1);
+    unsigned *cycles = bank_memo_entry(memo, access, 2 * offset + is_load);
+    if (*cycles == 0)
+        *cycles = stepped_cycles(gpu, access, is_load);
+    return *cycles;
+}
+
 unsigned l1_lookup_cycles(const Gpu *gpu, BankMemo *memo, const WarpAccess *access, bool is_load,
                           const LineAccess *lines, unsigned line_count) {
     unsigned addressing = (highest_bit(access->mask) >> lowest_bit(gpu->l1.address_lanes)) + 1;
     if (gpu->l1.lookup_lanes < gpu->sm.warp_width) {
-        unsigned steps = stepped_cycles(gpu, access, is_load);
+        unsigned steps = remembered_stepped_cycles(gpu, memo, access, is_load);
         return MAX(addressing, steps);
     }
     unsigned data = remembered_bank_cycles(memo, gpu->l1.banks, access, SHARES_WORDS);

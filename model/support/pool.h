@@ -18,9 +18,8 @@ typedef struct {
 
 #define POOL_AT(pool, Type, number) ((Type *)(void *)(pool)->items + (number))
 
-static inline uint32_t pool_take(Pool *pool, Arena *arena, size_t item_bytes) {
-    if (pool->spare_count > 0)
-        return pool->spares[--pool->spare_count];
+G_GNUC_NO_INLINE G_GNUC_UNUSED static uint32_t pool_take_new(Pool *pool, Arena *arena,
+                                                             size_t item_bytes) {
     if (++pool->used >= pool->capacity) {
         pool->capacity = 2 * pool->used + 64;
         char *larger = arena_take(arena, pool->capacity * item_bytes);
@@ -28,6 +27,11 @@ static inline uint32_t pool_take(Pool *pool, Arena *arena, size_t item_bytes) {
         pool->spares = ARENA_NEW(arena, uint32_t, pool->capacity);
     }
     return pool->used;
+}
+
+static inline uint32_t pool_take(Pool *pool, Arena *arena, size_t item_bytes) {
+    return pool->spare_count > 0 ? pool->spares[--pool->spare_count]
+                                 : pool_take_new(pool, arena, item_bytes);
 }
 
 static inline void pool_give_back(Pool *pool, uint32_t number) {

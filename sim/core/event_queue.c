@@ -7,38 +7,38 @@ void event_queue_init(EventQueue *queue, Arena *arena, Cycle now) {
     queue->now = now;
 }
 
-static void add_page(EventQueue *queue, EventList *list) {
+G_GNUC_NO_INLINE static void add_page(EventQueue *queue, EventList *list) {
     EventPage *page = queue->spare ? queue->spare : ARENA_NEW(queue->arena, EventPage, 1);
     queue->spare = page->next;
     page->next = NULL;
-    page->taken = page->count = 0;
     *(list->first ? &list->last->next : &list->first) = page;
     list->last = page;
     list->last_count = 0;
+    if (list != &queue->due) {
+        size_t spoke = (size_t)(list - queue->spokes);
+        queue->occupied[spoke / 64] |= UINT64_C(1) << (spoke % 64);
+    }
 }
 
-static void append(EventQueue *queue, EventList *list, Event event) {
+static inline void append(EventQueue *queue, EventList *list, Event event) {
     if (!list->first || list->last_count == EVENTS_PER_PAGE)
         add_page(queue, list);
     list->last->events[list->last_count++] = event;
-    list->last->count = list->last_count;
     queue->count++;
-}
-
-static void put_on_wheel(EventQueue *queue, Event event) {
-    uint64_t spoke = event.time % WHEEL_CYCLES;
-    queue->occupied[spoke / 64] |= UINT64_C(1) << (spoke % 64);
-    append(queue, &queue->spokes[spoke], event);
 }
 
 /* While the current spoke is being emptied, an event for a later lap of it queues behind the rest,
  * among which there may be earlier ones for the same cycle. */
-void event_post(EventQueue *queue, Cycle time, uint64_t subject, uint64_t details) {
-    Event event = {time, subject, details};
-    if ((time - queue->now) % WHEEL_CYCLES == 0 && (time == queue->now || queue->due.first))
-        append(queue, &queue->due, event);
-    else
-        put_on_wheel(queue, event);
+void event_post(EventQueue *queue, Cycle time, Event event) {
+    bool is_due =
+        (time - queue->now) % WHEEL_CYCLES == 0 && (time == queue->now || queue->due.first);
+    event.lap = (uint32_t)(time / WHEEL_CYCLES);
+    append(queue, is_due ? &queue->due : &queue->spokes[time % WHEEL_CYCLES], event);
+}
+
+static void prefetch_page(const EventPage *page) {
+    for (size_t offset = 0; page && offset < sizeof *page; offset += HOST_LINE_BYTES)
+        __builtin_prefetch((const char *)page + offset);
 }
 
 static void turn_to_next_spoke(EventQueue *queue) {
@@ -51,32 +51,50 @@ static void turn_to_next_spoke(EventQueue *queue) {
     queue->due = queue->spokes[spoke];
     queue->spokes[spoke].first = NULL;
     queue->occupied[spoke / 64] &= ~(UINT64_C(1) << (spoke % 64));
-    const char *coming = (const char *)queue->spokes[(spoke + 2) % WHEEL_CYCLES].first;
-    for (size_t offset = 0; coming && offset < sizeof(EventPage); offset += HOST_LINE_BYTES)
-        __builtin_prefetch(coming + offset);
+    const EventList *coming = &queue->spokes[(spoke + PREVIEW_CYCLES + 1) % WHEEL_CYCLES];
+    prefetch_page(coming->first);
+    prefetch_page(coming->last);
+}
+
+static inline Event take_next(EventQueue *queue) {
+    EventPage *page = queue->due.first;
+    Event event = page->events[queue->taken++];
+    queue->count--;
+    if (queue->taken == events_in(&queue->due, page)) {
+        queue->due.first = page->next;
+        queue->taken = 0;
+        page->next = queue->spare;
+        queue->spare = page;
+    }
+    return event;
+}
+
+static bool is_next_for_now(const EventQueue *queue) {
+    return queue->due.first &&
+           queue->due.first->events[queue->taken].lap == queue->now / WHEEL_CYCLES;
+}
+
+/* Turns the wheel until the next event is for now. Those for later laps go back on it. */
+G_GNUC_NO_INLINE static bool turn_to_next_event(EventQueue *queue) {
+    uint64_t passed = 0;
+    for (Cycle earliest = NEVER; queue->count > 0 && !is_next_for_now(queue);) {
+        if (queue->due.first) {
+            Event later = take_next(queue);
+            append(queue, &queue->spokes[queue->now % WHEEL_CYCLES], later);
+            earliest = MIN(earliest, (Cycle)later.lap * WHEEL_CYCLES + queue->now % WHEEL_CYCLES);
+            passed++;
+            continue;
+        }
+        if (passed >= queue->count) /* a whole lap with nothing due */
+            queue->now = earliest - 1;
+        turn_to_next_spoke(queue);
+    }
+    return queue->count > 0;
 }
 
 bool event_take(EventQueue *queue, Event *event) {
-    uint64_t passed = 0;
-    Cycle earliest = NEVER;
-    while (queue->count > 0) {
-        if (!queue->due.first && passed >= queue->count) /* a whole lap with nothing due */
-            queue->now = earliest - 1;
-        if (!queue->due.first)
-            turn_to_next_spoke(queue);
-        EventPage *page = queue->due.first;
-        *event = page->events[page->taken++];
-        queue->count--;
-        if (page->taken == page->count) {
-            queue->due.first = page->next;
-            page->next = queue->spare;
-            queue->spare = page;
-        }
-        if (event->time == queue->now)
-            return true;
-        put_on_wheel(queue, *event); /* for a later lap */
-        passed++;
-        earliest = MIN(earliest, event->time);
-    }
-    return false;
+    if (!is_next_for_now(queue) && !turn_to_next_event(queue))
+        return false;
+    *event = take_next(queue);
+    return true;
 }

@@ -8,24 +8,24 @@
 
 #include <stdbool.h>
 
-/* All but the time is the poster's own. */
+/* All but the lap is the poster's own. */
 typedef struct {
-    Cycle time;
-    uint64_t subject;
-    uint64_t details;
+    uint64_t subject, details;
+    uint32_t place;
+    uint32_t lap; /* of the wheel, in which it is due */
 } Event;
 
-enum { WHEEL_CYCLES = 4096, EVENTS_PER_PAGE = 10 };
+enum { WHEEL_CYCLES = 4096, EVENTS_PER_PAGE = 10, PREVIEW_CYCLES = 2 };
 
 typedef struct EventPage {
     struct EventPage *next;
-    uint32_t taken, count;
     Event events[EVENTS_PER_PAGE];
 } EventPage;
 
+/* All its pages are full but the last. Zeroed, it is empty. */
 typedef struct {
     EventPage *first, *last;
-    uint32_t last_count; /* a copy, so that posting does not wait to read the page */
+    unsigned last_count;
 } EventList;
 
 typedef struct {
@@ -33,7 +33,8 @@ typedef struct {
     uint64_t count;
     Arena *arena;
     EventPage *spare;
-    EventList due; /* all that was on the current spoke, and what is posted for now */
+    EventList due;  /* all that was on the current spoke, and what is posted for now */
+    unsigned taken; /* from its first page */
     EventList spokes[WHEEL_CYCLES]; /* by time modulo the wheel */
     uint64_t occupied[WHEEL_CYCLES / 64];
 } EventQueue;
@@ -42,20 +43,22 @@ typedef struct {
 void event_queue_init(EventQueue *queue, Arena *arena, Cycle now);
 
 /* The time must not be before `now`. */
-void event_post(EventQueue *queue, Cycle time, uint64_t subject, uint64_t details);
+void event_post(EventQueue *queue, Cycle time, Event event);
 
 /* Takes the earliest event and moves `now` to it. False when there is none. */
 bool event_take(EventQueue *queue, Event *event);
 
-/* An event that is likely to be taken `distance` after the next one, or null. */
-static inline const Event *event_ahead(const EventQueue *queue, unsigned distance) {
-    const EventPage *page = queue->due.first;
-    if (!page)
-        return NULL;
-    unsigned place = page->taken + distance;
-    if (place < page->count)
-        return &page->events[place];
-    place -= page->count;
-    page = page->next ? page->next : queue->spokes[(queue->now + 1) % WHEEL_CYCLES].first;
-    return page && place < page->count ? &page->events[place] : NULL;
+static inline unsigned events_in(const EventList *list, const EventPage *page) {
+    return page == list->last ? list->last_count : EVENTS_PER_PAGE;
+}
+
+/* Shows what has been posted so far for a cycle after `now`, and for later laps of its spoke. Up to
+ * PREVIEW_CYCLES ahead, that is in the host's cache. */
+G_ALWAYS_INLINE static inline void event_preview(const EventQueue *queue, Cycle time,
+                                                 void (*visit)(const void *, const Event *),
+                                                 const void *context) {
+    const EventList *list = &queue->spokes[time % WHEEL_CYCLES];
+    for (const EventPage *page = list->first; page; page = page->next)
+        for (unsigned i = 0, count = events_in(list, page); i < count; i++)
+            visit(context, &page->events[i]);
 }

@@ -5,7 +5,7 @@
 #include "sim/core/stages.h"
 #include "sim/core/watch.h"
 
-enum { EVENTS_BETWEEN_REPORTS = 1 << 14, PREFETCH_DISTANCE = 5 };
+enum { EVENTS_BETWEEN_REPORTS = 1 << 14 };
 
 /* The first of a pair has the odd one. */
 static unsigned block_slots_of(const Replay *replay, unsigned sm) {
@@ -65,6 +65,7 @@ Replay *replay_new(Device *device, KernelSource *source) {
     scheduler_plan_issue(replay);
     replay->operand_ticks = ticks_in(1 / gpu->sm.register_reads);
     plan_pipelines(gpu, replay->pipelines);
+    replay->plain_classes = plain_classes(gpu, source->is_machine_code);
     event_queue_init(&replay->events, &replay->arena, device->now);
     dispatcher_init(replay);
     group_caches_init(&replay->groups, &device->l2, replay->sm_count, &replay->arena);
@@ -86,30 +87,40 @@ void replay_make_room_for_sites(Replay *replay) {
     }
 }
 
-static void prefetch_request(const Replay *replay, unsigned distance,
-                             void (*prefetch)(const Cache *cache, uint64_t address)) {
-    const Event *coming = event_ahead(&replay->events, distance);
-    if (coming && event_kind(coming) == EVENT_REQUEST)
-        l2_prefetch(&replay->device->l2, event_sm(replay, coming)->partition, coming->subject,
-                    prefetch);
+static inline void prefetch_sets(const void *context, const Event *event) {
+    const Replay *replay = context;
+    if (event_kind(event) == EVENT_REQUEST)
+        l2_prefetch_sets(&replay->device->l2, event_sm(replay, event)->partition, event->place,
+                         event->subject);
 }
 
-static void handle(Replay *replay, const Event *event) {
-    prefetch_request(replay, PREFETCH_DISTANCE, cache_prefetch);
-    prefetch_request(replay, 1, cache_prefetch_line);
+static inline void prefetch_lines(const void *context, const Event *event) {
+    const Replay *replay = context;
+    if (event_kind(event) == EVENT_REQUEST)
+        l2_prefetch_lines(&replay->device->l2, event_sm(replay, event)->partition, event->place,
+                          event->subject);
+}
+
+/* The tags are far larger than the host's cache, so those of coming requests are fetched early. */
+static void look_ahead(const Replay *replay) {
+    event_preview(&replay->events, replay->events.now + PREVIEW_CYCLES, prefetch_sets, replay);
+    event_preview(&replay->events, replay->events.now + 1, prefetch_lines, replay);
+}
+
+static void handle(Replay *replay, const Event *event, Cycle now) {
     Sm *sm = event_sm(replay, event);
     switch (event_kind(event)) {
-    case EVENT_DISPATCH: dispatch_blocks(replay, event->time); break;
+    case EVENT_REQUEST: l1_request_arrives(sm, event, now); return;
+    case EVENT_REPLY: l1_reply_arrives(sm, event, now); return;
+    case EVENT_DISPATCH: dispatch_blocks(replay, now); break;
     case EVENT_BLOCK_DONE:
         if (replay->watch)
             watch_block_ends(sm, sm->blocks[event->subject].stream->index);
-        dispatch_block_done(replay, &sm->blocks[event->subject], event->time);
+        dispatch_block_done(replay, &sm->blocks[event->subject], now);
         break;
-    case EVENT_SM: sm_run(sm, event->time); break;
-    case EVENT_REQUEST: l1_request_arrives(sm, event); break;
-    case EVENT_REPLY: l1_reply_arrives(sm, event); break;
+    case EVENT_SM: sm_run(sm, now); break;
     }
-    if (replay->sampler && event_kind(event) <= EVENT_SM)
+    if (replay->sampler)
         sampler_between_events(replay->sampler);
 }
 
@@ -123,15 +134,19 @@ static bool run_events(Replay *replay, const ReplayOptions *options, GError **er
     KernelSource *source = replay->source;
     dispatch_blocks(replay, replay->events.now);
     Event event;
+    Cycle now = NEVER;
     for (uint64_t count = 1; !source->error && event_take(&replay->events, &event); count++) {
-        handle(replay, &event);
+        if (now != replay->events.now)
+            look_ahead(replay);
+        now = replay->events.now;
+        handle(replay, &event, now);
         if (replay->is_stopped && !source->error)
             return true;
         if (count % EVENTS_BETWEEN_REPORTS != 0)
             continue;
         if (!check_not_cancelled(scope_current(), error))
             return false;
-        if (event.time > NEVER / 2)
+        if (now > NEVER / 2)
             return fail(error, "%s runs for more than 2^%d cycles; make it smaller", source->name,
                         CYCLE_BITS - 1);
         if (options->on_progress)

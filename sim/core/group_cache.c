@@ -15,22 +15,22 @@ void group_caches_init(GroupCaches *groups, L2 *l2, unsigned sms, Arena *arena) 
         cache_init(&groups->caches[i].cache, shape, arena);
 }
 
-static Cycle go_to_l2(const GroupCaches *groups, unsigned partition, const LineRequest *request,
-                      Cycle now) {
-    return l2_access(groups->l2, partition, request, now) + groups->l2->gpu->l2.hit_latency_cycles -
-           groups->reply_cycles;
+static Cycle go_to_l2(const GroupCaches *groups, unsigned partition, L2Place place,
+                      const LineRequest *request, Cycle now) {
+    return l2_access_at(groups->l2, partition, place, request, now) +
+           groups->l2->gpu->l2.hit_latency_cycles - groups->reply_cycles;
 }
 
-Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition,
+Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition, L2Place place,
                           const LineRequest *request, Cycle now) {
     if (groups->count == 0)
-        return l2_access(groups->l2, partition, request, now);
+        return l2_access_at(groups->l2, partition, place, request, now);
     GroupCache *group = group_cache_of(groups, sm);
     if (request->kind != REQUEST_READ) {
         CacheLine *stale = cache_peek(&group->cache, request->address);
         if (stale)
             stale->valid = 0;
-        return go_to_l2(groups, partition, request, now);
+        return go_to_l2(groups, partition, place, request, now);
     }
     Ticks work = bytes_in(request->pieces) * groups->byte_ticks;
     groups->l2->counters->busy[RESOURCE_GROUP_CACHE] += work;
@@ -41,7 +41,7 @@ Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition,
     Cycle start = serve(&group->port, now, work);
     if (!missing.pieces)
         return line_ready(line, request->pieces, start);
-    Cycle arrival = go_to_l2(groups, partition, &missing, now);
+    Cycle arrival = go_to_l2(groups, partition, place, &missing, now);
     if (missing.pieces & ~line->valid)
         line_expect(line, missing.pieces, arrival, now);
     return MAX(start, arrival);

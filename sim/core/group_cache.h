@@ -24,5 +24,5 @@ static inline GroupCache *group_cache_of(const GroupCaches *groups, unsigned sm)
 }
 
 /* Returns when the reply sets off; `reply_cycles` are not included. */
-Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition,
+Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition, L2Place place,
                           const LineRequest *request, Cycle now);

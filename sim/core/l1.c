@@ -6,16 +6,21 @@
 #include "sim/core/stages.h"
 #include "sim/core/watch.h"
 
-enum { CONSTANT_WAYS = 4 };
+enum { CONSTANT_WAYS = 4, FIRST_WAITERS = 3 };
 
 typedef struct {
-    uint32_t next;       /* among the held misses */
-    uint32_t access;     /* that caused it */
-    uint32_t waiters;    /* later accesses that found it in flight */
-    CacheLine *line;     /* that it fills, if any */
-    LineRequest request; /* these two are only set while it is held */
-    Cycle time;
+    CacheLine *line; /* that it fills, if any */
+    uint32_t access; /* that caused it */
+    /* Later accesses that found it in flight. The rest are a chain, from the latest back. */
+    uint32_t waiter_count, first_waiters[FIRST_WAITERS], more_waiters;
 } Miss;
+
+/* One over the limit, which leaves when another ends. */
+typedef struct {
+    uint32_t next, miss;
+    LineRequest request;
+    Cycle time;
+} HeldMiss;
 
 typedef struct {
     uint32_t next, access;
@@ -105,17 +110,20 @@ static void send(Sm *sm, const LineRequest *request, uint32_t miss, Cycle time) 
         replay->counters->busy[RESOURCE_STORE_PORT] += work;
         time = serve(&sm->store_port, time, work);
     }
-    post(sm, EVENT_REQUEST, translate(sm, request->address, time), request->address,
-         pack(request, miss));
+    Event event = event_for(sm, EVENT_REQUEST, request->address, pack(request, miss));
+    event.place = l2_place_of(&replay->device->l2, sm->partition, request);
+    event_post(&replay->events, translate(sm, request->address, time), event);
 }
 
-static void hold(Sm *sm, const LineRequest *request, uint32_t number, Cycle time) {
-    Miss *miss = miss_at(sm, number);
-    miss->request = *request;
-    miss->time = time;
-    miss->next = NONE;
+static HeldMiss *held_at(const Sm *sm, uint32_t number) {
+    return POOL_AT(&sm->held, HeldMiss, number);
+}
+
+static void hold(Sm *sm, const LineRequest *request, uint32_t miss, Cycle time) {
+    uint32_t number = pool_take(&sm->held, &sm->replay->arena, sizeof(HeldMiss));
+    *held_at(sm, number) = (HeldMiss){NONE, miss, *request, time};
     Chain *held = &sm->held_misses;
-    *(held->first == NONE ? &held->first : &miss_at(sm, held->last)->next) = number;
+    *(held->first == NONE ? &held->first : &held_at(sm, held->last)->next) = number;
     held->last = number;
 }
 
@@ -131,7 +139,8 @@ static uint32_t start_miss(Sm *sm, Access *access, LineRequest request, CacheLin
     uint32_t number = pool_take(&sm->misses, &sm->replay->arena, sizeof(Miss));
     Miss *miss = miss_at(sm, number);
     miss->access = enlist(sm, access);
-    miss->waiters = NONE;
+    miss->waiter_count = 0;
+    miss->more_waiters = NONE;
     miss->line = line;
     request.retention = (uint8_t)retention_of(access->instruction);
     if (access->is_watched)
@@ -150,14 +159,22 @@ static uint64_t fill_by(const Sm *sm, uint32_t miss) {
     return (uint64_t)sm->number << FILL_SM_SHIFT | miss;
 }
 
-/* Waits for sectors that are on their way, and fetches those that are not. */
-static void read_line(Sm *sm, Access *access, CacheLine *line, LineRequest request, Cycle time) {
-    if (request.pieces & line->filling) {
-        Miss *earlier = miss_at(sm, (uint32_t)line->fill);
-        uint32_t number = pool_take(&sm->waiters, &sm->replay->arena, sizeof(Waiter));
-        *POOL_AT(&sm->waiters, Waiter, number) = (Waiter){earlier->waiters, enlist(sm, access)};
-        earlier->waiters = number;
+static inline void wait_for_miss(Sm *sm, Access *access, Miss *miss) {
+    uint32_t waiter = enlist(sm, access);
+    if (miss->waiter_count < FIRST_WAITERS) {
+        miss->first_waiters[miss->waiter_count++] = waiter;
+        return;
     }
+    uint32_t number = pool_take(&sm->waiters, &sm->replay->arena, sizeof(Waiter));
+    *POOL_AT(&sm->waiters, Waiter, number) = (Waiter){miss->more_waiters, waiter};
+    miss->more_waiters = number;
+}
+
+/* Waits for sectors that are on their way, and fetches those that are not. */
+G_ALWAYS_INLINE static inline void read_line(Sm *sm, Access *access, CacheLine *line,
+                                             LineRequest request, Cycle time) {
+    if (request.pieces & line->filling)
+        wait_for_miss(sm, access, miss_at(sm, (uint32_t)line->fill));
     request.pieces &= (Pieces)~line->valid;
     if (!request.pieces)
         return;
@@ -167,9 +184,9 @@ static void read_line(Sm *sm, Access *access, CacheLine *line, LineRequest reque
 }
 
 /* Returns the line, and marks words of it as used; `*unused` receives those that were not yet. */
-static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uint64_t *unused) {
-    CacheLine *line =
-        cache_claim(&sm->l1, touched.address, retention_of(access->instruction), NULL);
+static inline CacheLine *use_line(Sm *sm, uint32_t set, Retention retention, LineAccess touched,
+                                  uint64_t *unused) {
+    CacheLine *line = cache_claim_in(&sm->l1, set, touched.address, retention, NULL);
     uint64_t *used = &sm->used_words[line - sm->l1.lines];
     *unused = touched.words;
     if (line->valid) {
@@ -181,21 +198,35 @@ static CacheLine *use_line(Sm *sm, const Access *access, LineAccess touched, uin
     return line;
 }
 
-void l1_load(Sm *sm, Access *access, LineAccess touched, Cycle time) {
-    Counters *counters = sm->replay->counters;
-    unsigned sector_bytes = load_sector_bytes(sm->replay->gpu, access->skips_l1);
-    LineRequest request = {.address = touched.address,
-                           .pieces = whole_sectors(pieces_touched(touched.words), sector_bytes)};
-    uint64_t first_used = touched.words;
-    counters->l1_read_bytes += bytes_in(request.pieces);
-    if (access->skips_l1) {
-        start_miss(sm, access, request, NULL, time);
-    } else {
-        CacheLine *line = use_line(sm, access, touched, &first_used);
-        counters->l1_hit_bytes += bytes_in(request.pieces & line->valid);
-        read_line(sm, access, line, request, time);
+void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cycle start) {
+    const Gpu *gpu = sm->replay->gpu;
+    unsigned sector_bytes = load_sector_bytes(gpu, access->skips_l1);
+    Retention retention = retention_of(access->instruction);
+    uint32_t sets[MAX_LINES_PER_ACCESS];
+    for (unsigned i = 0; i < count; i++) {
+        sets[i] = cache_set_of(&sm->l1, lines[i].address);
+        cache_prefetch_set(&sm->l1, sets[i]);
     }
-    counters->l1_used_bytes += (uint64_t)count_bits(first_used) * WORD_BYTES;
+    uint64_t read_bytes = 0, hit_bytes = 0, used_words = 0;
+    for (unsigned i = 0; i < count; i++) {
+        LineRequest request = {.address = lines[i].address,
+                               .pieces =
+                                   whole_sectors(pieces_touched(lines[i].words), sector_bytes)};
+        uint64_t first_used = lines[i].words;
+        read_bytes += bytes_in(request.pieces);
+        if (access->skips_l1) {
+            start_miss(sm, access, request, NULL, lookup_time(gpu, start, i));
+        } else {
+            CacheLine *line = use_line(sm, sets[i], retention, lines[i], &first_used);
+            hit_bytes += bytes_in(request.pieces & line->valid);
+            read_line(sm, access, line, request, lookup_time(gpu, start, i));
+        }
+        used_words += count_bits(first_used);
+    }
+    Counters *counters = sm->replay->counters;
+    counters->l1_read_bytes += read_bytes;
+    counters->l1_hit_bytes += hit_bytes;
+    counters->l1_used_bytes += used_words * WORD_BYTES;
 }
 
 void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {
@@ -225,7 +256,9 @@ void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time) {
     Pieces filled = (Pieces)~whole_sectors((Pieces)~request.covered, gpu->l1.sector_bytes);
     if (filled && gpu->l1.write_allocate && !access->skips_l1) {
         uint64_t unused = 0;
-        use_line(sm, access, touched, &unused)->valid |= filled;
+        use_line(sm, cache_set_of(&sm->l1, touched.address), retention_of(access->instruction),
+                 touched, &unused)
+            ->valid |= filled;
     }
     start_miss(sm, access, request, NULL, time);
 }
@@ -260,16 +293,16 @@ void l1_commit(Sm *sm, const Access *access, Stall reason) {
 
 /* Replies from slices and channels with different delays merge at the SM's port, so that port is
  * only booked by a second event, when the reply really is on its way. */
-void l1_request_arrives(Sm *sm, const Event *event) {
+void l1_request_arrives(Sm *sm, const Event *event, Cycle now) {
     LineRequest request = unpack(event);
     if (sm->replay->watch)
-        watch_miss_arrives(sm, miss_of(event), request, event->time);
+        watch_miss_arrives(sm, miss_of(event), request, now);
     if (sm->replay->sampler && request.kind == REQUEST_READ)
         sampler_read_arrives(sm->replay->sampler, sm->partition, &request);
-    Cycle reply =
-        group_caches_access(&sm->replay->groups, sm->number, sm->partition, &request, event->time);
-    if (reply == event->time)
-        l1_reply_arrives(sm, event);
+    Cycle reply = group_caches_access(&sm->replay->groups, sm->number, sm->partition, event->place,
+                                      &request, now);
+    if (reply == now)
+        l1_reply_arrives(sm, event, now);
     else
         post(sm, EVENT_REPLY, reply, 0, event->details >> EVENT_EXTRA_SHIFT);
 }
@@ -279,27 +312,29 @@ static uint64_t *reply_at(const Sm *sm, unsigned place) {
     return &sm->replies[slot < slots ? slot : slot - slots];
 }
 
-void l1_reply_arrives(Sm *sm, const Event *event) {
+void l1_reply_arrives(Sm *sm, const Event *event, Cycle now) {
     Replay *replay = sm->replay;
     LineRequest request = unpack(event);
     Ticks work = request.kind == REQUEST_WRITE ? 0 : bytes_in(request.pieces) * replay->fill_ticks;
     replay->counters->busy[RESOURCE_FILL_PORT] += work;
-    Cycle arrival = serve(&sm->fill_port, event->time, work) + replay->groups.reply_cycles;
+    Cycle arrival = serve(&sm->fill_port, now, work) + replay->groups.reply_cycles;
     *reply_at(sm, sm->reply_count++) = arrival << MISS_BITS | miss_of(event);
     sm->next_reply = MIN(sm->next_reply, arrival);
     sm_wake_by(sm, arrival);
     replay->end = MAX(replay->end, arrival);
 }
 
-static void count_down(Sm *sm, uint32_t number, Cycle now) {
-    Pool *accesses = &sm->accesses;
-    if (--POOL_AT(accesses, Access, number)->misses > 0)
-        return;
-    Access access = *POOL_AT(accesses, Access, number);
-    pool_give_back(accesses, number);
+G_GNUC_NO_INLINE static void complete_access(Sm *sm, uint32_t number, Cycle now) {
+    Access access = *POOL_AT(&sm->accesses, Access, number);
+    pool_give_back(&sm->accesses, number);
     --*in_flight_count(&access);
     access.ready = MAX(access.ready, now);
     l1_commit(sm, &access, STALL_MEMORY);
+}
+
+static inline void count_down(Sm *sm, uint32_t number, Cycle now) {
+    if (--POOL_AT(&sm->accesses, Access, number)->misses == 0)
+        complete_access(sm, number, now);
 }
 
 uint32_t l1_open_access(Sm *sm, Access *access) {
@@ -317,16 +352,16 @@ void l1_close_access(Sm *sm, uint32_t access, Cycle now) {
 }
 
 static void send_held_miss(Sm *sm, Cycle now) {
-    uint32_t number = sm->held_misses.first;
-    const Miss *miss = miss_at(sm, number);
-    sm->held_misses.first = miss->next;
-    send(sm, &miss->request, number, MAX(now, miss->time));
+    const HeldMiss *held = held_at(sm, sm->held_misses.first);
+    send(sm, &held->request, held->miss, MAX(now, held->time));
+    pool_give_back(&sm->held, sm->held_misses.first);
+    sm->held_misses.first = held->next;
     if (sm->held_misses.first != NONE)
         return;
     sm->held_until = now;
     load_store_update_gates(sm);
     for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
-        sm->schedulers[i].wake = MIN(sm->schedulers[i].wake, now);
+        scheduler_wake_by(&sm->schedulers[i], now);
 }
 
 static uint32_t pop_reply(Sm *sm) {
@@ -343,12 +378,14 @@ void l1_take_reply(Sm *sm, Cycle now) {
     if (miss->line && miss->line->fill == fill_by(sm, number))
         miss->line->filling = 0;
     count_down(sm, miss->access, now);
-    for (uint32_t next = miss->waiters; next != NONE;) {
+    for (uint32_t next = miss->more_waiters; next != NONE;) {
         Waiter waiter = *POOL_AT(&sm->waiters, Waiter, next);
         pool_give_back(&sm->waiters, next);
         count_down(sm, waiter.access, now);
         next = waiter.next;
     }
+    for (unsigned i = miss->waiter_count; i-- > 0;)
+        count_down(sm, miss->first_waiters[i], now);
     pool_give_back(&sm->misses, number);
     sm->misses_in_flight--;
     if (sm->held_misses.first != NONE)

@@ -49,8 +49,14 @@ static inline unsigned fetched_bytes(const Gpu *gpu, const WarpOp *op) {
 
 void l1_init(Sm *sm);
 
-/* Looks up one line of an access at `time`, and sends what it needs to the L2. */
-void l1_load(Sm *sm, Access *access, LineAccess touched, Cycle time);
+/* Of an access's line with this index: each tag bank takes one in a cycle. */
+static inline Cycle lookup_time(const Gpu *gpu, Cycle start, unsigned index) {
+    return start + (index >> lowest_bit(gpu->l1.tag_banks));
+}
+
+/* Looks up the lines of an access, and sends what they need to the L2. */
+void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cycle start);
+/* The same for one line. */
 void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time);
 void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time);
 void l1_atomic(Sm *sm, Access *access, LineAccess touched, AtomicWork work, Cycle time);
@@ -64,8 +70,8 @@ void l1_send_for(Sm *sm, uint32_t access, LineRequest request, Cycle time);
 void l1_close_access(Sm *sm, uint32_t access, Cycle now);
 
 /* A miss reaches the L2; its reply reaches the SM's port; the SM takes it. */
-void l1_request_arrives(Sm *sm, const Event *event);
-void l1_reply_arrives(Sm *sm, const Event *event);
+void l1_request_arrives(Sm *sm, const Event *event, Cycle now);
+void l1_reply_arrives(Sm *sm, const Event *event, Cycle now);
 void l1_take_reply(Sm *sm, Cycle now);
 
 /* Tells the host what the replies before `horizon` will touch. */

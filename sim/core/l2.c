@@ -15,8 +15,12 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
                .has_homes = gpu_has_l2_homes(gpu),
                .line_bytes = line_bytes,
                .home_spread = spread_over(partitions, gpu->l2.home_bytes, 1)};
-    CacheShape shape = {(uint64_t)gpu->l2.size_kib * 1024 / partitions, line_bytes, gpu->l2.ways,
-                        gpu->l2.evenness, .unhashed_lines = gpu->l2.unhashed_bytes / line_bytes};
+    CacheShape shape = {(uint64_t)gpu->l2.size_kib * 1024 / partitions,
+                        line_bytes,
+                        gpu->l2.ways,
+                        gpu->l2.evenness,
+                        .unhashed_lines = gpu->l2.unhashed_bytes / line_bytes,
+                        .is_swept = true};
     for (unsigned i = 0; i < partitions; i++) {
         cache_init(&l2->partitions[i].cache, shape, arena);
         Cache *cache = &l2->partitions[i].cache;
@@ -38,6 +42,12 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
     l2->request_ticks = ticks_in(slowing * gpu->l2.request_cycles);
     l2->link_ticks = ticks_in(1 / gpu->l2.link_bytes_per_cycle);
 }
+
+/* A request on its way through the partitions, in each of which it has the same set and slice. */
+typedef struct {
+    LineRequest request;
+    uint32_t set, slice;
+} Trip;
 
 /* One request's visit to one partition. */
 typedef struct {
@@ -62,17 +72,19 @@ static Cycle book_slice(L2 *l2, Slice *slice, const LineRequest *request, Ticks 
     return MAX(start, port_free);
 }
 
-static Visit visit(L2 *l2, Partition *partition, const LineRequest *request, Ticks work,
-                   Cycle now) {
+G_ALWAYS_INLINE static inline Visit visit(L2 *l2, Partition *partition, const Trip *trip,
+                                          Ticks work, Cycle now) {
+    const LineRequest *request = &trip->request;
     Slice *slice = NULL;
     Cycle start = now;
     if (l2->behind.timing == TIMED) {
-        slice = &partition->slices[spread_place(&l2->slice_spread, request->address)];
+        slice = &partition->slices[trip->slice];
         start = book_slice(l2, slice, request, work, now);
     }
     CacheLine evicted;
     Visit result = {partition, slice,
-                    cache_claim(&partition->cache, request->address, request->retention, &evicted),
+                    cache_claim_in(&partition->cache, trip->set, request->address,
+                                   request->retention, &evicted),
                     start, now};
     if (evicted.dirty)
         result.room = memory_side_write(&l2->behind, cache_address_of(&partition->cache, &evicted),
@@ -116,16 +128,16 @@ static Cycle read_at_home(L2 *l2, Visit *home, uint64_t address, Pieces pieces, 
 }
 
 /* What comes from a far home leaves a copy in the near partition. */
-static Cycle read_through(L2 *l2, Partition *near, Partition *home, const LineRequest *request,
-                          Cycle now) {
+static Cycle read_through(L2 *l2, Partition *near, Partition *home, const Trip *trip, Cycle now) {
+    const LineRequest *request = &trip->request;
     Pieces pieces = request->pieces;
-    Visit first = visit(l2, near, request, bytes_in(pieces) * l2->read_ticks, now);
+    Visit first = visit(l2, near, trip, bytes_in(pieces) * l2->read_ticks, now);
     if (near == home)
         return read_at_home(l2, &first, request->address, pieces, now);
     Pieces missing = pieces & (Pieces)~first.line->valid;
     l2->counters->l2_hit_bytes += bytes_in(pieces & first.line->valid);
     if (missing) {
-        Visit second = visit(l2, home, request, bytes_in(missing) * l2->read_ticks, now);
+        Visit second = visit(l2, home, trip, bytes_in(missing) * l2->read_ticks, now);
         l2->counters->l2_far_hit_bytes += bytes_in(missing & second.line->valid);
         Cycle found = read_at_home(l2, &second, request->address, missing, now);
         Cycle sent = use_link(l2, near, missing, now);
@@ -173,16 +185,17 @@ static Cycle make_dirty(L2 *l2, const Visit *home, const LineRequest *request, C
 
 /* A write fetches nothing. A piece that it only partly fills stays invalid until a read fetches it.
  */
-static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const LineRequest *request,
-                      Cycle now) {
-    Visit here = visit(l2, partition, request, bytes_in(request->pieces) * l2->write_ticks, now);
+static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const Trip *trip, Cycle now) {
+    const LineRequest *request = &trip->request;
+    Visit here = visit(l2, partition, trip, bytes_in(request->pieces) * l2->write_ticks, now);
     here.line->valid |= request->covered;
     Cycle safe = is_home ? make_dirty(l2, &here, request, now) : here.room;
     return MAX(here.start, safe);
 }
 
-static Cycle update_at_home(L2 *l2, Partition *home, const LineRequest *request, Cycle now) {
-    Visit here = visit(l2, home, request, 0, now);
+static Cycle update_at_home(L2 *l2, Partition *home, const Trip *trip, Cycle now) {
+    const LineRequest *request = &trip->request;
+    Visit here = visit(l2, home, trip, 0, now);
     Cycle found = read_at_home(l2, &here, request->address, request->pieces, now);
     Cycle safe = make_dirty(l2, &here, request, now);
     if (!here.slice)
@@ -209,33 +222,47 @@ void l2_reach_dirty_limit(L2 *l2, double dirty_share) {
     }
 }
 
-void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address,
-                 void (*prefetch)(const Cache *cache, uint64_t address)) {
-    prefetch(&l2->partitions[partition].cache, address);
-    if (l2->has_homes)
-        prefetch(&l2_home_of(l2, partition, address)->cache, address);
-    if (l2->behind.has_cache)
-        prefetch(&l2->behind.cache, address);
+enum { MOST_PARTITIONS = 32 };
+
+L2Place l2_place_of(const L2 *l2, unsigned partition, const LineRequest *request) {
+    return cache_set_of(&l2->partitions->cache, request->address) * MOST_PARTITIONS +
+           l2_server_number(l2, partition, request);
 }
 
-Cycle l2_access(L2 *l2, unsigned partition, const LineRequest *from_sm, Cycle now) {
-    LineRequest request = *from_sm;
-    request.pieces = whole_sectors(request.pieces, l2->gpu->l2.sector_bytes);
-    Partition *near = &l2->partitions[partition];
-    Partition *home = l2_server_of(l2, partition, &request);
-    if (request.kind != REQUEST_WRITE)
-        l2->counters->l2_read_bytes += bytes_in(request.pieces);
-    if (request.kind == REQUEST_READ)
-        return read_through(l2, near, home, &request, now);
+void l2_prefetch_sets(const L2 *l2, unsigned partition, L2Place place, uint64_t address) {
+    cache_prefetch_set(&l2->partitions[partition].cache, place / MOST_PARTITIONS);
+    cache_prefetch_set(&l2->partitions[place % MOST_PARTITIONS].cache, place / MOST_PARTITIONS);
+    if (l2->behind.has_cache)
+        cache_prefetch_set(&l2->behind.cache, cache_set_of(&l2->behind.cache, address));
+}
 
-    bool is_write = request.kind == REQUEST_WRITE;
-    Cycle done = is_write ? write_in(l2, home, true, &request, now)
-                          : update_at_home(l2, home, &request, now);
+void l2_prefetch_lines(const L2 *l2, unsigned partition, L2Place place, uint64_t address) {
+    uint32_t set = place / MOST_PARTITIONS, server = place % MOST_PARTITIONS;
+    cache_prefetch_line(&l2->partitions[partition].cache, set, address);
+    if (server != partition)
+        cache_prefetch_line(&l2->partitions[server].cache, set, address);
+}
+
+Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, const LineRequest *from_sm,
+                   Cycle now) {
+    Trip trip = {*from_sm, place / MOST_PARTITIONS,
+                 l2->behind.timing == TIMED ? spread_place(&l2->slice_spread, from_sm->address)
+                                            : 0};
+    Pieces pieces = trip.request.pieces = whole_sectors(from_sm->pieces, l2->gpu->l2.sector_bytes);
+    Partition *near = &l2->partitions[partition], *home = &l2->partitions[place % MOST_PARTITIONS];
+    if (from_sm->kind != REQUEST_WRITE)
+        l2->counters->l2_read_bytes += bytes_in(pieces);
+    if (from_sm->kind == REQUEST_READ)
+        return read_through(l2, near, home, &trip, now);
+
+    bool is_write = from_sm->kind == REQUEST_WRITE;
+    Cycle done =
+        is_write ? write_in(l2, home, true, &trip, now) : update_at_home(l2, home, &trip, now);
     Cycle acknowledging = is_write ? l2->gpu->l2.write_ack_cycles : 0;
     if (near == home)
         return done + acknowledging;
-    Cycle passed = is_write ? write_in(l2, near, false, &request, now) : now;
-    Cycle sent = use_link(l2, home, request.pieces, now);
+    Cycle passed = is_write ? write_in(l2, near, false, &trip, now) : now;
+    Cycle sent = use_link(l2, home, pieces, now);
     return MAX(done, MAX(passed, sent)) + l2->gpu->l2.far_latency_cycles + acknowledging;
 }
 

@@ -59,8 +59,18 @@ void l2_crowd(L2 *l2, double dirty_share);
  * until the limit on dirty lines does the same. */
 void l2_reach_dirty_limit(L2 *l2, double dirty_share);
 
+/* Where a request goes: the set, which is the same in every partition, and the partition that
+ * serves it. Hashing these is costly, so a request takes the answer along. */
+typedef uint32_t L2Place;
+L2Place l2_place_of(const L2 *l2, unsigned partition, const LineRequest *request);
+
 /* Returns when the reply sets off. The latency of a near hit is not included. */
-Cycle l2_access(L2 *l2, unsigned partition, const LineRequest *from_sm, Cycle now);
+Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, const LineRequest *from_sm,
+                   Cycle now);
+
+static inline Cycle l2_access(L2 *l2, unsigned partition, const LineRequest *from_sm, Cycle now) {
+    return l2_access_at(l2, partition, l2_place_of(l2, partition, from_sm), from_sm, now);
+}
 
 typedef struct {
     Cycle now;
@@ -75,10 +85,9 @@ void l2_warm(L2 *l2, unsigned partition, const LineRequest *request, Warming war
 /* How long the slice with the longest queue needs for what it has been sent. */
 Cycle l2_backlog_cycles(const L2 *l2, Cycle now);
 
-/* Tells the host that this access will come soon, through one of the two cache_prefetch functions.
- */
-void l2_prefetch(const L2 *l2, unsigned partition, uint64_t address,
-                 void (*prefetch)(const Cache *cache, uint64_t address));
+/* The two steps in which the host is told that this access will come soon; see cache.h. */
+void l2_prefetch_sets(const L2 *l2, unsigned partition, L2Place place, uint64_t address);
+void l2_prefetch_lines(const L2 *l2, unsigned partition, L2Place place, uint64_t address);
 
 /* Flushes the L2 where the GPU does, and ends the launch's claim to what is dirty. Returns when
  * that is done. */
@@ -93,11 +102,10 @@ static inline Partition *l2_home_of(const L2 *l2, unsigned partition, uint64_t a
 
 /* An atomic has to meet all others on its address, so it has a home even where each die has its own
  * L2. That slice stands for the place beyond the L2s in which such a GPU carries it out. */
-static inline Partition *l2_server_of(const L2 *l2, unsigned partition,
-                                      const LineRequest *request) {
-    if (request->kind == REQUEST_ATOMIC)
-        return &l2->partitions[spread_place(&l2->home_spread, request->address)];
-    return l2_home_of(l2, partition, request->address);
+static inline unsigned l2_server_number(const L2 *l2, unsigned partition,
+                                        const LineRequest *request) {
+    bool has_home = l2->has_homes || request->kind == REQUEST_ATOMIC;
+    return has_home ? spread_place(&l2->home_spread, request->address) : partition;
 }
 
 /* Whether a read asks once more for what is already on its way to this line. */

@@ -9,12 +9,6 @@
 #define CONSTANT_BASE (UINT64_C(1) << 52U)
 enum { LOCAL_WINDOW_BYTES = 1 << 24, LOCAL_CHUNK_BYTES = 32 };
 
-unsigned load_store_gate(const WarpOp *op) {
-    if (op->instruction->op_class == OP_SHUFFLE || op->space == SPACE_SHARED)
-        return GATE_SHARED;
-    return op->space == SPACE_CONSTANT || op->instruction->is_scalar ? GATE_CONSTANT : GATE_L1;
-}
-
 static Server *unit_behind(Sm *sm, unsigned gate) {
     return &sm->units[gate == GATE_SHARED && sm->replay->gpu->l1.unified ? 0 : gate - GATE_L1];
 }
@@ -23,9 +17,8 @@ void load_store_update_gates(Sm *sm) {
     Cycle queue = sm->replay->gpu->l1.queue_cycles;
     for (unsigned gate = GATE_L1; gate < GATE_COUNT; gate++) {
         bool is_held = gate != GATE_SHARED && sm->held_misses.first != NONE;
-        Cycle opens = is_held ? NEVER : MAX(server_ready(unit_behind(sm, gate)), queue) - queue;
-        for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
-            sm->schedulers[i].queues[gate].opens = opens;
+        sm->unit_opens[gate - GATE_L1] =
+            is_held ? NEVER : MAX(server_ready(unit_behind(sm, gate)), queue) - queue;
     }
 }
 
@@ -90,7 +83,13 @@ static void count_lines(Replay *replay, const Access *access, unsigned lines) {
     access->warp->lines += lines;
 }
 
-static void count_request(Replay *replay, const Instruction *instruction, unsigned sectors) {
+static void count_request(Replay *replay, const Instruction *instruction, const LineAccess *lines,
+                          unsigned count) {
+    uint64_t words = 0, sectors = 0;
+    for (unsigned i = 0; i < count; i++) {
+        words += count_bits(lines[i].words);
+        sectors += count_bits(pieces_touched(lines[i].words));
+    }
     SiteCounters *site = &replay->sites[instruction->site];
     Counters *counters = replay->counters;
     if (instruction->op_class == OP_LOAD) {
@@ -98,11 +97,13 @@ static void count_request(Replay *replay, const Instruction *instruction, unsign
         site->load_sectors += sectors;
         counters->l1_loads++;
         counters->l1_load_sectors += sectors;
+        counters->l1_loaded_bytes += words * WORD_BYTES;
     } else {
         site->stores++;
         site->store_sectors += sectors;
         counters->l1_stores++;
         counters->l1_store_sectors += sectors;
+        counters->l1_stored_bytes += words * WORD_BYTES;
     }
 }
 
@@ -162,8 +163,6 @@ static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle
     OpClass op_class = access->instruction->op_class;
     LineAccess lines[MAX_LINES_PER_ACCESS];
     unsigned count = coalesce_by_groups(gpu, replay->l1_line_bytes, lanes, lines);
-    for (unsigned i = 0; count > 1 && i < count; i++)
-        cache_prefetch(&sm->l1, lines[i].address);
     unsigned cycles =
         l1_lookup_cycles(gpu, &replay->l1_memo, lanes, op_class == OP_LOAD, lines, count);
     Cycle start = occupy(
@@ -173,25 +172,20 @@ static void access_cached(Sm *sm, Access *access, const WarpAccess *lanes, Cycle
         watch_l1_lookups(sm, lanes, lines, count, cycles);
 
     count_lines(replay, access, count);
-    uint64_t *word_bytes = op_class == OP_LOAD ? &replay->counters->l1_loaded_bytes
-                                               : &replay->counters->l1_stored_bytes;
-    unsigned sectors = 0;
+    count_request(replay, access->instruction, lines, count);
+    if (op_class == OP_LOAD) {
+        l1_load(sm, access, lines, count, start);
+        return;
+    }
+    bool on_floats = access->instruction->atomic == ATOMIC_ON_FLOATS;
     for (unsigned i = 0; i < count; i++) {
-        Cycle time = start + (i >> lowest_bit(gpu->l1.tag_banks));
-        *word_bytes += (uint64_t)count_bits(lines[i].words) * WORD_BYTES;
-        sectors += count_bits(pieces_touched(lines[i].words));
-        if (op_class == OP_LOAD)
-            l1_load(sm, access, lines[i], time);
-        else if (op_class == OP_STORE)
+        Cycle time = lookup_time(gpu, start, i);
+        if (op_class == OP_STORE)
             l1_store(sm, access, lines[i], time);
         else
             l1_atomic(sm, access, lines[i],
-                      atomic_work_in_line(gpu, lanes,
-                                          access->instruction->atomic == ATOMIC_ON_FLOATS,
-                                          lines[i].address),
-                      time);
+                      atomic_work_in_line(gpu, lanes, on_floats, lines[i].address), time);
     }
-    count_request(replay, access->instruction, sectors);
 }
 
 void load_store_pass_through(Sm *sm, uint64_t bytes, Cycle now) {

@@ -20,7 +20,7 @@ static void locate_in_l2(const L2 *l2, unsigned partition, const LineRequest *re
                          Whereabouts *found) {
     uint64_t address = request->address;
     const Partition *near = &l2->partitions[partition],
-                    *home = l2_server_of(l2, partition, request);
+                    *home = &l2->partitions[l2_server_number(l2, partition, request)];
     Place home_place = near == home || !l2->has_homes ? PLACE_L2 : PLACE_FAR_L2;
     if (request->kind == REQUEST_WRITE) {
         found->at[place_of_write(l2, home_place)] |= request->pieces;

@@ -10,7 +10,7 @@ void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Cou
                          .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->l3.latency_ns))};
     cache_init(&side->cache,
                (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1,
-                            .is_plain = false},
+                            .is_swept = true},
                arena);
     side->spread = spread_over(gpu->l3.channels, line_bytes, 1);
     side->byte_ticks = ticks_in(gpu->l3.channels / gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs));
@@ -46,7 +46,9 @@ static Cycle use_channel(MemorySide *side, uint64_t address, Pieces pieces, Cycl
 static CacheLine *claim(MemorySide *side, uint64_t address, Cycle now, Cycle *room) {
     CacheLine evicted;
     CacheLine *line = cache_claim(&side->cache, address, KEEP_NORMALLY, &evicted);
-    *room = write_dram(side, cache_address_of(&side->cache, &evicted), evicted.dirty, now);
+    *room = evicted.dirty
+                ? write_dram(side, cache_address_of(&side->cache, &evicted), evicted.dirty, now)
+                : now;
     return line;
 }
 

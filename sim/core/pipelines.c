@@ -32,3 +32,8 @@ void plan_pipelines(const Gpu *gpu, PipelineUse uses[OP_CLASS_COUNT]) {
             ticks_in(gpu->sm.schedulers / fmax(gpu->uniform.per_cycle, 1.0 / MAX_WARP_WIDTH)),
             gpu->uniform.latency_cycles};
 }
+
+unsigned plain_classes(const Gpu *gpu, bool is_machine_code) {
+    unsigned plain = (unsigned)low_bits(OP_MATRIX) | 1U << OP_CONTROL;
+    return gpu->fp32.paired && !is_machine_code ? plain & ~(1U << OP_FP32) : plain;
+}

@@ -15,3 +15,6 @@ typedef struct {
 } PipelineUse;
 
 void plan_pipelines(const Gpu *gpu, PipelineUse uses[OP_CLASS_COUNT]);
+
+/* A bit for each class whose instructions need nothing but their pipeline. */
+unsigned plain_classes(const Gpu *gpu, bool is_machine_code);

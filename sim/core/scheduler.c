@@ -3,21 +3,19 @@
  * looked at. Those that wait for a load or a barrier are in no queue at all.
  *
  * Where each kind of instruction has slots of its own, several warps issue in one cycle. */
-#include "sim/core/stages.h"
+#include "sim/core/offer.h"
 #include "sim/core/warp_log.h"
-
-/* A queue entry is the ready time and the warp's place in `pair_warps`, so that entries sort as
- * numbers. */
-enum { SLOT_BITS = 16 };
 
 static Cycle ready_of(uint64_t entry) {
     return entry >> SLOT_BITS;
 }
 
-static uint64_t *entry_at(const Scheduler *scheduler, uint64_t gate, unsigned place) {
-    return &scheduler
-                ->entries[gate * scheduler->capacity +
-                          ((scheduler->queues[gate].first + place) & (scheduler->capacity - 1))];
+static uint64_t *entry_at(const Scheduler *scheduler, const WarpQueue *queue, unsigned place) {
+    return &queue->entries[place & scheduler->ring_mask];
+}
+
+static Warp *warp_of(const Sm *sm, uint64_t entry) {
+    return &sm->pair_warps[(uint16_t)entry];
 }
 
 void scheduler_plan_issue(Replay *replay) {
@@ -38,57 +36,36 @@ static IssueKind kind_at(unsigned gate) {
     }
 }
 
-void scheduler_init(Replay *replay, Scheduler *scheduler, unsigned warps) {
-    unsigned capacity = 2U << highest_bit((warps - 1) | 1U);
-    *scheduler = (Scheduler){.wake = NEVER,
-                             .capacity = capacity,
-                             .entries = ARENA_NEW(&replay->arena, uint64_t, GATE_COUNT * capacity)};
-    for (unsigned gate = 0; gate < GATE_COUNT; gate++)
-        scheduler->queues[gate].slots =
-            &scheduler->slots[replay->gpu->sm.issues_by_kind ? kind_at(gate) : 0];
-}
-
-void scheduler_offer(Sm *sm, Warp *warp, Cycle ready) {
-    Scheduler *scheduler = &sm->schedulers[warp->scheduler];
-    OpClass op_class = warp->op.instruction->op_class;
-    unsigned gate =
-        op_class >= OP_SHUFFLE ? load_store_gate(&warp->op) : sm->replay->pipelines[op_class].pipe;
-    unsigned place = scheduler->queues[gate].count++;
-    for (; place > 0 && ready_of(*entry_at(scheduler, gate, place - 1)) > ready; place--)
-        *entry_at(scheduler, gate, place) = *entry_at(scheduler, gate, place - 1);
-    *entry_at(scheduler, gate, place) = ready << SLOT_BITS | (uint64_t)(warp - sm->pair_warps);
-    if (place == 0)
-        scheduler->queues[gate].head_ready = ready;
-    scheduler->waiting |= 1U << gate;
-    scheduler->wake = MIN(scheduler->wake, MAX(ready, server_ready(scheduler->queues[gate].slots)));
-    warp->state = WARP_QUEUED;
+void scheduler_init(Sm *sm, Scheduler *scheduler, unsigned warps) {
+    Replay *replay = sm->replay;
+    size_t capacity = 2U << highest_bit((warps - 1) | 1U);
+    uint64_t *entries = ARENA_NEW(&replay->arena, uint64_t, GATE_COUNT * capacity);
+    *scheduler = (Scheduler){.wake = NEVER, .ring_mask = (unsigned)capacity - 1};
+    for (unsigned gate = 0; gate < GATE_COUNT; gate++) {
+        WarpQueue *queue = &scheduler->queues[gate];
+        queue->opens = gate < GATE_L1 ? &queue->pipeline_opens : &sm->unit_opens[gate - GATE_L1];
+        queue->slots = &scheduler->slots[replay->gpu->sm.issues_by_kind ? kind_at(gate) : 0];
+        queue->entries = entries + gate * capacity;
+    }
 }
 
 /* An SM's state has left the host's cache since its last run. Asking for all of it at once is
  * several times quicker than missing on each piece in turn. */
 void scheduler_prefetch(const Sm *sm, const Scheduler *scheduler, Cycle horizon) {
+    unsigned registers = sm->replay->source->register_count;
     FOR_EACH_BIT (gate, scheduler->waiting) {
-        for (unsigned i = 0;
-             i < scheduler->queues[gate].count && ready_of(*entry_at(scheduler, gate, i)) < horizon;
+        const WarpQueue *queue = &scheduler->queues[gate];
+        for (unsigned i = queue->first; i != queue->end && *queue->opens < horizon &&
+                                        ready_of(*entry_at(scheduler, queue, i)) < horizon;
              i++) {
-            const Warp *warp = &sm->pair_warps[(uint16_t)*entry_at(scheduler, gate, i)];
+            const Warp *warp = warp_of(sm, *entry_at(scheduler, queue, i));
             __builtin_prefetch(warp->stream);
             __builtin_prefetch(warp->op.upcoming);
             __builtin_prefetch((const char *)warp->op.upcoming + HOST_LINE_BYTES);
-            for (unsigned slot = 0; slot < sm->replay->source->register_count;
-                 slot += HOST_LINE_BYTES / sizeof(Stamp))
+            for (unsigned slot = 0; slot < registers; slot += HOST_LINE_BYTES / sizeof(Stamp))
                 __builtin_prefetch(warp->scoreboard + slot);
         }
     }
-}
-
-/* Why a warp that was ready at `ready` only issues now. */
-static Stall reason_for_wait(const Sm *sm, unsigned gate, Cycle opened, Cycle ready, Cycle now) {
-    if (gate == GATE_L1 && sm->held_until > ready)
-        return STALL_MISS_LIMIT;
-    if (gate >= GATE_L1)
-        return opened > ready ? STALL_LOAD_STORE : STALL_NOT_SELECTED;
-    return opened == now ? STALL_PIPELINE : STALL_NOT_SELECTED;
 }
 
 static bool is_older(const Warp *warp, const Warp *other) {
@@ -98,17 +75,17 @@ static bool is_older(const Warp *warp, const Warp *other) {
 
 /* Real schedulers favour the oldest warp. That only shows where warps wait long, for places among
  * the misses in flight: a few then run ahead and keep their lines, and blocks fall out of step. */
-static void promote_oldest(const Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
-    WarpQueue *queue = &scheduler->queues[gate];
-    unsigned best = 0;
-    for (unsigned i = 1; i < queue->count && ready_of(*entry_at(scheduler, gate, i)) <= now; i++)
-        if (is_older(&sm->pair_warps[(uint16_t)*entry_at(scheduler, gate, i)],
-                     &sm->pair_warps[(uint16_t)*entry_at(scheduler, gate, best)]))
+static void promote_oldest(const Sm *sm, const Scheduler *scheduler, WarpQueue *queue, Cycle now) {
+    unsigned best = queue->first;
+    for (unsigned i = best + 1; i != queue->end && ready_of(*entry_at(scheduler, queue, i)) <= now;
+         i++)
+        if (is_older(warp_of(sm, *entry_at(scheduler, queue, i)),
+                     warp_of(sm, *entry_at(scheduler, queue, best))))
             best = i;
-    uint64_t chosen = *entry_at(scheduler, gate, best);
-    for (; best > 0; best--)
-        *entry_at(scheduler, gate, best) = *entry_at(scheduler, gate, best - 1);
-    *entry_at(scheduler, gate, 0) = chosen;
+    uint64_t chosen = *entry_at(scheduler, queue, best);
+    for (; best != queue->first; best--)
+        *entry_at(scheduler, queue, best) = *entry_at(scheduler, queue, best - 1);
+    *entry_at(scheduler, queue, best) = chosen;
     queue->head_ready = ready_of(chosen);
 }
 
@@ -116,13 +93,17 @@ static Ticks work_of(const Replay *replay, const PipelineUse *use, unsigned regi
     return MAX(use->work, register_reads * replay->operand_ticks);
 }
 
+static inline void hold_pipeline(Counters *counters, WarpQueue *queue, Resource resource,
+                                 Ticks work, Cycle now) {
+    serve(&queue->pipeline, now, work);
+    queue->pipeline_opens = server_ready(&queue->pipeline);
+    queue->served += work;
+    counters->busy[resource] += work;
+}
+
 void scheduler_hold(Replay *replay, Scheduler *scheduler, const PipelineUse *use, Ticks work,
                     Cycle now) {
-    WarpQueue *queue = &scheduler->queues[use->pipe];
-    serve(&queue->pipeline, now, work);
-    queue->opens = server_ready(&queue->pipeline);
-    queue->served += work;
-    replay->counters->busy[use->resource] += work;
+    hold_pipeline(replay->counters, &scheduler->queues[use->pipe], use->resource, work, now);
 }
 
 void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first, Cycle now) {
@@ -133,57 +114,76 @@ void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first,
                    both - work_of(replay, use, first->register_reads), now);
 }
 
-static void issue(Sm *sm, Scheduler *scheduler, unsigned gate, Cycle now) {
-    Replay *replay = sm->replay;
-    WarpQueue *queue = &scheduler->queues[gate];
-    if (gate == GATE_L1 && sm->held_until > queue->head_ready)
-        promote_oldest(sm, scheduler, gate, now);
-    Warp *warp = &sm->pair_warps[(uint16_t)*entry_at(scheduler, gate, 0)];
-    const Instruction *instruction = warp->op.instruction;
-    Stall reason = reason_for_wait(sm, gate, queue->opens, queue->head_ready, now);
-    charge(replay, reason, instruction->site, now - queue->head_ready);
-    if (G_UNLIKELY(replay->warp_log)) {
-        warp_log_stall(warp, reason, queue->head_ready, now);
-        warp->earliest = now; /* its stalls are logged up to here */
-        warp_log_issue(warp, now);
+static inline Warp *take_first(const Sm *sm, Scheduler *scheduler, WarpQueue *queue) {
+    Warp *warp = warp_of(sm, *entry_at(scheduler, queue, queue->first++));
+    queue->head_ready = ready_of(*entry_at(scheduler, queue, queue->first));
+    if (queue->first == queue->end)
+        scheduler->waiting &= ~(1U << (queue - scheduler->queues));
+    return warp;
+}
+
+/* Why the first warp at one of the SM's units only issues now. It may pick another to be first. */
+static Stall arbitrate_for_unit(const Sm *sm, const Scheduler *scheduler, WarpQueue *queue,
+                                Cycle now) {
+    if (queue == &scheduler->queues[GATE_L1] && sm->held_until > queue->head_ready) {
+        promote_oldest(sm, scheduler, queue, now);
+        if (sm->held_until > queue->head_ready)
+            return STALL_MISS_LIMIT;
     }
-    queue->first++;
-    queue->head_ready = ready_of(*entry_at(scheduler, gate, 0));
-    if (--queue->count == 0)
-        scheduler->waiting &= ~(1U << gate);
+    return *queue->opens > queue->head_ready ? STALL_LOAD_STORE : STALL_NOT_SELECTED;
+}
+
+static inline void issue(Sm *sm, Scheduler *scheduler, WarpQueue *queue, Cycle now) {
+    Replay *replay = sm->replay;
+    bool is_for_unit = queue >= &scheduler->queues[GATE_L1];
+    Stall reason = is_for_unit                    ? arbitrate_for_unit(sm, scheduler, queue, now)
+                   : queue->pipeline_opens == now ? STALL_PIPELINE
+                                                  : STALL_NOT_SELECTED;
+    Cycle ready = queue->head_ready;
+    Warp *warp = take_first(sm, scheduler, queue);
+    const Instruction *instruction = warp->op.instruction;
+    charge(replay, reason, instruction->site, now - ready);
     serve(queue->slots, now, replay->slot_ticks);
     scheduler->issued += replay->issue_ticks;
     replay->counters->busy[RESOURCE_ISSUE] += replay->issue_ticks;
-    if (gate >= GATE_L1) {
+    if (is_for_unit) {
         sm->first_scheduler =
             warp->scheduler + 1U == replay->gpu->sm.schedulers ? 0 : warp->scheduler + 1U;
     } else {
         const PipelineUse *use = &replay->pipelines[instruction->op_class];
-        scheduler_hold(replay, scheduler, use, work_of(replay, use, instruction->register_reads),
-                       now);
+        hold_pipeline(replay->counters, queue, use->resource,
+                      work_of(replay, use, instruction->register_reads), now);
+    }
+    if (G_UNLIKELY(replay->warp_log)) {
+        warp_log_stall(warp, reason, ready, now);
+        warp->earliest = now; /* its stalls are logged up to here */
+        warp_log_issue(warp, now);
     }
     warp_execute(sm, warp, now);
 }
 
-/* When the first warp at the gate can issue. */
-static Cycle next_issue_at(const WarpQueue *queue) {
-    return MAX(MAX(queue->head_ready, queue->opens), server_ready(queue->slots));
+/* Finds the first cycle from `now` in which a warp can issue, and the queue that wins it. */
+static inline void choose(Scheduler *scheduler, Cycle now) {
+    WarpQueue *choice = NULL;
+    Wide best = (Wide)NEVER << 64U;
+    FOR_EACH_BIT (gate, scheduler->waiting) {
+        WarpQueue *queue = &scheduler->queues[gate];
+        Cycle time =
+            MAX(MAX(queue->head_ready, now), MAX(*queue->opens, server_ready(queue->slots)));
+        Wide rank = (Wide)time << 64U | queue->head_ready;
+        choice = rank < best ? queue : choice;
+        best = MIN(rank, best);
+    }
+    scheduler->wake = (Cycle)(best >> 64U);
+    scheduler->choice = choice;
 }
 
 void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now) {
-    unsigned chosen = GATE_COUNT;
-    Cycle longest_ready = now + 1;
-    FOR_EACH_BIT (gate, scheduler->waiting) {
-        const WarpQueue *queue = &scheduler->queues[gate];
-        if (queue->head_ready < longest_ready && next_issue_at(queue) <= now) {
-            longest_ready = queue->head_ready;
-            chosen = (unsigned)gate;
-        }
+    if (!scheduler->choice || scheduler->wake != now || *scheduler->choice->opens > now) {
+        choose(scheduler, now);
+        if (scheduler->wake != now)
+            return;
     }
-    if (chosen != GATE_COUNT)
-        issue(sm, scheduler, chosen, now);
-    Cycle wake = NEVER;
-    FOR_EACH_BIT (gate, scheduler->waiting)
-        wake = MIN(wake, next_issue_at(&scheduler->queues[gate]));
-    scheduler->wake = MAX(wake, now);
+    issue(sm, scheduler, scheduler->choice, now);
+    choose(scheduler, now);
 }

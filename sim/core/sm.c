@@ -12,7 +12,7 @@ static void set_up_storage(Sm *sm, Warp *pair_warps, unsigned side) {
     for (unsigned i = 0; i < blocks; i++)
         sm->blocks[i] = (Block){.sm = sm, .warps = sm->warps + (size_t)i * warps};
     for (unsigned i = 0; i < schedulers; i++)
-        scheduler_init(replay, &sm->schedulers[i],
+        scheduler_init(sm, &sm->schedulers[i],
                        (unsigned)divide_up((uint64_t)blocks * warps, schedulers));
     l1_init(sm);
     replay->sms_used++;
@@ -34,6 +34,7 @@ static void seat_warps(Sm *const *sms, unsigned sm_count) {
                                     .sm = sms[seat / schedulers % sm_count],
                                     .counters = counters ? &counters[seat] : NULL,
                                     .slot = (uint16_t)slot,
+                                    .seat = (uint16_t)(&owner->warps[slot] - owner->pair_warps),
                                     .scheduler = (uint8_t)((seat + shift) % schedulers)};
     }
 }

@@ -50,8 +50,12 @@ Stamp fetch_instruction(Sm *sm, Warp *warp);
 
 /* scheduler.c: picks the warp that issues */
 void scheduler_plan_issue(Replay *replay);
-void scheduler_init(Replay *replay, Scheduler *scheduler, unsigned warps);
-void scheduler_offer(Sm *sm, Warp *warp, Cycle ready);
+void scheduler_init(Sm *sm, Scheduler *scheduler, unsigned warps);
+/* Something other than its own issue may let it issue then, or change its choice. */
+static inline void scheduler_wake_by(Scheduler *scheduler, Cycle time) {
+    scheduler->wake = MIN(scheduler->wake, time);
+    scheduler->choice = NULL;
+}
 void scheduler_prefetch(const Sm *sm, const Scheduler *scheduler, Cycle horizon);
 /* The warp's operation rides along with `first`, and only adds its operands. */
 void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first, Cycle now);
@@ -80,7 +84,11 @@ static inline Cycle added_by_passes(uint64_t passes, double each) {
 /* load_store.c: shared, constant, local and global accesses */
 /* Books the unit behind a gate for work that moves no data. */
 void load_store_hold(Sm *sm, unsigned gate, Ticks work, Cycle now);
-unsigned load_store_gate(const WarpOp *op);
+static inline unsigned load_store_gate(const WarpOp *op) {
+    if (op->instruction->op_class == OP_SHUFFLE || op->space == SPACE_SHARED)
+        return GATE_SHARED;
+    return op->space == SPACE_CONSTANT || op->instruction->is_scalar ? GATE_CONSTANT : GATE_L1;
+}
 /* The lines that a global or local access asks for, from the warp in that slot of the GPU. */
 unsigned load_store_lines(const Replay *replay, const WarpOp *op, uint64_t slot, LineAccess *lines);
 void load_store_execute(Sm *sm, Warp *warp, WaitTicket ticket, Cycle now);

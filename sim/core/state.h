@@ -31,20 +31,23 @@ typedef enum {
 } WarpState;
 
 typedef struct {
-    WarpOp op; /* the next one; at a barrier or fence, that one */
+    /* Every instruction uses these, and the start of `op`, so they lie together. */
     void *stream;
     Stamp *scoreboard;
-    Block *block;
-    Sm *sm;                 /* that runs it: its block's, or the other of that pair */
     WaitCounters *counters; /* null except in machine code */
+    Cycle earliest;         /* for its next issue; its stalls are charged up to here */
+    uint64_t instructions;  /* of all the warps that have had this slot */
+    uint16_t slot, seat;    /* its places in its block's SM's `warps`, and in `pair_warps` */
+    uint8_t scheduler, state;
+    WarpOp op; /* the next one; at a barrier or fence, that one */
+
+    Block *block;
+    Sm *sm; /* that runs it: its block's, or the other of that pair */
     struct AsyncWarp *async;
-    Cycle earliest;    /* for its next issue; its stalls are charged up to here */
     Stamp last_access; /* the memory operation that completes last */
     uint32_t loads_in_flight, stores_in_flight, copies_in_flight;
-    uint32_t fetched_code; /* which stretch of the code it is in, from 1 */
-    uint16_t slot;
-    uint8_t scheduler, state;
-    uint64_t instructions, lines;    /* of all the warps that have had this slot */
+    uint32_t fetched_code;           /* which stretch of the code it is in, from 1 */
+    uint64_t lines;                  /* as `instructions` */
     Stamp fenced[FENCE_SCOPE_COUNT]; /* the last access for which each is the narrowest to wait */
 } Warp;
 
@@ -81,22 +84,25 @@ typedef enum {
 
 /* The warps at one gate, longest ready first. */
 typedef struct {
-    Cycle opens;
     Cycle head_ready;
-    unsigned first, count; /* in its ring of the scheduler's entries */
-    Server *slots;         /* the scheduler's, for its kind of instruction */
+    const Cycle *opens;  /* when the pipeline or unit behind the gate takes the next */
+    Server *slots;       /* the scheduler's, for its kind of instruction */
+    uint64_t *entries;   /* a ring */
+    unsigned first, end; /* they count on past its size */
+    /* Only where the gate leads to a pipeline: */
+    Cycle pipeline_opens;
     Server pipeline;
-    Ticks served; /* since the last product that ran on this pipeline */
+    Ticks served; /* since the last product that ran on it */
 } WarpQueue;
 
 typedef struct {
-    Cycle wake; /* it cannot issue before this */
+    Cycle wake;        /* it cannot issue before this */
+    WarpQueue *choice; /* that issues then, unless its gate closes meanwhile; null if unknown */
+    unsigned waiting;  /* a bit for each gate that has warps */
+    unsigned ring_mask;
+    Ticks issued; /* since the last product that ran on a vector pipeline */
     Server slots[KIND_COUNT], tmem_port;
-    Ticks issued;     /* since the last product that ran on a vector pipeline */
-    unsigned waiting; /* a bit for each gate that has warps */
-    unsigned capacity;
-    uint64_t *entries;
-    WarpQueue queues[GATE_COUNT];
+    _Alignas(HOST_LINE_BYTES) WarpQueue queues[GATE_COUNT];
 } Scheduler;
 
 typedef struct {
@@ -110,6 +116,7 @@ struct Sm {
     Scheduler *schedulers;
     unsigned first_scheduler; /* in each cycle; it rotates, so that all get to the shared units */
     Server units[GATE_COUNT - GATE_L1];
+    Cycle unit_opens[GATE_COUNT - GATE_L1];
     Warp *warps;      /* of its blocks */
     Warp *pair_warps; /* those that its schedulers may have: the same, or those of both of a pair */
     Block *blocks;
@@ -124,7 +131,7 @@ struct Sm {
     unsigned misses_in_flight;
     Chain held_misses; /* over the limit */
     Cycle held_until;
-    Pool accesses, misses, waiters;
+    Pool accesses, misses, waiters, held;
     uint64_t *replies; /* a ring of arrival times and misses, in order */
     unsigned first_reply, reply_count;
     Cycle next_reply;
@@ -177,6 +184,7 @@ struct Replay {
     Ticks issue_ticks; /* the same, as a share of the slots of all kinds */
     Ticks operand_ticks;
     PipelineUse pipelines[OP_CLASS_COUNT];
+    unsigned plain_classes; /* a bit for each that needs nothing but its pipeline */
 
     unsigned l1_line_bytes;
     Ticks fill_ticks, store_ticks; /* per byte */
@@ -217,9 +225,14 @@ static inline size_t slot_on_gpu(const Warp *warp) {
 /* An event's details are its kind, its SM, and 40 bits for the stage that posts it. */
 enum { EVENT_SM_SHIFT = 8, EVENT_EXTRA_SHIFT = 24 };
 
+static inline Event event_for(const Sm *sm, EventKind kind, uint64_t subject, uint64_t extra) {
+    return (Event){.subject = subject,
+                   .details =
+                       extra << EVENT_EXTRA_SHIFT | (uint64_t)sm->number << EVENT_SM_SHIFT | kind};
+}
+
 static inline void post(Sm *sm, EventKind kind, Cycle time, uint64_t subject, uint64_t extra) {
-    event_post(&sm->replay->events, time, subject,
-               extra << EVENT_EXTRA_SHIFT | (uint64_t)sm->number << EVENT_SM_SHIFT | kind);
+    event_post(&sm->replay->events, time, event_for(sm, kind, subject, extra));
 }
 
 static inline EventKind event_kind(const Event *event) {

@@ -1,12 +1,12 @@
 /* A warp pulls its next operation as soon as the last has issued, waits for the operands, and then
  * joins its scheduler's queue. */
 #include "sim/core/async/async.h"
+#include "sim/core/offer.h"
 #include "sim/core/sampling/sampler.h"
-#include "sim/core/stages.h"
 #include "sim/core/warp_log.h"
 
 /* Holds the warp back until the stamp's time, and charges the wait to the stamp's cause. */
-static void wait_for(Replay *replay, Warp *warp, Stamp stamp) {
+static inline void wait_for(Replay *replay, Warp *warp, Stamp stamp) {
     Cycle time = stamp_time(stamp);
     if (time <= warp->earliest)
         return;
@@ -21,14 +21,14 @@ static void wait_for(Replay *replay, Warp *warp, Stamp stamp) {
 static Stamp latest_operand(const Warp *warp) {
     const Instruction *instruction = warp->op.instruction;
     Stamp latest = 0;
-    for (unsigned i = 0; i < instruction->register_count; i++)
-        latest = MAX(latest, warp->scoreboard[instruction->registers[i]]);
+    for (size_t i = instruction->register_count; i > 0; i--)
+        latest = MAX(latest, warp->scoreboard[instruction->registers[i - 1]]);
     return latest;
 }
 
 void warp_set_results(Warp *warp, const Instruction *instruction, Stamp stamp) {
-    for (unsigned i = 0; i < instruction->result_count; i++)
-        warp->scoreboard[instruction->registers[i]] = stamp;
+    for (size_t i = instruction->result_count; i > 0; i--)
+        warp->scoreboard[instruction->registers[i - 1]] = stamp;
 }
 
 static Stamp counters_allow(const Sm *sm, Warp *warp) {
@@ -36,7 +36,7 @@ static Stamp counters_allow(const Sm *sm, Warp *warp) {
                                warp->earliest);
 }
 
-static void await_operands(Sm *sm, Warp *warp) {
+G_ALWAYS_INLINE static inline void await_operands(Sm *sm, Warp *warp) {
     if (G_UNLIKELY(sm->replay->exceeds_instruction_cache))
         wait_for(sm->replay, warp, fetch_instruction(sm, warp));
     Stamp latest = latest_operand(warp);
@@ -70,21 +70,25 @@ static void try_to_retire(Sm *sm, Warp *warp) {
         dispatch_post_end(block, block->finish);
 }
 
-static bool pull_with_time(const Replay *replay, Warp *warp) {
+G_GNUC_NO_INLINE static bool pull_with_time(const Replay *replay, Warp *warp) {
     replay->source->cycle = warp->earliest + 1;
     bool has_next = replay->next(warp->stream, &warp->op);
     replay->source->cycle = 0;
     return has_next;
 }
 
-/* False where the warp has ended. */
-static bool pull(Sm *sm, Warp *warp) {
-    if (G_UNLIKELY(sm->replay->source->reads_clock) ? pull_with_time(sm->replay, warp)
-                                                    : sm->replay->next(warp->stream, &warp->op))
-        return true;
+G_GNUC_NO_INLINE static void end_warp(Sm *sm, Warp *warp) {
     warp->state = WARP_DRAINING;
     barrier_leave(sm, warp->block, warp->earliest);
     try_to_retire(sm, warp);
+}
+
+/* False where the warp has ended. */
+G_ALWAYS_INLINE static inline bool pull(Sm *sm, Warp *warp) {
+    if (G_UNLIKELY(sm->replay->source->reads_clock) ? pull_with_time(sm->replay, warp)
+                                                    : sm->replay->next(warp->stream, &warp->op))
+        return true;
+    end_warp(sm, warp);
     return false;
 }
 
@@ -148,13 +152,12 @@ _Static_assert(COUNTER_INDEX_fp16_flops - COUNTER_INDEX_fp32_flops == OP_FP16 &&
                "the counts of flops are listed in the order of their classes");
 
 /* Counts the operation, and marks its results as due after its pipeline's latency. */
-static void account(Replay *replay, Warp *warp, Cycle now) {
+G_ALWAYS_INLINE static inline void account(Replay *replay, Warp *warp, Cycle now) {
     const Instruction *instruction = warp->op.instruction;
     replay->counters->warp_instructions++;
     warp->instructions++;
     uint64_t lanes = count_bits(warp->op.access.mask);
     replay->counters->thread_instructions += lanes;
-    replay->counters->branches += instruction->op_class == OP_BRANCH;
     if (instruction->flops)
         replay->counters->all[COUNTER_INDEX_fp32_flops + instruction->op_class] +=
             lanes * instruction->flops;
@@ -162,18 +165,17 @@ static void account(Replay *replay, Warp *warp, Cycle now) {
     warp_set_results(warp, instruction, stamp_of(ready, STALL_DEPENDENCY, instruction->site));
 }
 
-/* A second FP32 instruction that needs nothing from the first rides along with it. */
-static void execute_pair(Sm *sm, Warp *warp, Cycle now) {
+/* A second FP32 instruction that needs nothing from the first rides along with it. Returns whether
+ * the warp has a next operation. */
+static bool pull_after_pair(Sm *sm, Warp *warp, Cycle now) {
     const Instruction *first = warp->op.instruction;
     if (!pull(sm, warp))
-        return;
-    if (warp->op.instruction->op_class != OP_FP32 || stamp_time(latest_operand(warp)) > now) {
-        await_operands(sm, warp);
-        return;
-    }
+        return false;
+    if (warp->op.instruction->op_class != OP_FP32 || stamp_time(latest_operand(warp)) > now)
+        return true;
     scheduler_read_for_pair(sm, warp, first, now);
     account(sm->replay, warp, now);
-    warp_resume(sm, warp, 0);
+    return pull(sm, warp);
 }
 
 /* One without an active lane holds its place in the counters, and is done at once. */
@@ -190,74 +192,87 @@ static void start_counted_access(Sm *sm, Warp *warp, Cycle now) {
 }
 
 /* An access of machine code, with those that continue it. */
-static void execute_counted_access(Sm *sm, Warp *warp, Cycle now) {
+static bool pull_after_counted_access(Sm *sm, Warp *warp, Cycle now) {
     do {
         start_counted_access(sm, warp, now);
         if (!pull(sm, warp))
-            return;
+            return false;
     } while (warp->op.instruction->is_continuation);
-    await_operands(sm, warp);
+    return true;
 }
 
-/* Does what only machine code has. Returns whether that was all of the instruction. */
-static bool execute_machine_code(Sm *sm, Warp *warp, Cycle now) {
+/* Returns whether the warp goes on. If not, something else resumes it, or has done so. */
+static bool execute_with_lanes(Sm *sm, Warp *warp, Cycle now) {
     const Instruction *instruction = warp->op.instruction;
-    Cycle idle = (Cycle)instruction->idle_turns * sm->replay->gpu->sm.warp_issue_cycles;
-    wait_for(sm->replay, warp,
-             stamp_of(warp->earliest + idle, STALL_DEPENDENCY, instruction->site));
-    if (instruction->op_class == OP_WAIT) {
-        warp->state = WARP_AT_COUNTERS;
-        try_to_pass_wait(sm, warp);
+    switch (instruction->op_class) {
+    case OP_MATRIX:
+        warp_set_results(
+            warp, instruction,
+            stamp_of(matrix_execute(sm, warp, now), STALL_DEPENDENCY, instruction->site));
         return true;
+    case OP_ASYNC: async_execute(sm, warp, now); return false;
+    case OP_BRANCH:
+        wait_for(sm->replay, warp,
+                 stamp_of(now + sm->replay->gpu->sm.branch_latency_cycles, STALL_BRANCH,
+                          instruction->site));
+        return true;
+    case OP_BARRIER:
+        warp->state = WARP_AT_BARRIER;
+        barrier_arrive(sm, warp->block, instruction, now);
+        return false;
+    case OP_ARRIVE: barrier_arrive(sm, warp->block, instruction, now); return true;
+    case OP_FENCE:
+        warp->state = WARP_AT_FENCE;
+        try_to_pass_fence(sm, warp);
+        return false;
+    case OP_SHUFFLE:
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_ATOMIC:
+        warp_set_results(warp, instruction, IN_FLIGHT);
+        load_store_execute(sm, warp, 0, now);
+        return true;
+    default: return true;
     }
-    if (instruction->op_class >= OP_SHUFFLE)
-        execute_counted_access(sm, warp, now);
-    return instruction->op_class >= OP_SHUFFLE;
+}
+
+/* All that an instruction does beyond its pipeline, and then the pull of the next. Returns whether
+ * that one now waits for its operands. */
+G_GNUC_NO_INLINE static bool execute_and_pull(Sm *sm, Warp *warp, Cycle now) {
+    Replay *replay = sm->replay;
+    const Instruction *instruction = warp->op.instruction;
+    OpClass op_class = instruction->op_class;
+    replay->counters->branches += op_class == OP_BRANCH;
+    if (warp->counters) {
+        Cycle idle = (Cycle)instruction->idle_turns * replay->gpu->sm.warp_issue_cycles;
+        wait_for(replay, warp,
+                 stamp_of(warp->earliest + idle, STALL_DEPENDENCY, instruction->site));
+        if (op_class >= OP_SHUFFLE)
+            return pull_after_counted_access(sm, warp, now);
+        if (op_class == OP_WAIT) {
+            warp->state = WARP_AT_COUNTERS;
+            try_to_pass_wait(sm, warp);
+            return false;
+        }
+    } else if (op_class == OP_FP32 && replay->gpu->fp32.paired) {
+        return pull_after_pair(sm, warp, now);
+    }
+    if (instruction->loop && replay->sampler)
+        sampler_iteration_ends(replay->sampler, warp, now);
+    if (warp->op.access.mask)
+        return execute_with_lanes(sm, warp, now) && pull(sm, warp);
+    if (op_class >= OP_SHUFFLE) /* only its unit finds all lanes inactive */
+        load_store_hold(sm, load_store_gate(&warp->op), TICKS_PER_CYCLE, now);
+    return pull(sm, warp);
 }
 
 void warp_execute(Sm *sm, Warp *warp, Cycle now) {
-    const Gpu *gpu = sm->replay->gpu;
+    Replay *replay = sm->replay;
     const Instruction *instruction = warp->op.instruction;
-    account(sm->replay, warp, now);
-    warp->earliest = now + gpu->sm.warp_issue_cycles;
-    Stamp until = 0;
-    if (warp->counters) {
-        if (execute_machine_code(sm, warp, now))
-            return;
-    } else if (instruction->op_class == OP_FP32 && gpu->fp32.paired) {
-        execute_pair(sm, warp, now);
-        return;
-    }
-    if (instruction->loop && sm->replay->sampler)
-        sampler_iteration_ends(sm->replay->sampler, warp, now);
-    if (instruction->op_class >= OP_MATRIX && warp->op.access.mask) {
-        switch (instruction->op_class) {
-        case OP_MATRIX:
-            warp_set_results(
-                warp, instruction,
-                stamp_of(matrix_execute(sm, warp, now), STALL_DEPENDENCY, instruction->site));
-            break;
-        case OP_WAIT:
-        case OP_CONTROL: break;
-        case OP_ASYNC: async_execute(sm, warp, now); return;
-        case OP_BRANCH:
-            until = stamp_of(now + gpu->sm.branch_latency_cycles, STALL_BRANCH, instruction->site);
-            break;
-        case OP_BARRIER:
-            warp->state = WARP_AT_BARRIER;
-            barrier_arrive(sm, warp->block, instruction, now);
-            return;
-        case OP_ARRIVE: barrier_arrive(sm, warp->block, instruction, now); break;
-        case OP_FENCE:
-            warp->state = WARP_AT_FENCE;
-            try_to_pass_fence(sm, warp);
-            return;
-        default:
-            warp_set_results(warp, instruction, IN_FLIGHT);
-            load_store_execute(sm, warp, 0, now);
-        }
-    } else if (instruction->op_class >= OP_SHUFFLE) { /* only its unit finds all lanes inactive */
-        load_store_hold(sm, load_store_gate(&warp->op), TICKS_PER_CYCLE, now);
-    }
-    warp_resume(sm, warp, until);
+    account(replay, warp, now);
+    warp->earliest = now + replay->gpu->sm.warp_issue_cycles;
+    bool is_plain = (replay->plain_classes >> instruction->op_class & 1U) &&
+                    !(instruction->loop | instruction->idle_turns);
+    if (is_plain ? pull(sm, warp) : execute_and_pull(sm, warp, now))
+        await_operands(sm, warp);
 }

@@ -23,7 +23,7 @@ void warp_log_clear(WarpLog *log) {
 }
 
 static SlotHistory *history_of(WarpLog *log, const Warp *warp) {
-    unsigned index = (unsigned)(warp - warp->sm->pair_warps);
+    unsigned index = warp->seat;
     if (index >= log->slots->len)
         g_array_set_size(log->slots, index + 1);
     SlotHistory *slot = &g_array_index(log->slots, SlotHistory, index);

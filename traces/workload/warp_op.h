@@ -83,12 +83,12 @@ typedef struct {
 
 typedef struct {
     const Instruction *instruction;
-    const void *upcoming;       /* memory that the source will read for the next one; only a hint */
-    const AsyncOperands *async; /* where the instruction has such a kind */
-    Space space;
+    const void *upcoming; /* memory that the source will read for the next one; only a hint */
     /* Only the mask is set outside memory operations. Shared addresses count from the block's
      * share, and local ones from the thread's stack. */
     WarpAccess access;
+    Space space;
+    const AsyncOperands *async; /* where the instruction has such a kind */
 } WarpOp;
 
 /* Whether nothing comes back from a memory operation but an acknowledgement. */

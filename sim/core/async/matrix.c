@@ -47,7 +47,8 @@ static Cycle occupy(Replay *replay, Scheduler *scheduler, const Mma *mma, const 
     Cycle start =
         serve(&queue->pipeline, now, ticks_in(fmax(unpacking + work, cost->operand_cycles)));
     Cycle backlog = mma->issuer == MMA_BY_WARP ? 0 : gpu->matrix.queue_cycles;
-    queue->opens = MAX(server_ready(&queue->pipeline), backlog) - backlog;
+    queue->pipeline_opens = MAX(server_ready(&queue->pipeline), backlog) - backlog;
+    scheduler->choice = NULL;
     return start + whole_cycles(unpacking + work + cost->latency_cycles);
 }
 

@@ -9,7 +9,7 @@ static L2 *l2_of(const Warmer *warmer) {
 void warmer_flush(Warmer *warmer) {
     const struct WaitingRequest *end = warmer->waiting + warmer->waiting_count;
     for (const struct WaitingRequest *one = warmer->waiting; one < end; one++)
-        l2_prefetch(l2_of(warmer), one->partition, one->request.address, cache_prefetch_line);
+        l2_prefetch_lines(l2_of(warmer), one->partition, one->place, one->request.address);
     for (const struct WaitingRequest *one = warmer->waiting; one < end; one++) {
         if (warmer->model && one->request.kind == REQUEST_READ)
             scale_model_prepare_read(warmer->model, warmer->replay, one->partition, &one->request,
@@ -21,8 +21,10 @@ void warmer_flush(Warmer *warmer) {
 }
 
 static void send(Warmer *warmer, const LineRequest *request) {
-    l2_prefetch(l2_of(warmer), warmer->partition, request->address, cache_prefetch);
-    warmer->waiting[warmer->waiting_count++] = (struct WaitingRequest){*request, warmer->partition};
+    L2Place place = l2_place_of(l2_of(warmer), warmer->partition, request);
+    l2_prefetch_sets(l2_of(warmer), warmer->partition, place, request->address);
+    warmer->waiting[warmer->waiting_count++] =
+        (struct WaitingRequest){*request, warmer->partition, place};
     if (warmer->waiting_count == WAITING_REQUESTS)
         warmer_flush(warmer);
 }

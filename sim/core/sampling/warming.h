@@ -20,6 +20,7 @@ typedef struct {
     struct WaitingRequest {
         LineRequest request;
         unsigned partition;
+        L2Place place;
     } waiting[WAITING_REQUESTS];
     unsigned waiting_count;
 } Warmer;

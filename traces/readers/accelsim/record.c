@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { HAS_MASK = 1, IS_STRIDED = 2, IS_LISTED = 4, HAS_OPERANDS = IS_STRIDED | IS_LISTED };
+enum { IS_STRIDED = 2, IS_LISTED = 4, HAS_OPERANDS = IS_STRIDED | IS_LISTED };
 enum { OPERAND_WORDS = sizeof(AsyncOperands) / sizeof(uint32_t) };
 enum { MODE_SPELLED_OUT, MODE_STRIDE, MODE_DELTAS };
 
@@ -76,6 +76,11 @@ static uint32_t *write_syncs(uint32_t *head, uint32_t *end, const StaticInstruct
     return write_operands(head, end, &operands);
 }
 
+static bool is_plain(const Instruction *instruction) {
+    return instruction->op_class < OP_ASYNC && instruction->op_class != OP_MATRIX &&
+           !instruction->async;
+}
+
 uint32_t *record_write(uint32_t *record, const StaticInstruction *instruction, uint32_t mask,
                        const char **cursor, MbarrierTally *tally) {
     if (instruction->traits.is_marker)
@@ -86,8 +91,10 @@ uint32_t *record_write(uint32_t *record, const StaticInstruction *instruction, u
         *record |= HAS_MASK;
         *end++ = mask;
     }
-    if (!instruction->has_addresses)
+    if (!instruction->has_addresses) {
+        *record |= is_plain(&instruction->instruction) ? IS_PLAIN : 0;
         return end;
+    }
     if (!instruction->has_operands)
         return write_addresses(record, end, mask, cursor);
     return instruction->syncs ? write_syncs(record, end, instruction, mask, cursor, tally)

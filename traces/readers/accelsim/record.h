@@ -6,7 +6,7 @@
 #include "traces/readers/accelsim/instruction_table.h"
 #include "traces/readers/accelsim/values.h"
 
-enum { RECORD_FLAG_BITS = 3 };
+enum { RECORD_FLAG_BITS = 4, HAS_MASK = 1, IS_PLAIN = 8 /* the mask is all that the core needs */ };
 
 static inline size_t record_site(const uint32_t *record) {
     return record[0] >> RECORD_FLAG_BITS;

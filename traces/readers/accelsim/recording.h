@@ -25,6 +25,7 @@ typedef struct {
 /* One recorded warp, or two that make a 64-wide wave. */
 typedef struct {
     Recording *recording;
+    const uint32_t *plain_end; /* records before this can be played with no more ado; or null */
     Tape tapes[MAX_WARP_WIDTH / RECORDED_WIDTH];
     uint64_t *lanes;        /* apart from the tapes, which are read far more often */
     bool has_mbarriers;     /* those of its block are replayed */

@@ -38,3 +38,8 @@ static inline bool tape_has_record(const TapeStore *store, Tape *tape, GError **
         return tape_refill(store, tape, error);
     return tape->next < tape->end;
 }
+
+/* Every record that starts before this is whole. */
+static inline const uint32_t *tape_whole_until(const Tape *tape) {
+    return tape->file_next < tape->file_end ? tape->end - LONGEST_RECORD_WORDS : tape->end;
+}

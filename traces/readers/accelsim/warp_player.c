@@ -83,8 +83,7 @@ static void give_operands(RecordedWarp *warp, const StaticInstruction *instructi
     op->async = &warp->operands;
 }
 
-bool recording_next(void *stream, WarpOp *op) {
-    RecordedWarp *warp = stream;
+G_GNUC_NO_INLINE static bool play_any(RecordedWarp *warp, WarpOp *op) {
     Recording *recording = warp->recording;
     const StaticInstruction *instruction = NULL;
     if (recording->tapes_per_warp > 1)
@@ -94,6 +93,7 @@ bool recording_next(void *stream, WarpOp *op) {
             record_read(warp->tapes->next, &op->access, warp->lanes, &warp->operands);
     if (!instruction)
         return false;
+    warp->plain_end = recording->tapes_per_warp > 1 ? NULL : tape_whole_until(warp->tapes);
     op->upcoming = warp->tapes->next;
     op->instruction = &instruction->instruction;
     op->async = &instruction->operands;
@@ -101,5 +101,17 @@ bool recording_next(void *stream, WarpOp *op) {
         give_operands(warp, instruction, op);
     op->access.bytes = instruction->has_addresses ? (uint8_t)instruction->traits.bytes : 0;
     op->space = space_of(&recording->header, instruction, &op->access);
+    return true;
+}
+
+bool recording_next(void *stream, WarpOp *op) {
+    RecordedWarp *warp = stream;
+    uint32_t *record = warp->tapes->next;
+    if ((uintptr_t)record >= (uintptr_t)warp->plain_end || !(*record & IS_PLAIN))
+        return play_any(warp, op);
+    op->instruction =
+        &instruction_numbered(&warp->recording->table, record_site(record))->instruction;
+    op->access.mask = *record & HAS_MASK ? *++record : UINT32_MAX;
+    op->upcoming = warp->tapes->next = record + 1;
     return true;
 }
