@@ -20,20 +20,21 @@ void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
     uint32_t unhashed = sets >= shape.unhashed_lines ? MAX(shape.unhashed_lines, 1) - 1 : 0;
     sets &= ~unhashed;
     /* A way's length is odd, or the ways of a set would fall in one set of the host's cache. */
+    size_t way_length = sets | 1U;
     *cache = (Cache){.sets = spread_over(sets, shape.line_bytes, shape.evenness),
                      .ways = ways,
                      .width = ways <= NARROW ? NARROW : (unsigned)round_up(ways, VECTOR_BYTES),
-                     .way_length = sets | 1U};
+                     .set_stride = shape.is_shared ? 1 : ways,
+                     .way_stride = shape.is_shared ? way_length : 1};
     cache->sets.is_plain = shape.is_plain;
     cache->sets.unhashed = unhashed;
     if (!shape.is_plain && sets >= LEAST_SETS_TO_SCATTER)
         spread_scatter(&cache->sets);
-    cache->line_count = MAX(cache->way_length * ways, 1);
-    /* A search of a narrow set reads on into the next. */
-    cache->recency = arena_take(arena, (size_t)sets * 2 * cache->width + NARROW);
+    cache->line_count = MAX(way_length * ways, 1);
+    cache->recency = arena_take(arena, (size_t)sets * 2 * cache->width);
     cache->lines = ARENA_NEW(arena, CacheLine, cache->line_count);
     cache->persisting = ARENA_NEW(arena, uint8_t, sets);
-    if (shape.is_swept) {
+    if (shape.is_shared) {
         cache->marks = ARENA_NEW(arena, uint64_t, divide_up(sets, 64));
         cache->marked_sets = ARENA_NEW(arena, uint32_t, sets);
     }
@@ -44,7 +45,7 @@ static unsigned ways_in_use(const Cache *cache, uint32_t set) {
 }
 
 static CacheLine *line_at(const Cache *cache, uint32_t set, unsigned way) {
-    return cache->lines + way * cache->way_length + set;
+    return cache->lines + way * cache->way_stride + set * cache->set_stride;
 }
 
 static uint64_t tag_of(const Cache *cache, uint64_t address) {
@@ -59,7 +60,7 @@ static uint8_t print_of(uint64_t tag) {
 /* The first way with this print or freshness, or NO_WAY. */
 static inline unsigned way_with(const uint8_t *items, unsigned width, unsigned value) {
     for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
-        unsigned found = bytes_equal_to(items + first, (uint8_t)value) & (unsigned)low_bits(width);
+        unsigned found = bytes_equal_to(byte_vector_at(items + first, width), (uint8_t)value);
         if (found)
             return first + lowest_bit(found);
     }
@@ -69,7 +70,7 @@ static inline unsigned way_with(const uint8_t *items, unsigned width, unsigned v
 static inline unsigned way_holding(const Cache *cache, uint32_t set, unsigned width, uint64_t tag) {
     const uint8_t *prints = cache_prints(cache, set);
     for (unsigned first = 0; first < width; first += VECTOR_BYTES)
-        FOR_EACH_BIT (i, bytes_equal_to(prints + first, print_of(tag)) & low_bits(width))
+        FOR_EACH_BIT (i, bytes_equal_to(byte_vector_at(prints + first, width), print_of(tag)))
             if (line_at(cache, set, first + (unsigned)i)->tag == tag)
                 return first + (unsigned)i;
     return NO_WAY;
@@ -144,11 +145,11 @@ static inline void refresh(uint8_t *freshness, unsigned width, unsigned way, uin
     if (own >= earned)
         return;
     for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
-        ByteVector all = byte_vector_at(freshness + first);
-        all += (ByteVector)((all > own) & (all <= earned)); /* true is -1 */
+        ByteVector all = byte_vector_at(freshness + first, width);
+        ByteVector raised = (ByteVector)(all == own) & (uint8_t)(earned - own);
+        all += raised + (ByteVector)((all > own) & (all <= earned)); /* true is -1 */
         memcpy(freshness + first, &all, MIN(width, VECTOR_BYTES));
     }
-    freshness[way] = earned;
 }
 
 static inline void mark(Cache *cache, uint32_t set) {

@@ -18,7 +18,7 @@ typedef struct {
     bool is_plain;   /* the set is the line's number modulo the sets */
     /* A power of two, or 0. Modulo this, the numbers of a line and of its set are equal. */
     unsigned unhashed_lines;
-    bool is_swept; /* by cache_sweep */
+    bool is_shared; /* by the SMs, and so large. Only such a cache can be swept. */
 } CacheShape;
 
 #define LOW_48_BITS UINT64_C(0xFFFFFFFFFFFF)
@@ -39,8 +39,10 @@ typedef struct {
     unsigned persisting_ways;
     unsigned spare_victims; /* ways above the oldest that are as likely to be evicted */
     uint8_t *recency;       /* for each set, what its ways hold and their order; see cache.c */
-    CacheLine *lines;       /* way by way, so that a stream through the sets reads them in order */
-    size_t way_length, line_count;
+    /* In a shared cache way by way, so that a stream through the sets reads them in order. In the
+     * others set by set, so that a lookup's lines can be fetched before its way is known. */
+    CacheLine *lines;
+    size_t set_stride, way_stride, line_count;
     uint8_t *persisting; /* for each set, how many of its lines do */
     bool has_persisting;
     /* Where cache_sweep has to look, as a list and as a bit for each set: */
@@ -87,6 +89,14 @@ static inline uint8_t *cache_prints(const Cache *cache, uint32_t set) {
 /* Tells the host that the set will soon be looked up. */
 static inline void cache_prefetch_set(const Cache *cache, uint32_t set) {
     __builtin_prefetch(cache_prints(cache, set));
+}
+
+/* The same with the set's first lines, which in a narrow cache that is not shared are all. */
+static inline void cache_prefetch_set_and_lines(const Cache *cache, uint32_t set) {
+    cache_prefetch_set(cache, set);
+    const char *lines = (const char *)(cache->lines + set * cache->set_stride);
+    __builtin_prefetch(lines);
+    __builtin_prefetch(lines + HOST_LINE_BYTES - sizeof(CacheLine));
 }
 
 /* The second step, a little later: the line that `address` will hit or evict. */

@@ -8,16 +8,23 @@ enum { VECTOR_BYTES = 16 };
 
 typedef uint8_t ByteVector __attribute__((vector_size(VECTOR_BYTES)));
 
-static inline ByteVector byte_vector_at(const uint8_t *bytes) {
-    ByteVector vector;
-    memcpy(&vector, bytes, sizeof vector);
-    return vector;
+/* `count` is a whole vector or half of one, whose other half is then zero. */
+static inline ByteVector byte_vector_at(const uint8_t *bytes, unsigned count) {
+    typedef uint64_t Halves __attribute__((vector_size(VECTOR_BYTES)));
+    ByteVector whole;
+    if (count >= VECTOR_BYTES) {
+        memcpy(&whole, bytes, sizeof whole);
+        return whole;
+    }
+    uint64_t half;
+    memcpy(&half, bytes, sizeof half);
+    return (ByteVector)(Halves){half, 0};
 }
 
-/* A bit for each of the sixteen bytes that has this value. */
-static inline unsigned bytes_equal_to(const uint8_t *bytes, uint8_t value) {
+/* A bit for each byte that has this value. */
+static inline unsigned bytes_equal_to(ByteVector bytes, uint8_t value) {
     typedef char Flags __attribute__((vector_size(VECTOR_BYTES)));
-    Flags is_equal = (Flags)(byte_vector_at(bytes) == value);
+    Flags is_equal = (Flags)(bytes == value);
 #ifdef __SSE2__
     return (unsigned)__builtin_ia32_pmovmskb128(is_equal);
 #else

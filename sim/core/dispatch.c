@@ -1,5 +1,6 @@
 /* Block i belongs to die i mod N, and goes to the next of its SMs that has a free slot. */
 #include "sim/core/async/async.h"
+#include "sim/core/prefetch.h"
 #include "sim/core/sampling/sampler.h"
 #include "sim/core/stages.h"
 
@@ -87,6 +88,7 @@ Block *dispatch_start_block(Replay *replay, Sm *sm, BlockStream *stream, Cycle n
     make_room_for_counters(replay, block);
     unsigned warps = replay->occupancy.warps_per_block;
     block->stream = stream;
+    prefetch_for_start(block);
     block->ordinal = replay->counters->blocks + dispatcher->resident;
     block->running = block->resident = warps;
     memset(block->arrivals, 0, sizeof block->arrivals);
@@ -97,6 +99,7 @@ Block *dispatch_start_block(Replay *replay, Sm *sm, BlockStream *stream, Cycle n
     for (unsigned i = 0; i < warps; i++) {
         Warp *warp = &block->warps[i];
         warp->stream = stream->warps[i];
+        warp->block_index = stream->index;
         warp->scoreboard = block->scoreboards + (size_t)i * block->scoreboard_slots;
         Cycle set_up = serve(&warp->sm->warp_setup, now, dispatcher->warp_ticks);
         warp_start(warp->sm, warp, set_up + dispatcher->turnaround);

@@ -1,6 +1,7 @@
 /* Sets a replay up, and takes its events in order of time. */
 #include "model/support/scope.h"
 #include "sim/core/async/async.h"
+#include "sim/core/prefetch.h"
 #include "sim/core/sampling/sampler.h"
 #include "sim/core/stages.h"
 #include "sim/core/watch.h"
@@ -87,26 +88,6 @@ void replay_make_room_for_sites(Replay *replay) {
     }
 }
 
-static inline void prefetch_sets(const void *context, const Event *event) {
-    const Replay *replay = context;
-    if (event_kind(event) == EVENT_REQUEST)
-        l2_prefetch_sets(&replay->device->l2, event_sm(replay, event)->partition, event->place,
-                         event->subject);
-}
-
-static inline void prefetch_lines(const void *context, const Event *event) {
-    const Replay *replay = context;
-    if (event_kind(event) == EVENT_REQUEST)
-        l2_prefetch_lines(&replay->device->l2, event_sm(replay, event)->partition, event->place,
-                          event->subject);
-}
-
-/* The tags are far larger than the host's cache, so those of coming requests are fetched early. */
-static void look_ahead(const Replay *replay) {
-    event_preview(&replay->events, replay->events.now + PREVIEW_CYCLES, prefetch_sets, replay);
-    event_preview(&replay->events, replay->events.now + 1, prefetch_lines, replay);
-}
-
 static void handle(Replay *replay, const Event *event, Cycle now) {
     Sm *sm = event_sm(replay, event);
     switch (event_kind(event)) {
@@ -137,7 +118,7 @@ static bool run_events(Replay *replay, const ReplayOptions *options, GError **er
     Cycle now = NEVER;
     for (uint64_t count = 1; !source->error && event_take(&replay->events, &event); count++) {
         if (now != replay->events.now)
-            look_ahead(replay);
+            prefetch_for_events(replay);
         now = replay->events.now;
         handle(replay, &event, now);
         if (replay->is_stopped && !source->error)

@@ -8,11 +8,27 @@
 
 enum { CONSTANT_WAYS = 4, FIRST_WAITERS = 3 };
 
+/* A line's `fill` has the number of its latest miss, and above that a note. In the L1, that is a
+ * bit for each word that has been used. In a constant cache, which SMs share, it is the miss's SM.
+ */
+enum { NOTE_SHIFT = 16, NOTED_WORDS = 32 };
+
+static uint32_t note_of(const CacheLine *line) {
+    return (uint32_t)((uint64_t)line->fill >> NOTE_SHIFT);
+}
+
+static void set_fill(CacheLine *line, uint32_t note, uint16_t miss) {
+    line->fill = ((uint64_t)note << NOTE_SHIFT | miss) & LOW_48_BITS;
+}
+
 typedef struct {
     CacheLine *line; /* that it fills, if any */
     uint32_t access; /* that caused it */
     /* Later accesses that found it in flight. The rest are a chain, from the latest back. */
-    uint32_t waiter_count, first_waiters[FIRST_WAITERS], more_waiters;
+    uint32_t first_waiters[FIRST_WAITERS], more_waiters;
+    uint8_t waiter_count;
+    bool is_constant;
+    uint16_t seat; /* of the warp that caused it; only a hint for the host */
 } Miss;
 
 /* One over the limit, which leaves when another ends. */
@@ -76,7 +92,8 @@ void l1_init(Sm *sm) {
                    (CacheShape){(uint64_t)gpu->constant.size_kib * 1024,
                                 gpu_constant_line_bytes(gpu), CONSTANT_WAYS, 1, .is_plain = false},
                    &replay->arena);
-    sm->used_words = ARENA_NEW(&replay->arena, uint64_t, sm->l1.line_count);
+    if (line_bytes > NOTED_WORDS * WORD_BYTES)
+        sm->used_words = ARENA_NEW(&replay->arena, uint32_t, sm->l1.line_count);
     sm->replies = ARENA_NEW(&replay->arena, uint64_t, gpu->l1.max_misses);
     sm->tlb = device_tlb(replay->device, sm->number);
     sm->next_reply = NEVER;
@@ -139,9 +156,11 @@ static uint32_t start_miss(Sm *sm, Access *access, LineRequest request, CacheLin
     uint32_t number = pool_take(&sm->misses, &sm->replay->arena, sizeof(Miss));
     Miss *miss = miss_at(sm, number);
     miss->access = enlist(sm, access);
+    miss->seat = access->warp->seat;
     miss->waiter_count = 0;
     miss->more_waiters = NONE;
     miss->line = line;
+    miss->is_constant = false;
     request.retention = (uint8_t)retention_of(access->instruction);
     if (access->is_watched)
         watch_miss_starts(sm, number, request);
@@ -150,13 +169,6 @@ static uint32_t start_miss(Sm *sm, Access *access, LineRequest request, CacheLin
     else
         hold(sm, &request, number, time);
     return number;
-}
-
-/* A line's `fill` names the miss and its SM, since SMs can share a constant cache. */
-enum { FILL_SM_SHIFT = 32 };
-
-static uint64_t fill_by(const Sm *sm, uint32_t miss) {
-    return (uint64_t)sm->number << FILL_SM_SHIFT | miss;
 }
 
 static inline void wait_for_miss(Sm *sm, Access *access, Miss *miss) {
@@ -170,32 +182,33 @@ static inline void wait_for_miss(Sm *sm, Access *access, Miss *miss) {
     miss->more_waiters = number;
 }
 
-/* Waits for sectors that are on their way, and fetches those that are not. */
-G_ALWAYS_INLINE static inline void read_line(Sm *sm, Access *access, CacheLine *line,
-                                             LineRequest request, Cycle time) {
-    if (request.pieces & line->filling)
-        wait_for_miss(sm, access, miss_at(sm, (uint32_t)line->fill));
+/* Fetches the sectors that are neither there nor on their way. Returns whether there were any. */
+G_ALWAYS_INLINE static inline bool fetch_absent(Sm *sm, Access *access, CacheLine *line,
+                                                LineRequest request, Cycle time) {
     request.pieces &= (Pieces)~line->valid;
     if (!request.pieces)
-        return;
+        return false;
     line->valid |= request.pieces;
     line->filling |= request.pieces;
-    line->fill = fill_by(sm, start_miss(sm, access, request, line, time)) & LOW_48_BITS;
+    set_fill(line, note_of(line), (uint16_t)start_miss(sm, access, request, line, time));
+    return true;
 }
 
-/* Returns the line, and marks words of it as used; `*unused` receives those that were not yet. */
-static inline CacheLine *use_line(Sm *sm, uint32_t set, Retention retention, LineAccess touched,
-                                  uint64_t *unused) {
-    CacheLine *line = cache_claim_in(&sm->l1, set, touched.address, retention, NULL);
-    uint64_t *used = &sm->used_words[line - sm->l1.lines];
-    *unused = touched.words;
-    if (line->valid) {
-        *unused &= ~*used;
-        *used |= touched.words;
-    } else { /* written without being read, so the host need not wait for it */
-        *used = touched.words;
+/* Marks words of a line as used, and returns how many were not yet. A line that was just made has
+ * none, and no valid sector. */
+static inline unsigned use_words(Sm *sm, CacheLine *line, uint64_t words) {
+    uint32_t low = (uint32_t)words, high = (uint32_t)(words >> NOTED_WORDS), known = note_of(line);
+    unsigned fresh = 0;
+    if (G_UNLIKELY(sm->used_words)) {
+        uint32_t *used = &sm->used_words[line - sm->l1.lines];
+        *used = line->valid ? *used : 0;
+        fresh = count_bits(high & ~*used);
+        *used |= high;
+    } else {
+        low |= high; /* the line lies in one half of its span */
     }
-    return line;
+    set_fill(line, known | low, (uint16_t)line->fill);
+    return fresh + count_bits(low & ~known);
 }
 
 void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cycle start) {
@@ -205,24 +218,31 @@ void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cy
     uint32_t sets[MAX_LINES_PER_ACCESS];
     for (unsigned i = 0; i < count; i++) {
         sets[i] = cache_set_of(&sm->l1, lines[i].address);
-        cache_prefetch_set(&sm->l1, sets[i]);
+        cache_prefetch_set_and_lines(&sm->l1, sets[i]);
     }
+    uint16_t awaited[MAX_LINES_PER_ACCESS]; /* joined last, when the host has fetched them */
+    unsigned awaited_count = 0;
     uint64_t read_bytes = 0, hit_bytes = 0, used_words = 0;
     for (unsigned i = 0; i < count; i++) {
-        LineRequest request = {.address = lines[i].address,
-                               .pieces =
-                                   whole_sectors(pieces_touched(lines[i].words), sector_bytes)};
-        uint64_t first_used = lines[i].words;
-        read_bytes += bytes_in(request.pieces);
+        Pieces pieces = whole_sectors(pieces_touched(lines[i].words), sector_bytes);
+        LineRequest request = {.address = lines[i].address, .pieces = pieces};
+        read_bytes += bytes_in(pieces);
         if (access->skips_l1) {
+            used_words += count_bits(lines[i].words);
             start_miss(sm, access, request, NULL, lookup_time(gpu, start, i));
-        } else {
-            CacheLine *line = use_line(sm, sets[i], retention, lines[i], &first_used);
-            hit_bytes += bytes_in(request.pieces & line->valid);
-            read_line(sm, access, line, request, lookup_time(gpu, start, i));
+            continue;
         }
-        used_words += count_bits(first_used);
+        CacheLine *line = cache_claim_in(&sm->l1, sets[i], request.address, retention, NULL);
+        used_words += use_words(sm, line, lines[i].words);
+        hit_bytes += bytes_in(pieces & line->valid);
+        if (pieces & line->filling) {
+            awaited[awaited_count++] = (uint16_t)line->fill;
+            __builtin_prefetch(miss_at(sm, (uint16_t)line->fill));
+        }
+        fetch_absent(sm, access, line, request, lookup_time(gpu, start, i));
     }
+    for (unsigned i = 0; i < awaited_count; i++)
+        wait_for_miss(sm, access, miss_at(sm, awaited[i]));
     Counters *counters = sm->replay->counters;
     counters->l1_read_bytes += read_bytes;
     counters->l1_hit_bytes += hit_bytes;
@@ -237,12 +257,17 @@ void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {
     CacheLine *line = cache_claim(sm->constant_cache, address, KEEP_NORMALLY, NULL);
     /* A reply only reaches the SM that asked, so another that finds the line on its way asks too.
      */
-    if (line->filling && (uint64_t)line->fill >> FILL_SM_SHIFT != sm->number) {
+    if (line->filling && note_of(line) != sm->number) {
         if (sm->awaited_constants.tag != line->tag)
             sm->awaited_constants = (CacheLine){.tag = line->tag};
         line = &sm->awaited_constants;
     }
-    read_line(sm, access, line, request, time);
+    if (request.pieces & line->filling)
+        wait_for_miss(sm, access, miss_at(sm, (uint16_t)line->fill));
+    if (fetch_absent(sm, access, line, request, time)) {
+        set_fill(line, sm->number, (uint16_t)line->fill);
+        miss_at(sm, (uint16_t)line->fill)->is_constant = true;
+    }
 }
 
 /* The L1 writes through. With write allocation it also keeps the sectors that a store fills. */
@@ -255,10 +280,10 @@ void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time) {
     sm->replay->counters->l1_write_bytes += bytes_in(request.pieces);
     Pieces filled = (Pieces)~whole_sectors((Pieces)~request.covered, gpu->l1.sector_bytes);
     if (filled && gpu->l1.write_allocate && !access->skips_l1) {
-        uint64_t unused = 0;
-        use_line(sm, cache_set_of(&sm->l1, touched.address), retention_of(access->instruction),
-                 touched, &unused)
-            ->valid |= filled;
+        CacheLine *line =
+            cache_claim(&sm->l1, touched.address, retention_of(access->instruction), NULL);
+        use_words(sm, line, touched.words);
+        line->valid |= filled;
     }
     start_miss(sm, access, request, NULL, time);
 }
@@ -375,7 +400,8 @@ void l1_take_reply(Sm *sm, Cycle now) {
     uint32_t number = pop_reply(sm);
     const Miss *miss = miss_at(sm, number);
     /* Otherwise the line has been evicted, or waits for a later miss. */
-    if (miss->line && miss->line->fill == fill_by(sm, number))
+    if (miss->line && (uint16_t)miss->line->fill == number &&
+        (!miss->is_constant || note_of(miss->line) == sm->number))
         miss->line->filling = 0;
     count_down(sm, miss->access, now);
     for (uint32_t next = miss->more_waiters; next != NONE;) {
@@ -394,10 +420,21 @@ void l1_take_reply(Sm *sm, Cycle now) {
         bulk_send_lines(sm, now);
 }
 
-void l1_prefetch_replies(const Sm *sm, Cycle horizon) {
+uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon) {
+    uint64_t seats = 0;
     for (unsigned i = 0; i < sm->reply_count && *reply_at(sm, i) >> MISS_BITS < horizon; i++) {
         const Miss *miss = miss_at(sm, (uint32_t)(*reply_at(sm, i) & low_bits(MISS_BITS)));
         __builtin_prefetch(miss->line);
         __builtin_prefetch(POOL_AT(&sm->accesses, Access, miss->access));
+        seats |= seat_bit(miss->seat);
     }
+    return seats;
+}
+
+void l1_prefetch_lookup(const Sm *sm, const WarpAccess *lanes) {
+    if (!lanes->mask || !lanes->bytes)
+        return;
+    uint32_t set = cache_set_of(&sm->l1, lane_address(lanes, lowest_bit(lanes->mask)));
+    cache_prefetch_set_and_lines(&sm->l1, set);
+    cache_prefetch_set_and_lines(&sm->l1, set + 1 < sm->l1.sets.count ? set + 1 : 0);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/coalesce.h"
-#include "sim/core/state.h"
+#include "sim/core/prefetch.h"
 
 /* One warp instruction that waits for some misses. */
 typedef struct Access {
@@ -74,5 +74,7 @@ void l1_request_arrives(Sm *sm, const Event *event, Cycle now);
 void l1_reply_arrives(Sm *sm, const Event *event, Cycle now);
 void l1_take_reply(Sm *sm, Cycle now);
 
-/* Tells the host what the replies before `horizon` will touch. */
-void l1_prefetch_replies(const Sm *sm, Cycle horizon);
+/* Tells the host what the replies before `horizon` will touch, and returns their warps' seats. */
+uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon);
+/* The same for the first lines of an access that is about to issue. */
+void l1_prefetch_lookup(const Sm *sm, const WarpAccess *lanes);

@@ -20,7 +20,7 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
                         gpu->l2.ways,
                         gpu->l2.evenness,
                         .unhashed_lines = gpu->l2.unhashed_bytes / line_bytes,
-                        .is_swept = true};
+                        .is_shared = true};
     for (unsigned i = 0; i < partitions; i++) {
         cache_init(&l2->partitions[i].cache, shape, arena);
         Cache *cache = &l2->partitions[i].cache;
@@ -107,6 +107,7 @@ static Cycle fetch(L2 *l2, Slice *slice, uint64_t address, Pieces pieces, Cycle 
         slice->miss_ends = ARENA_NEW(l2->arena, Cycle, limit);
     Cycle *place = &slice->miss_ends[slice->oldest_miss];
     slice->oldest_miss = slice->oldest_miss + 1 == limit ? 0 : slice->oldest_miss + 1;
+    __builtin_prefetch(place + 1);
     Cycle arrival = memory_side_read(&l2->behind, address, pieces, now);
     Cycle idle_latency = l2->behind.has_cache ? l2->behind.latency : l2->behind.dram.latency;
     *place = MAX(arrival, *place + idle_latency);
@@ -243,19 +244,17 @@ void l2_prefetch_lines(const L2 *l2, unsigned partition, L2Place place, uint64_t
         cache_prefetch_line(&l2->partitions[server].cache, set, address);
 }
 
-Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, const LineRequest *from_sm,
-                   Cycle now) {
-    Trip trip = {*from_sm, place / MOST_PARTITIONS,
-                 l2->behind.timing == TIMED ? spread_place(&l2->slice_spread, from_sm->address)
-                                            : 0};
-    Pieces pieces = trip.request.pieces = whole_sectors(from_sm->pieces, l2->gpu->l2.sector_bytes);
+Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, LineRequest from_sm, Cycle now) {
+    Trip trip = {from_sm, place / MOST_PARTITIONS,
+                 l2->behind.timing == TIMED ? spread_place(&l2->slice_spread, from_sm.address) : 0};
+    Pieces pieces = trip.request.pieces = whole_sectors(from_sm.pieces, l2->gpu->l2.sector_bytes);
     Partition *near = &l2->partitions[partition], *home = &l2->partitions[place % MOST_PARTITIONS];
-    if (from_sm->kind != REQUEST_WRITE)
+    if (from_sm.kind != REQUEST_WRITE)
         l2->counters->l2_read_bytes += bytes_in(pieces);
-    if (from_sm->kind == REQUEST_READ)
+    if (from_sm.kind == REQUEST_READ)
         return read_through(l2, near, home, &trip, now);
 
-    bool is_write = from_sm->kind == REQUEST_WRITE;
+    bool is_write = from_sm.kind == REQUEST_WRITE;
     Cycle done =
         is_write ? write_in(l2, home, true, &trip, now) : update_at_home(l2, home, &trip, now);
     Cycle acknowledging = is_write ? l2->gpu->l2.write_ack_cycles : 0;

@@ -10,7 +10,7 @@ void memory_side_init(MemorySide *side, const Gpu *gpu, unsigned line_bytes, Cou
                          .latency = whole_cycles(gpu_cycles_in_ns(gpu, gpu->l3.latency_ns))};
     cache_init(&side->cache,
                (CacheShape){(uint64_t)gpu->l3.size_kib * 1024, line_bytes, gpu->l3.ways, 1,
-                            .is_swept = true},
+                            .is_shared = true},
                arena);
     side->spread = spread_over(gpu->l3.channels, line_bytes, 1);
     side->byte_ticks = ticks_in(gpu->l3.channels / gpu_bytes_per_cycle(gpu, gpu->l3.bandwidth_gbs));

@@ -2,6 +2,7 @@
  * so it is inlined. */
 #pragma once
 
+#include "sim/core/l1.h"
 #include "sim/core/stages.h"
 
 /* A queue entry is the ready time and the warp's place in `pair_warps`, so that entries sort as
@@ -13,6 +14,8 @@ G_ALWAYS_INLINE static inline void scheduler_offer(Sm *sm, Warp *warp, Cycle rea
     OpClass op_class = warp->op.instruction->op_class;
     unsigned gate =
         op_class >= OP_SHUFFLE ? load_store_gate(&warp->op) : sm->replay->pipelines[op_class].pipe;
+    if (gate == GATE_L1)
+        l1_prefetch_lookup(sm, &warp->op.access);
     WarpQueue *queue = &scheduler->queues[gate];
     uint64_t *entries = queue->entries, later = (ready + 1) << SLOT_BITS;
     unsigned mask = scheduler->ring_mask, first = queue->first, place = queue->end++;

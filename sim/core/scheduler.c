@@ -49,28 +49,21 @@ void scheduler_init(Sm *sm, Scheduler *scheduler, unsigned warps) {
     }
 }
 
-/* An SM's state has left the host's cache since its last run. Asking for all of it at once is
- * several times quicker than missing on each piece in turn. */
-void scheduler_prefetch(const Sm *sm, const Scheduler *scheduler, Cycle horizon) {
-    unsigned registers = sm->replay->source->register_count;
+uint64_t scheduler_seats_due(const Scheduler *scheduler, Cycle horizon) {
+    uint64_t seats = 0;
     FOR_EACH_BIT (gate, scheduler->waiting) {
         const WarpQueue *queue = &scheduler->queues[gate];
         for (unsigned i = queue->first; i != queue->end && *queue->opens < horizon &&
                                         ready_of(*entry_at(scheduler, queue, i)) < horizon;
-             i++) {
-            const Warp *warp = warp_of(sm, *entry_at(scheduler, queue, i));
-            __builtin_prefetch(warp->stream);
-            __builtin_prefetch(warp->op.upcoming);
-            __builtin_prefetch((const char *)warp->op.upcoming + HOST_LINE_BYTES);
-            for (unsigned slot = 0; slot < registers; slot += HOST_LINE_BYTES / sizeof(Stamp))
-                __builtin_prefetch(warp->scoreboard + slot);
-        }
+             i++)
+            seats |= seat_bit((uint16_t)*entry_at(scheduler, queue, i));
     }
+    return seats;
 }
 
 static bool is_older(const Warp *warp, const Warp *other) {
     return warp->block == other->block ? warp->slot < other->slot
-                                       : warp->block->stream->index < other->block->stream->index;
+                                       : warp->block_index < other->block_index;
 }
 
 /* Real schedulers favour the oldest warp. That only shows where warps wait long, for places among
@@ -117,8 +110,11 @@ void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first,
 static inline Warp *take_first(const Sm *sm, Scheduler *scheduler, WarpQueue *queue) {
     Warp *warp = warp_of(sm, *entry_at(scheduler, queue, queue->first++));
     queue->head_ready = ready_of(*entry_at(scheduler, queue, queue->first));
-    if (queue->first == queue->end)
+    if (queue->first == queue->end) {
         scheduler->waiting &= ~(1U << (queue - scheduler->queues));
+        sm->replay->used_gates |= 1U << (queue - scheduler->queues);
+        queue->first = queue->end = 0; /* so that a short queue keeps to one line of the host */
+    }
     return warp;
 }
 

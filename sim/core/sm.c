@@ -63,9 +63,7 @@ void sm_run(Sm *sm, Cycle now) {
         return;
     unsigned schedulers = sm->replay->gpu->sm.schedulers;
     Cycle horizon = now + sm->replay->lookahead;
-    for (unsigned i = 0; i < schedulers; i++)
-        scheduler_prefetch(sm, &sm->schedulers[i], horizon);
-    l1_prefetch_replies(sm, horizon);
+    prefetch_for_run(sm, horizon);
     while (now < horizon) {
         while (sm->next_reply <= now)
             l1_take_reply(sm, now);

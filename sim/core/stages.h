@@ -56,7 +56,8 @@ static inline void scheduler_wake_by(Scheduler *scheduler, Cycle time) {
     scheduler->wake = MIN(scheduler->wake, time);
     scheduler->choice = NULL;
 }
-void scheduler_prefetch(const Sm *sm, const Scheduler *scheduler, Cycle horizon);
+/* The warps that may issue before the horizon; see seat_bit. */
+uint64_t scheduler_seats_due(const Scheduler *scheduler, Cycle horizon);
 /* The warp's operation rides along with `first`, and only adds its operands. */
 void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first, Cycle now);
 /* Books a pipeline for that much work. */

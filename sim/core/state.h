@@ -42,7 +42,8 @@ typedef struct {
     WarpOp op; /* the next one; at a barrier or fence, that one */
 
     Block *block;
-    Sm *sm; /* that runs it: its block's, or the other of that pair */
+    uint64_t block_index; /* a copy */
+    Sm *sm;               /* that runs it: its block's, or the other of that pair */
     struct AsyncWarp *async;
     Stamp last_access; /* the memory operation that completes last */
     uint32_t loads_in_flight, stores_in_flight, copies_in_flight;
@@ -126,7 +127,7 @@ struct Sm {
 
     Cache l1, *constant_cache, *tlb;
     CacheLine awaited_constants; /* stands for a line that another SM is fetching into that cache */
-    uint64_t *used_words;        /* for each line of the L1 */
+    uint32_t *used_words; /* of the second half of each line of the L1, where those are long */
     Server fill_port, store_port;
     unsigned misses_in_flight;
     Chain held_misses; /* over the limit */
@@ -185,6 +186,7 @@ struct Replay {
     Ticks operand_ticks;
     PipelineUse pipelines[OP_CLASS_COUNT];
     unsigned plain_classes; /* a bit for each that needs nothing but its pipeline */
+    unsigned used_gates;    /* a hint for the host */
 
     unsigned l1_line_bytes;
     Ticks fill_ticks, store_ticks; /* per byte */

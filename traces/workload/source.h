@@ -130,6 +130,7 @@ struct KernelSource {
     uint64_t stream;
     /* Bounds on the numbers in the operations of open blocks. They can grow with each block. */
     unsigned register_count, site_count;
+    unsigned upcoming_bytes;     /* that are worth fetching at an operation's `upcoming` */
     const SkipMethods *skipping; /* null where every operation has to be run */
     KernelValues *values;        /* null in a recording */
     bool follows_pointers;       /* that it finds in memory, or that lead to none of its arrays */

@@ -1,5 +1,6 @@
 #include "traces/readers/accelsim/trace_source.h"
 
+#include "model/support/arena.h"
 #include "model/target.h"
 #include "traces/readers/accelsim/recording.h"
 
@@ -91,7 +92,8 @@ static KernelSource source_of(const TraceHeader *header, const char *path) {
                           .needs = {.threads = (unsigned)dim3_volume(header->block),
                                     .registers = (unsigned)header->registers,
                                     .shared_bytes = header->shared_bytes},
-                          .stream = header->stream};
+                          .stream = header->stream,
+                          .upcoming_bytes = 2 * HOST_LINE_BYTES};
 }
 
 static bool runs_other_instructions(const GpuConfig *config) {

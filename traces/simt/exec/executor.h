@@ -57,20 +57,20 @@ typedef struct {
 } Path;
 
 typedef struct Warp {
-    Path path;
+    _Alignas(HOST_LINE_BYTES) Path path; /* what every step uses comes first */
     Launch *launch;
     Lanes *values;
     uint64_t alive; /* lanes that exist and have not returned */
     /* Its lanes have parted in a way that the passes did not foresee: at a barrier, or in a jump
      * over a loop. Every write then keeps the values of inactive lanes. */
     bool is_out_of_step;
+    unsigned idle_until; /* the end of the predicated steps that no lane takes; or 0 */
     struct ThreadBlock *block;
     unsigned number; /* in the block */
     unsigned unbounded_trips;
     uint64_t spin_epoch; /* of the launch, as it last went round a spin loop, */
     const Step *spin;    /* and that loop's branch */
     unsigned spin_trips; /* in a row, in that epoch */
-    unsigned idle_until; /* the end of the predicated steps that no lane takes; or 0 */
     unsigned piece;      /* of a step that gives several operations */
     GArray *parked;      /* Path, the earliest last; made on first use */
     GArray *at_barrier;  /* Path: waiting for the rest of the warp; likewise */

@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+enum { MOST_PREFETCHED_BYTES = 8 * HOST_LINE_BYTES };
+
 static bool has_block_values(const Program *program) {
     for (unsigned i = 0; i < program->arrays->len; i++) {
         const Array *array = program_array(program, i);
@@ -120,6 +122,8 @@ void launch_init(Launch *launch, const Program *program, LaunchMemory *memory,
         .source = {.grid = program->grid,
                    .block = program->block,
                    .needs = {.threads = threads},
+                   .upcoming_bytes =
+                       (unsigned)MIN(program->value_slots * sizeof(Lanes), MOST_PREFETCHED_BYTES),
                    .cluster_blocks = program->cluster_blocks > 1 ? program->cluster_blocks : 0},
         .program = program,
         .memory = memory,

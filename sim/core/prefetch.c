@@ -1,0 +1,75 @@
+#include "sim/core/prefetch.h"
+
+#include "sim/core/l1.h"
+#include "sim/core/stages.h"
+
+static inline void prefetch_bytes(const void *start, size_t bytes) {
+    for (size_t offset = 0; offset < bytes; offset += HOST_LINE_BYTES)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+static void prefetch_schedulers(const Sm *sm) {
+    for (unsigned i = 0; sm->schedulers && i < sm->replay->gpu->sm.schedulers; i++) {
+        const Scheduler *scheduler = &sm->schedulers[i];
+        __builtin_prefetch(scheduler);
+        FOR_EACH_BIT (gate, sm->replay->used_gates)
+            __builtin_prefetch(&scheduler->queues[gate]);
+    }
+}
+
+static void prefetch_rings(const Sm *sm) {
+    for (unsigned i = 0; sm->schedulers && i < sm->replay->gpu->sm.schedulers; i++)
+        FOR_EACH_BIT (gate, sm->replay->used_gates)
+            __builtin_prefetch(sm->schedulers[i].queues[gate].entries);
+}
+
+/* What can be found without waiting for anything. */
+static inline void take_first_step(const void *context, const Event *event) {
+    const Replay *replay = context;
+    const Sm *sm = event_sm(replay, event);
+    if (event_kind(event) == EVENT_REQUEST)
+        l2_prefetch_sets(&replay->device->l2, sm->partition, event->place, event->subject);
+    else if (event_kind(event) != EVENT_REPLY)
+        prefetch_schedulers(sm);
+}
+
+/* What that leads to. */
+static inline void take_second_step(const void *context, const Event *event) {
+    const Replay *replay = context;
+    const Sm *sm = event_sm(replay, event);
+    if (event_kind(event) == EVENT_REQUEST)
+        l2_prefetch_lines(&replay->device->l2, sm->partition, event->place, event->subject);
+    else if (event_kind(event) != EVENT_REPLY)
+        prefetch_rings(sm);
+}
+
+void prefetch_for_events(const Replay *replay) {
+    event_preview(&replay->events, replay->events.now + PREVIEW_CYCLES, take_first_step, replay);
+    event_preview(&replay->events, replay->events.now + 1, take_second_step, replay);
+}
+
+static inline void prefetch_registers(const KernelSource *source, const Warp *warp) {
+    __builtin_prefetch(warp->stream);
+    __builtin_prefetch(warp->counters);
+    prefetch_bytes(warp->op.upcoming, source->upcoming_bytes);
+    prefetch_bytes(warp->scoreboard, source->register_count * sizeof(Stamp));
+}
+
+void prefetch_for_run(const Sm *sm, Cycle horizon) {
+    uint64_t seats = l1_prefetch_replies(sm, horizon);
+    for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
+        seats |= scheduler_seats_due(&sm->schedulers[i], horizon);
+    FOR_EACH_BIT (seat, seats)
+        prefetch_bytes(&sm->pair_warps[seat], sizeof(Warp));
+    FOR_EACH_BIT (seat, seats)
+        prefetch_registers(sm->replay->source, &sm->pair_warps[seat]);
+}
+
+void prefetch_for_start(const Block *block) {
+    unsigned warps = block->sm->replay->occupancy.warps_per_block;
+    prefetch_bytes(block->warps, warps * sizeof(Warp));
+    for (unsigned i = 0; i < warps; i++) {
+        __builtin_prefetch(block->scoreboards + (size_t)i * block->scoreboard_slots);
+        __builtin_prefetch(block->stream->warps[i]);
+    }
+}

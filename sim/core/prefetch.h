@@ -1,0 +1,18 @@
+/* Hints to the host's caches. None of them changes a result.
+ *
+ * The state of a large GPU takes tens of megabytes, so most of what an event touches has left the
+ * host's caches since it was last used. Asking for all of it at once is several times quicker than
+ * missing on each piece in turn. */
+#pragma once
+
+#include "sim/core/state.h"
+
+/* A set of an SM's warps. It holds only the first 64, which on most GPUs are all. */
+static inline uint64_t seat_bit(unsigned seat) {
+    return seat < 64 ? UINT64_C(1) << seat : 0;
+}
+
+/* For the events of the next cycles. */
+void prefetch_for_events(const Replay *replay);
+void prefetch_for_run(const Sm *sm, Cycle horizon);
+void prefetch_for_start(const Block *block);
