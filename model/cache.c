@@ -9,7 +9,7 @@
  *
  * Ways are taken in order, and an empty one has 0 in both. So zeroed memory is an empty set, and
  * pages of a large cache that no kernel reaches are never touched. */
-enum { NARROW = VECTOR_BYTES / 2, NO_WAY = UINT8_MAX };
+enum { NARROW = VECTOR_BYTES / 2, NO_WAY = UINT8_MAX, TAG_BITS = 48 };
 
 enum { LEAST_SETS_TO_SCATTER = 1024 };
 
@@ -49,7 +49,7 @@ static CacheLine *line_at(const Cache *cache, uint32_t set, unsigned way) {
 }
 
 static uint64_t tag_of(const Cache *cache, uint64_t address) {
-    return address >> cache->sets.unit_shift & LOW_48_BITS;
+    return address >> cache->sets.unit_shift & low_bits(TAG_BITS);
 }
 
 static uint8_t print_of(uint64_t tag) {
@@ -67,11 +67,18 @@ static inline unsigned way_with(const uint8_t *items, unsigned width, unsigned v
     return NO_WAY;
 }
 
+/* It writes a whole vector, as that is what is read next. */
+static inline void set_item(uint8_t *items, unsigned width, unsigned way, uint8_t value) {
+    items += way / VECTOR_BYTES * (size_t)VECTOR_BYTES;
+    ByteVector all = with_byte(byte_vector_at(items, width), way % VECTOR_BYTES, value);
+    memcpy(items, &all, MIN(width, VECTOR_BYTES));
+}
+
 static inline unsigned way_holding(const Cache *cache, uint32_t set, unsigned width, uint64_t tag) {
     const uint8_t *prints = cache_prints(cache, set);
     for (unsigned first = 0; first < width; first += VECTOR_BYTES)
         FOR_EACH_BIT (i, bytes_equal_to(byte_vector_at(prints + first, width), print_of(tag)))
-            if (line_at(cache, set, first + (unsigned)i)->tag == tag)
+            if (line_tag(line_at(cache, set, first + (unsigned)i)) == tag)
                 return first + (unsigned)i;
     return NO_WAY;
 }
@@ -87,8 +94,10 @@ void cache_prefetch_line(const Cache *cache, uint32_t set, uint64_t address) {
     unsigned way = way_with(prints, cache->width, print_of(tag_of(cache, address)));
     if (way == NO_WAY)
         way = way_with(prints + cache->width, cache->width, 1);
-    if (way != NO_WAY) /* an empty way is only written, for which the host does not wait */
-        __builtin_prefetch(line_at(cache, set, way));
+    if (way == NO_WAY)
+        way = way_with(prints, cache->width, 0);
+    if (way != NO_WAY)
+        host_prefetch(line_at(cache, set, way));
 }
 
 static Pieces dirt_by_chance(const Cache *cache, uint64_t seed, double dirty_share) {
@@ -103,9 +112,10 @@ static void take_empty_way(Cache *cache, uint64_t tag, CacheLine *evicted) {
         return;
     cache->strangers--;
     uint64_t elsewhere = UINT64_C(1) << (47 - cache->sets.unit_shift);
-    if (evicted)
-        *evicted = (CacheLine){.tag = (tag ^ elsewhere) & LOW_48_BITS,
-                               .dirty = dirt_by_chance(cache, tag, cache->strangers_dirty_share)};
+    if (evicted) {
+        *evicted = empty_line(tag ^ elsewhere);
+        evicted->dirty = dirt_by_chance(cache, tag, cache->strangers_dirty_share);
+    }
 }
 
 /* The way that a missing line takes: the first empty one, or else one of the least recent. */
@@ -114,7 +124,7 @@ static inline unsigned make_room(Cache *cache, uint32_t set, unsigned width, uin
     uint8_t *prints = cache_prints(cache, set), *freshness = prints + width;
     if (!prints[cache->ways - 1]) {
         unsigned way = way_with(prints, width, 0);
-        freshness[way] = (uint8_t)(cache->ways - way);
+        set_item(freshness, width, way, (uint8_t)(cache->ways - way));
         take_empty_way(cache, tag, evicted);
         return way;
     }
@@ -168,8 +178,8 @@ G_ALWAYS_INLINE static inline CacheLine *claim(Cache *cache, uint32_t set, unsig
     if (way == NO_WAY) {
         way = make_room(cache, set, width, tag, evicted);
         cache->fills++;
-        *line_at(cache, set, way) = (CacheLine){.tag = tag & LOW_48_BITS};
-        prints[way] = print_of(tag);
+        *line_at(cache, set, way) = empty_line(tag);
+        set_item(prints, width, way, print_of(tag));
     }
     CacheLine *line = line_at(cache, set, way);
     bool is_plain = retention == KEEP_NORMALLY && !cache->has_persisting;
@@ -185,7 +195,7 @@ CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retentio
     if (evicted)
         *evicted = (CacheLine){0};
     if (G_UNLIKELY(cache->ways == 0)) {
-        *cache->lines = (CacheLine){.tag = tag & LOW_48_BITS};
+        *cache->lines = empty_line(tag);
         return cache->lines;
     }
     if (cache->marks)
@@ -257,7 +267,7 @@ void cache_age(Cache *cache, uint64_t lines, double dirty_share) {
     for (uint64_t i = 0; i < lines; i++, address += line_bytes) {
         CacheLine evicted;
         CacheLine *line = cache_claim(cache, address, KEEP_NORMALLY, &evicted);
-        Pieces whole = evicted.tag ? 0 : dirt_by_chance(cache, address, dirty_share);
+        Pieces whole = line_tag(&evicted) ? 0 : dirt_by_chance(cache, address, dirty_share);
         line->dirty = evicted.dirty | whole;
         line->fresh = evicted.fresh | whole;
     }

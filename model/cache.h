@@ -21,16 +21,26 @@ typedef struct {
     bool is_shared; /* by the SMs, and so large. Only such a cache can be swept. */
 } CacheShape;
 
-#define LOW_48_BITS UINT64_C(0xFFFFFFFFFFFF)
-
-__extension__ typedef struct {
-    uint64_t tag : 48;
-    uint64_t valid : 8; /* present, or on the way */
-    uint64_t dirty : 8;
-    uint64_t fill : 48; /* for the owner: when, or by which request, `filling` arrives */
-    uint64_t filling : 8;
-    uint64_t fresh : 8; /* dirtied by the current launch */
+/* No bit-fields: the host stalls where it reads a word of which it has just written a part. */
+typedef struct {
+    uint32_t tag_low;
+    uint16_t tag_high;
+    Pieces valid; /* present, or on the way */
+    Pieces dirty;
+    /* For the owner: when, or by which request, `filling` arrives. */
+    uint32_t fill_low;
+    uint16_t fill_high;
+    Pieces filling;
+    Pieces fresh; /* dirtied by the current launch */
 } CacheLine;
+
+static inline uint64_t line_tag(const CacheLine *line) {
+    return (uint64_t)line->tag_high << 32U | line->tag_low;
+}
+
+static inline CacheLine empty_line(uint64_t tag) {
+    return (CacheLine){.tag_low = (uint32_t)tag, .tag_high = (uint16_t)(tag >> 32U)};
+}
 
 typedef struct {
     Spread sets;
@@ -61,7 +71,7 @@ typedef enum { KEEP_NORMALLY, EVICT_FIRST, PERSIST } Retention;
 void cache_init(Cache *cache, CacheShape shape, Arena *arena);
 
 static inline uint64_t cache_address_of(const Cache *cache, const CacheLine *line) {
-    return (uint64_t)line->tag << cache->sets.unit_shift;
+    return line_tag(line) << cache->sets.unit_shift;
 }
 
 static inline uint32_t cache_set_of(const Cache *cache, uint64_t address) {
@@ -88,15 +98,15 @@ static inline uint8_t *cache_prints(const Cache *cache, uint32_t set) {
 
 /* Tells the host that the set will soon be looked up. */
 static inline void cache_prefetch_set(const Cache *cache, uint32_t set) {
-    __builtin_prefetch(cache_prints(cache, set));
+    host_prefetch(cache_prints(cache, set));
 }
 
 /* The same with the set's first lines, which in a narrow cache that is not shared are all. */
 static inline void cache_prefetch_set_and_lines(const Cache *cache, uint32_t set) {
     cache_prefetch_set(cache, set);
     const char *lines = (const char *)(cache->lines + set * cache->set_stride);
-    __builtin_prefetch(lines);
-    __builtin_prefetch(lines + HOST_LINE_BYTES - sizeof(CacheLine));
+    host_prefetch(lines);
+    host_prefetch(lines + HOST_LINE_BYTES - sizeof(CacheLine));
 }
 
 /* The second step, a little later: the line that `address` will hit or evict. */

@@ -2,9 +2,9 @@
  * host's TLB misses would dominate; an arena asks for huge pages. */
 #pragma once
 
-#include <glib.h>
+#include "model/support/host_cache.h"
 
-enum { HOST_LINE_BYTES = 64 };
+#include <glib.h>
 
 typedef struct {
     GArray *chunks; /* made on first use, so a zeroed Arena is an empty one */

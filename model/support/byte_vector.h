@@ -21,6 +21,11 @@ static inline ByteVector byte_vector_at(const uint8_t *bytes, unsigned count) {
     return (ByteVector)(Halves){half, 0};
 }
 
+static inline ByteVector with_byte(ByteVector bytes, unsigned index, uint8_t value) {
+    const ByteVector indices = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return bytes ^ ((bytes ^ value) & (ByteVector)(indices == (uint8_t)index));
+}
+
 /* A bit for each byte that has this value. */
 static inline unsigned bytes_equal_to(ByteVector bytes, uint8_t value) {
     typedef char Flags __attribute__((vector_size(VECTOR_BYTES)));

@@ -5,13 +5,18 @@
 #include "model/cache.h"
 #include "sim/core/clock.h"
 
+static inline Cycle fill_time(const CacheLine *line) {
+    return (Cycle)line->fill_high << 32U | line->fill_low;
+}
+
 static inline Cycle line_ready(const CacheLine *line, Pieces wanted, Cycle now) {
-    return (line->filling & wanted) && line->fill > now ? line->fill : now;
+    return line->filling & wanted ? MAX(fill_time(line), now) : now;
 }
 
 static inline void line_expect(CacheLine *line, Pieces fetched, Cycle arrival, Cycle now) {
-    bool earlier_fill_is_open = line->fill > now;
+    Cycle earlier = fill_time(line), latest = MAX(arrival, earlier);
     line->valid |= fetched;
-    line->filling = earlier_fill_is_open ? (Pieces)(line->filling | fetched) : fetched;
-    line->fill = MAX(arrival, (Cycle)line->fill) & LOW_48_BITS;
+    line->filling = earlier > now ? (Pieces)(line->filling | fetched) : fetched;
+    line->fill_low = (uint32_t)latest;
+    line->fill_high = (uint16_t)(latest >> 32U);
 }

@@ -7,7 +7,7 @@ void event_queue_init(EventQueue *queue, Arena *arena, Cycle now) {
     queue->now = now;
 }
 
-G_GNUC_NO_INLINE static void add_page(EventQueue *queue, EventList *list) {
+G_GNUC_NO_INLINE void event_list_add_page(EventQueue *queue, EventList *list) {
     EventPage *page = queue->spare ? queue->spare : ARENA_NEW(queue->arena, EventPage, 1);
     queue->spare = page->next;
     page->next = NULL;
@@ -18,27 +18,6 @@ G_GNUC_NO_INLINE static void add_page(EventQueue *queue, EventList *list) {
         size_t spoke = (size_t)(list - queue->spokes);
         queue->occupied[spoke / 64] |= UINT64_C(1) << (spoke % 64);
     }
-}
-
-static inline void append(EventQueue *queue, EventList *list, Event event) {
-    if (!list->first || list->last_count == EVENTS_PER_PAGE)
-        add_page(queue, list);
-    list->last->events[list->last_count++] = event;
-    queue->count++;
-}
-
-/* While the current spoke is being emptied, an event for a later lap of it queues behind the rest,
- * among which there may be earlier ones for the same cycle. */
-void event_post(EventQueue *queue, Cycle time, Event event) {
-    bool is_due =
-        (time - queue->now) % WHEEL_CYCLES == 0 && (time == queue->now || queue->due.first);
-    event.lap = (uint32_t)(time / WHEEL_CYCLES);
-    append(queue, is_due ? &queue->due : &queue->spokes[time % WHEEL_CYCLES], event);
-}
-
-static void prefetch_page(const EventPage *page) {
-    for (size_t offset = 0; page && offset < sizeof *page; offset += HOST_LINE_BYTES)
-        __builtin_prefetch((const char *)page + offset);
 }
 
 static void turn_to_next_spoke(EventQueue *queue) {
@@ -52,8 +31,10 @@ static void turn_to_next_spoke(EventQueue *queue) {
     queue->spokes[spoke].first = NULL;
     queue->occupied[spoke / 64] &= ~(UINT64_C(1) << (spoke % 64));
     const EventList *coming = &queue->spokes[(spoke + PREVIEW_CYCLES + 1) % WHEEL_CYCLES];
-    prefetch_page(coming->first);
-    prefetch_page(coming->last);
+    if (coming->first) {
+        host_prefetch_bytes(coming->first, sizeof(EventPage));
+        host_prefetch_bytes(coming->last, sizeof(EventPage));
+    }
 }
 
 static inline Event take_next(EventQueue *queue) {
@@ -80,7 +61,7 @@ G_GNUC_NO_INLINE static bool turn_to_next_event(EventQueue *queue) {
     for (Cycle earliest = NEVER; queue->count > 0 && !is_next_for_now(queue);) {
         if (queue->due.first) {
             Event later = take_next(queue);
-            append(queue, &queue->spokes[queue->now % WHEEL_CYCLES], later);
+            event_append(queue, &queue->spokes[queue->now % WHEEL_CYCLES], later);
             earliest = MIN(earliest, (Cycle)later.lap * WHEEL_CYCLES + queue->now % WHEEL_CYCLES);
             passed++;
             continue;

@@ -42,8 +42,25 @@ typedef struct {
 /* The queue must be zeroed. Its pages come from the arena. */
 void event_queue_init(EventQueue *queue, Arena *arena, Cycle now);
 
-/* The time must not be before `now`. */
-void event_post(EventQueue *queue, Cycle time, Event event);
+void event_list_add_page(EventQueue *queue, EventList *list);
+
+G_ALWAYS_INLINE static inline void event_append(EventQueue *queue, EventList *list, Event event) {
+    if (!list->first || list->last_count == EVENTS_PER_PAGE)
+        event_list_add_page(queue, list);
+    list->last->events[list->last_count++] = event;
+    queue->count++;
+}
+
+/* The time must not be before `now`.
+ *
+ * While the current spoke is being emptied, an event for a later lap of it queues behind the rest,
+ * among which there may be earlier ones for the same cycle. */
+G_ALWAYS_INLINE static inline void event_post(EventQueue *queue, Cycle time, Event event) {
+    bool is_due =
+        (time - queue->now) % WHEEL_CYCLES == 0 && (time == queue->now || queue->due.first);
+    event.lap = (uint32_t)(time / WHEEL_CYCLES);
+    event_append(queue, is_due ? &queue->due : &queue->spokes[time % WHEEL_CYCLES], event);
+}
 
 /* Takes the earliest event and moves `now` to it. False when there is none. */
 bool event_take(EventQueue *queue, Event *event);

@@ -17,14 +17,14 @@ void group_caches_init(GroupCaches *groups, L2 *l2, unsigned sms, Arena *arena) 
 
 static Cycle go_to_l2(const GroupCaches *groups, unsigned partition, L2Place place,
                       const LineRequest *request, Cycle now) {
-    return l2_access_at(groups->l2, partition, place, *request, now) +
+    return l2_access_at(groups->l2, partition, place, request, now) +
            groups->l2->gpu->l2.hit_latency_cycles - groups->reply_cycles;
 }
 
 Cycle group_caches_access(GroupCaches *groups, unsigned sm, unsigned partition, L2Place place,
                           const LineRequest *request, Cycle now) {
     if (groups->count == 0)
-        return l2_access_at(groups->l2, partition, place, *request, now);
+        return l2_access_at(groups->l2, partition, place, request, now);
     GroupCache *group = group_cache_of(groups, sm);
     if (request->kind != REQUEST_READ) {
         CacheLine *stale = cache_peek(&group->cache, request->address);

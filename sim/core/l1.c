@@ -8,18 +8,10 @@
 
 enum { CONSTANT_WAYS = 4, FIRST_WAITERS = 3 };
 
-/* A line's `fill` has the number of its latest miss, and above that a note. In the L1, that is a
- * bit for each word that has been used. In a constant cache, which SMs share, it is the miss's SM.
- */
-enum { NOTE_SHIFT = 16, NOTED_WORDS = 32 };
-
-static uint32_t note_of(const CacheLine *line) {
-    return (uint32_t)((uint64_t)line->fill >> NOTE_SHIFT);
-}
-
-static void set_fill(CacheLine *line, uint32_t note, uint16_t miss) {
-    line->fill = ((uint64_t)note << NOTE_SHIFT | miss) & LOW_48_BITS;
-}
+/* In an SM's caches, a line's `fill_high` is the number of its latest miss. In the L1, `fill_low`
+ * has a bit for each word that has been used. In a constant cache, which SMs share, it is the
+ * miss's SM. */
+enum { NOTED_WORDS = 32 };
 
 typedef struct {
     CacheLine *line; /* that it fills, if any */
@@ -33,8 +25,8 @@ typedef struct {
 
 /* One over the limit, which leaves when another ends. */
 typedef struct {
-    uint32_t next, miss;
-    LineRequest request;
+    uint32_t next;
+    uint64_t address, packed;
     Cycle time;
 } HeldMiss;
 
@@ -50,7 +42,7 @@ static Miss *miss_at(const Sm *sm, uint32_t number) {
 enum { MISS_BITS = 13 };
 
 /* An atomic covers nothing, so its steps and operands travel in that field. */
-static uint64_t pack(const LineRequest *request, uint32_t miss) {
+static inline uint64_t pack(const LineRequest *request, uint32_t miss) {
     const AtomicWork *atomic = &request->atomic;
     uint64_t detail = request->kind == REQUEST_ATOMIC
                           ? (atomic->steps - 1U) << 2U | atomic->operands
@@ -64,9 +56,9 @@ static uint32_t miss_of(const Event *event) {
     return (uint32_t)(event->details >> EVENT_EXTRA_SHIFT & low_bits(MISS_BITS));
 }
 
-static LineRequest unpack(const Event *event) {
-    uint64_t fields = event->details >> (EVENT_EXTRA_SHIFT + MISS_BITS);
-    LineRequest request = {.address = event->subject,
+static inline LineRequest unpack(uint64_t address, uint64_t packed) {
+    uint64_t fields = packed >> MISS_BITS;
+    LineRequest request = {.address = address,
                            .pieces = (Pieces)fields,
                            .kind = fields >> 16U & 3U,
                            .retention = fields >> 18U & 3U};
@@ -119,26 +111,27 @@ static Ticks store_port_ticks(const Replay *replay, const LineRequest *request) 
     return bytes_in(request->pieces) * replay->store_ticks;
 }
 
-static void send(Sm *sm, const LineRequest *request, uint32_t miss, Cycle time) {
+static void send(Sm *sm, uint64_t address, uint64_t packed, Cycle time) {
     Replay *replay = sm->replay;
+    LineRequest request = unpack(address, packed);
     sm->misses_in_flight++;
-    if (request->kind != REQUEST_READ) {
-        Ticks work = store_port_ticks(replay, request);
+    if (request.kind != REQUEST_READ) {
+        Ticks work = store_port_ticks(replay, &request);
         replay->counters->busy[RESOURCE_STORE_PORT] += work;
         time = serve(&sm->store_port, time, work);
     }
-    Event event = event_for(sm, EVENT_REQUEST, request->address, pack(request, miss));
-    event.place = l2_place_of(&replay->device->l2, sm->partition, request);
-    event_post(&replay->events, translate(sm, request->address, time), event);
+    Event event = event_for(sm, EVENT_REQUEST, address, packed);
+    event.place = l2_place_of(&replay->device->l2, sm->partition, &request);
+    event_post(&replay->events, translate(sm, address, time), event);
 }
 
 static HeldMiss *held_at(const Sm *sm, uint32_t number) {
     return POOL_AT(&sm->held, HeldMiss, number);
 }
 
-static void hold(Sm *sm, const LineRequest *request, uint32_t miss, Cycle time) {
+static void hold(Sm *sm, uint64_t address, uint64_t packed, Cycle time) {
     uint32_t number = pool_take(&sm->held, &sm->replay->arena, sizeof(HeldMiss));
-    *held_at(sm, number) = (HeldMiss){NONE, miss, *request, time};
+    *held_at(sm, number) = (HeldMiss){NONE, address, packed, time};
     Chain *held = &sm->held_misses;
     *(held->first == NONE ? &held->first : &held_at(sm, held->last)->next) = number;
     held->last = number;
@@ -151,8 +144,8 @@ static uint32_t enlist(Sm *sm, Access *access) {
     return access->number;
 }
 
-static uint32_t start_miss(Sm *sm, Access *access, LineRequest request, CacheLine *line,
-                           Cycle time) {
+G_ALWAYS_INLINE static inline uint32_t start_miss(Sm *sm, Access *access, LineRequest request,
+                                                  CacheLine *line, Cycle time) {
     uint32_t number = pool_take(&sm->misses, &sm->replay->arena, sizeof(Miss));
     Miss *miss = miss_at(sm, number);
     miss->access = enlist(sm, access);
@@ -165,9 +158,9 @@ static uint32_t start_miss(Sm *sm, Access *access, LineRequest request, CacheLin
     if (access->is_watched)
         watch_miss_starts(sm, number, request);
     if (sm->misses_in_flight < sm->replay->gpu->l1.max_misses)
-        send(sm, &request, number, time);
+        send(sm, request.address, pack(&request, number), time);
     else
-        hold(sm, &request, number, time);
+        hold(sm, request.address, pack(&request, number), time);
     return number;
 }
 
@@ -190,14 +183,14 @@ G_ALWAYS_INLINE static inline bool fetch_absent(Sm *sm, Access *access, CacheLin
         return false;
     line->valid |= request.pieces;
     line->filling |= request.pieces;
-    set_fill(line, note_of(line), (uint16_t)start_miss(sm, access, request, line, time));
+    line->fill_high = (uint16_t)start_miss(sm, access, request, line, time);
     return true;
 }
 
 /* Marks words of a line as used, and returns how many were not yet. A line that was just made has
  * none, and no valid sector. */
 static inline unsigned use_words(Sm *sm, CacheLine *line, uint64_t words) {
-    uint32_t low = (uint32_t)words, high = (uint32_t)(words >> NOTED_WORDS), known = note_of(line);
+    uint32_t low = (uint32_t)words, high = (uint32_t)(words >> NOTED_WORDS), known = line->fill_low;
     unsigned fresh = 0;
     if (G_UNLIKELY(sm->used_words)) {
         uint32_t *used = &sm->used_words[line - sm->l1.lines];
@@ -207,7 +200,7 @@ static inline unsigned use_words(Sm *sm, CacheLine *line, uint64_t words) {
     } else {
         low |= high; /* the line lies in one half of its span */
     }
-    set_fill(line, known | low, (uint16_t)line->fill);
+    line->fill_low = known | low;
     return fresh + count_bits(low & ~known);
 }
 
@@ -236,8 +229,8 @@ void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cy
         used_words += use_words(sm, line, lines[i].words);
         hit_bytes += bytes_in(pieces & line->valid);
         if (pieces & line->filling) {
-            awaited[awaited_count++] = (uint16_t)line->fill;
-            __builtin_prefetch(miss_at(sm, (uint16_t)line->fill));
+            awaited[awaited_count++] = line->fill_high;
+            host_prefetch(miss_at(sm, line->fill_high));
         }
         fetch_absent(sm, access, line, request, lookup_time(gpu, start, i));
     }
@@ -257,16 +250,16 @@ void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {
     CacheLine *line = cache_claim(sm->constant_cache, address, KEEP_NORMALLY, NULL);
     /* A reply only reaches the SM that asked, so another that finds the line on its way asks too.
      */
-    if (line->filling && note_of(line) != sm->number) {
-        if (sm->awaited_constants.tag != line->tag)
-            sm->awaited_constants = (CacheLine){.tag = line->tag};
+    if (line->filling && line->fill_low != sm->number) {
+        if (line_tag(&sm->awaited_constants) != line_tag(line))
+            sm->awaited_constants = empty_line(line_tag(line));
         line = &sm->awaited_constants;
     }
     if (request.pieces & line->filling)
-        wait_for_miss(sm, access, miss_at(sm, (uint16_t)line->fill));
+        wait_for_miss(sm, access, miss_at(sm, line->fill_high));
     if (fetch_absent(sm, access, line, request, time)) {
-        set_fill(line, sm->number, (uint16_t)line->fill);
-        miss_at(sm, (uint16_t)line->fill)->is_constant = true;
+        line->fill_low = sm->number;
+        miss_at(sm, line->fill_high)->is_constant = true;
     }
 }
 
@@ -304,12 +297,16 @@ static uint32_t *in_flight_count(const Access *access) {
     return is_posted(access->instruction) ? &warp->stores_in_flight : &warp->loads_in_flight;
 }
 
+static void report_done(Sm *sm, const Access *access, Stall reason) {
+    if (access->instruction->async)
+        async_access_done(sm, access);
+    warp_access_done(sm, access->warp, access->instruction, access->wait_ticket,
+                     stamp_of(access->ready, reason, access->instruction->site));
+}
+
 void l1_commit(Sm *sm, const Access *access, Stall reason) {
     if (access->misses == 0) {
-        if (access->instruction->async)
-            async_access_done(sm, access);
-        warp_access_done(sm, access->warp, access->instruction, access->wait_ticket,
-                         stamp_of(access->ready, reason, access->instruction->site));
+        report_done(sm, access, reason);
         return;
     }
     *POOL_AT(&sm->accesses, Access, access->number) = *access;
@@ -319,7 +316,7 @@ void l1_commit(Sm *sm, const Access *access, Stall reason) {
 /* Replies from slices and channels with different delays merge at the SM's port, so that port is
  * only booked by a second event, when the reply really is on its way. */
 void l1_request_arrives(Sm *sm, const Event *event, Cycle now) {
-    LineRequest request = unpack(event);
+    LineRequest request = unpack(event->subject, event->details >> EVENT_EXTRA_SHIFT);
     if (sm->replay->watch)
         watch_miss_arrives(sm, miss_of(event), request, now);
     if (sm->replay->sampler && request.kind == REQUEST_READ)
@@ -339,7 +336,7 @@ static uint64_t *reply_at(const Sm *sm, unsigned place) {
 
 void l1_reply_arrives(Sm *sm, const Event *event, Cycle now) {
     Replay *replay = sm->replay;
-    LineRequest request = unpack(event);
+    LineRequest request = unpack(event->subject, event->details >> EVENT_EXTRA_SHIFT);
     Ticks work = request.kind == REQUEST_WRITE ? 0 : bytes_in(request.pieces) * replay->fill_ticks;
     replay->counters->busy[RESOURCE_FILL_PORT] += work;
     Cycle arrival = serve(&sm->fill_port, now, work) + replay->groups.reply_cycles;
@@ -354,11 +351,14 @@ G_GNUC_NO_INLINE static void complete_access(Sm *sm, uint32_t number, Cycle now)
     pool_give_back(&sm->accesses, number);
     --*in_flight_count(&access);
     access.ready = MAX(access.ready, now);
-    l1_commit(sm, &access, STALL_MEMORY);
+    report_done(sm, &access, STALL_MEMORY);
 }
 
 static inline void count_down(Sm *sm, uint32_t number, Cycle now) {
-    if (--POOL_AT(&sm->accesses, Access, number)->misses == 0)
+    Access *access = POOL_AT(&sm->accesses, Access, number);
+    if (access->misses > 1)
+        access->misses--;
+    else
         complete_access(sm, number, now);
 }
 
@@ -378,7 +378,7 @@ void l1_close_access(Sm *sm, uint32_t access, Cycle now) {
 
 static void send_held_miss(Sm *sm, Cycle now) {
     const HeldMiss *held = held_at(sm, sm->held_misses.first);
-    send(sm, &held->request, held->miss, MAX(now, held->time));
+    send(sm, held->address, held->packed, MAX(now, held->time));
     pool_give_back(&sm->held, sm->held_misses.first);
     sm->held_misses.first = held->next;
     if (sm->held_misses.first != NONE)
@@ -400,8 +400,8 @@ void l1_take_reply(Sm *sm, Cycle now) {
     uint32_t number = pop_reply(sm);
     const Miss *miss = miss_at(sm, number);
     /* Otherwise the line has been evicted, or waits for a later miss. */
-    if (miss->line && (uint16_t)miss->line->fill == number &&
-        (!miss->is_constant || note_of(miss->line) == sm->number))
+    if (miss->line && miss->line->fill_high == number &&
+        (!miss->is_constant || miss->line->fill_low == sm->number))
         miss->line->filling = 0;
     count_down(sm, miss->access, now);
     for (uint32_t next = miss->more_waiters; next != NONE;) {
@@ -424,8 +424,8 @@ uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon) {
     uint64_t seats = 0;
     for (unsigned i = 0; i < sm->reply_count && *reply_at(sm, i) >> MISS_BITS < horizon; i++) {
         const Miss *miss = miss_at(sm, (uint32_t)(*reply_at(sm, i) & low_bits(MISS_BITS)));
-        __builtin_prefetch(miss->line);
-        __builtin_prefetch(POOL_AT(&sm->accesses, Access, miss->access));
+        host_prefetch(miss->line);
+        host_prefetch(POOL_AT(&sm->accesses, Access, miss->access));
         seats |= seat_bit(miss->seat);
     }
     return seats;

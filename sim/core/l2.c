@@ -45,7 +45,8 @@ void l2_init(L2 *l2, const Gpu *gpu, Counters *counters, Arena *arena) {
 
 /* A request on its way through the partitions, in each of which it has the same set and slice. */
 typedef struct {
-    LineRequest request;
+    const LineRequest *request;
+    Pieces pieces; /* in whole sectors */
     uint32_t set, slice;
 } Trip;
 
@@ -74,7 +75,7 @@ static Cycle book_slice(L2 *l2, Slice *slice, const LineRequest *request, Ticks 
 
 G_ALWAYS_INLINE static inline Visit visit(L2 *l2, Partition *partition, const Trip *trip,
                                           Ticks work, Cycle now) {
-    const LineRequest *request = &trip->request;
+    const LineRequest *request = trip->request;
     Slice *slice = NULL;
     Cycle start = now;
     if (l2->behind.timing == TIMED) {
@@ -107,7 +108,7 @@ static Cycle fetch(L2 *l2, Slice *slice, uint64_t address, Pieces pieces, Cycle 
         slice->miss_ends = ARENA_NEW(l2->arena, Cycle, limit);
     Cycle *place = &slice->miss_ends[slice->oldest_miss];
     slice->oldest_miss = slice->oldest_miss + 1 == limit ? 0 : slice->oldest_miss + 1;
-    __builtin_prefetch(place + 1);
+    host_prefetch(place + 1);
     Cycle arrival = memory_side_read(&l2->behind, address, pieces, now);
     Cycle idle_latency = l2->behind.has_cache ? l2->behind.latency : l2->behind.dram.latency;
     *place = MAX(arrival, *place + idle_latency);
@@ -130,8 +131,8 @@ static Cycle read_at_home(L2 *l2, Visit *home, uint64_t address, Pieces pieces, 
 
 /* What comes from a far home leaves a copy in the near partition. */
 static Cycle read_through(L2 *l2, Partition *near, Partition *home, const Trip *trip, Cycle now) {
-    const LineRequest *request = &trip->request;
-    Pieces pieces = request->pieces;
+    const LineRequest *request = trip->request;
+    Pieces pieces = trip->pieces;
     Visit first = visit(l2, near, trip, bytes_in(pieces) * l2->read_ticks, now);
     if (near == home)
         return read_at_home(l2, &first, request->address, pieces, now);
@@ -164,12 +165,12 @@ static CacheLine *displace_dirty(L2 *l2, const Partition *partition, uint64_t *a
 }
 
 /* Returns when the write is safe: at once in a write-back cache. */
-static Cycle make_dirty(L2 *l2, const Visit *home, const LineRequest *request, Cycle now) {
-    l2->counters->l2_write_bytes += bytes_in(request->pieces);
-    memory_side_owe(&l2->behind, request->address, request->pieces & (Pieces)~home->line->fresh);
+static Cycle make_dirty(L2 *l2, const Visit *home, const Trip *trip, Cycle now) {
+    const LineRequest *request = trip->request;
+    l2->counters->l2_write_bytes += bytes_in(trip->pieces);
+    memory_side_owe(&l2->behind, request->address, trip->pieces & (Pieces)~home->line->fresh);
     if (!l2->writes_back)
-        return memory_side_write(&l2->behind, request->address, request->pieces, request->pieces,
-                                 now);
+        return memory_side_write(&l2->behind, request->address, trip->pieces, trip->pieces, now);
     uint64_t address = request->address;
     CacheLine *oldest = home->line->dirty ? NULL : displace_dirty(l2, home->partition, &address);
     Cycle room = home->room;
@@ -178,31 +179,31 @@ static Cycle make_dirty(L2 *l2, const Visit *home, const LineRequest *request, C
         room = MAX(room, taken);
         oldest->dirty = 0;
     }
-    l2->dirtied_bytes += bytes_in(request->pieces & (Pieces)~home->line->dirty);
-    home->line->dirty |= request->pieces;
-    home->line->fresh |= request->pieces;
+    l2->dirtied_bytes += bytes_in(trip->pieces & (Pieces)~home->line->dirty);
+    home->line->dirty |= trip->pieces;
+    home->line->fresh |= trip->pieces;
     return room;
 }
 
 /* A write fetches nothing. A piece that it only partly fills stays invalid until a read fetches it.
  */
 static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const Trip *trip, Cycle now) {
-    const LineRequest *request = &trip->request;
-    Visit here = visit(l2, partition, trip, bytes_in(request->pieces) * l2->write_ticks, now);
+    const LineRequest *request = trip->request;
+    Visit here = visit(l2, partition, trip, bytes_in(trip->pieces) * l2->write_ticks, now);
     here.line->valid |= request->covered;
-    Cycle safe = is_home ? make_dirty(l2, &here, request, now) : here.room;
+    Cycle safe = is_home ? make_dirty(l2, &here, trip, now) : here.room;
     return MAX(here.start, safe);
 }
 
 static Cycle update_at_home(L2 *l2, Partition *home, const Trip *trip, Cycle now) {
-    const LineRequest *request = &trip->request;
+    const LineRequest *request = trip->request;
     Visit here = visit(l2, home, trip, 0, now);
-    Cycle found = read_at_home(l2, &here, request->address, request->pieces, now);
-    Cycle safe = make_dirty(l2, &here, request, now);
+    Cycle found = read_at_home(l2, &here, request->address, trip->pieces, now);
+    Cycle safe = make_dirty(l2, &here, trip, now);
     if (!here.slice)
         return now;
     uint64_t first = (request->address & ~(SPAN_BYTES - UINT64_C(1))) +
-                     (uint64_t)lowest_bit(request->pieces) * PIECE_BYTES;
+                     (uint64_t)lowest_bit(trip->pieces) * PIECE_BYTES;
     Cycle updated = atomic_units_update(&l2->atomics, first, request->atomic, now,
                                         &l2->counters->busy[RESOURCE_ATOMIC]);
     return MAX(MAX(found, safe), updated);
@@ -242,19 +243,23 @@ void l2_prefetch_lines(const L2 *l2, unsigned partition, L2Place place, uint64_t
     cache_prefetch_line(&l2->partitions[partition].cache, set, address);
     if (server != partition)
         cache_prefetch_line(&l2->partitions[server].cache, set, address);
+    if (l2->behind.has_cache)
+        cache_prefetch_line(&l2->behind.cache, cache_set_of(&l2->behind.cache, address), address);
 }
 
-Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, LineRequest from_sm, Cycle now) {
-    Trip trip = {from_sm, place / MOST_PARTITIONS,
-                 l2->behind.timing == TIMED ? spread_place(&l2->slice_spread, from_sm.address) : 0};
-    Pieces pieces = trip.request.pieces = whole_sectors(from_sm.pieces, l2->gpu->l2.sector_bytes);
+Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, const LineRequest *from_sm,
+                   Cycle now) {
+    Pieces pieces = whole_sectors(from_sm->pieces, l2->gpu->l2.sector_bytes);
+    Trip trip = {from_sm, pieces, place / MOST_PARTITIONS,
+                 l2->behind.timing == TIMED ? spread_place(&l2->slice_spread, from_sm->address)
+                                            : 0};
     Partition *near = &l2->partitions[partition], *home = &l2->partitions[place % MOST_PARTITIONS];
-    if (from_sm.kind != REQUEST_WRITE)
+    if (from_sm->kind != REQUEST_WRITE)
         l2->counters->l2_read_bytes += bytes_in(pieces);
-    if (from_sm.kind == REQUEST_READ)
+    if (from_sm->kind == REQUEST_READ)
         return read_through(l2, near, home, &trip, now);
 
-    bool is_write = from_sm.kind == REQUEST_WRITE;
+    bool is_write = from_sm->kind == REQUEST_WRITE;
     Cycle done =
         is_write ? write_in(l2, home, true, &trip, now) : update_at_home(l2, home, &trip, now);
     Cycle acknowledging = is_write ? l2->gpu->l2.write_ack_cycles : 0;

@@ -65,10 +65,11 @@ typedef uint32_t L2Place;
 L2Place l2_place_of(const L2 *l2, unsigned partition, const LineRequest *request);
 
 /* Returns when the reply sets off. The latency of a near hit is not included. */
-Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, LineRequest from_sm, Cycle now);
+Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, const LineRequest *from_sm,
+                   Cycle now);
 
 static inline Cycle l2_access(L2 *l2, unsigned partition, const LineRequest *from_sm, Cycle now) {
-    return l2_access_at(l2, partition, l2_place_of(l2, partition, from_sm), *from_sm, now);
+    return l2_access_at(l2, partition, l2_place_of(l2, partition, from_sm), from_sm, now);
 }
 
 typedef struct {

@@ -3,24 +3,19 @@
 #include "sim/core/l1.h"
 #include "sim/core/stages.h"
 
-static inline void prefetch_bytes(const void *start, size_t bytes) {
-    for (size_t offset = 0; offset < bytes; offset += HOST_LINE_BYTES)
-        __builtin_prefetch((const char *)start + offset);
-}
-
 static void prefetch_schedulers(const Sm *sm) {
     for (unsigned i = 0; sm->schedulers && i < sm->replay->gpu->sm.schedulers; i++) {
         const Scheduler *scheduler = &sm->schedulers[i];
-        __builtin_prefetch(scheduler);
+        host_prefetch(scheduler);
         FOR_EACH_BIT (gate, sm->replay->used_gates)
-            __builtin_prefetch(&scheduler->queues[gate]);
+            host_prefetch(&scheduler->queues[gate]);
     }
 }
 
 static void prefetch_rings(const Sm *sm) {
     for (unsigned i = 0; sm->schedulers && i < sm->replay->gpu->sm.schedulers; i++)
         FOR_EACH_BIT (gate, sm->replay->used_gates)
-            __builtin_prefetch(sm->schedulers[i].queues[gate].entries);
+            host_prefetch(sm->schedulers[i].queues[gate].entries);
 }
 
 /* What can be found without waiting for anything. */
@@ -49,10 +44,10 @@ void prefetch_for_events(const Replay *replay) {
 }
 
 static inline void prefetch_registers(const KernelSource *source, const Warp *warp) {
-    __builtin_prefetch(warp->stream);
-    __builtin_prefetch(warp->counters);
-    prefetch_bytes(warp->op.upcoming, source->upcoming_bytes);
-    prefetch_bytes(warp->scoreboard, source->register_count * sizeof(Stamp));
+    host_prefetch_bytes(warp->stream, 2 * HOST_LINE_BYTES);
+    host_prefetch(warp->counters);
+    host_prefetch_bytes(warp->op.upcoming, source->upcoming_bytes);
+    host_prefetch_bytes(warp->scoreboard, source->register_count * sizeof(Stamp));
 }
 
 void prefetch_for_run(const Sm *sm, Cycle horizon) {
@@ -60,16 +55,16 @@ void prefetch_for_run(const Sm *sm, Cycle horizon) {
     for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
         seats |= scheduler_seats_due(&sm->schedulers[i], horizon);
     FOR_EACH_BIT (seat, seats)
-        prefetch_bytes(&sm->pair_warps[seat], sizeof(Warp));
+        host_prefetch_bytes(&sm->pair_warps[seat], sizeof(Warp));
     FOR_EACH_BIT (seat, seats)
         prefetch_registers(sm->replay->source, &sm->pair_warps[seat]);
 }
 
 void prefetch_for_start(const Block *block) {
     unsigned warps = block->sm->replay->occupancy.warps_per_block;
-    prefetch_bytes(block->warps, warps * sizeof(Warp));
+    host_prefetch_bytes(block->warps, warps * sizeof(Warp));
     for (unsigned i = 0; i < warps; i++) {
-        __builtin_prefetch(block->scoreboards + (size_t)i * block->scoreboard_slots);
-        __builtin_prefetch(block->stream->warps[i]);
+        host_prefetch(block->scoreboards + (size_t)i * block->scoreboard_slots);
+        host_prefetch(block->stream->warps[i]);
     }
 }

@@ -66,13 +66,13 @@ typedef struct Warp {
     bool is_out_of_step;
     unsigned idle_until; /* the end of the predicated steps that no lane takes; or 0 */
     struct ThreadBlock *block;
+    GArray *parked;  /* Path, the earliest last; made on first use */
     unsigned number; /* in the block */
     unsigned unbounded_trips;
     uint64_t spin_epoch; /* of the launch, as it last went round a spin loop, */
     const Step *spin;    /* and that loop's branch */
     unsigned spin_trips; /* in a row, in that epoch */
     unsigned piece;      /* of a step that gives several operations */
-    GArray *parked;      /* Path, the earliest last; made on first use */
     GArray *at_barrier;  /* Path: waiting for the rest of the warp; likewise */
     Path yielded;        /* lanes that wait for a lock, until the others are at `join` */
     Lanes addresses;     /* behind the last operation, where it listed them */
