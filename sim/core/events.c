@@ -66,7 +66,7 @@ Replay *replay_new(Device *device, KernelSource *source) {
     scheduler_plan_issue(replay);
     replay->operand_ticks = ticks_in(1 / gpu->sm.register_reads);
     plan_pipelines(gpu, replay->pipelines);
-    replay->plain_classes = plain_classes(gpu, source->is_machine_code);
+    replay->pipelines[OP_FP32].is_plain = !gpu->fp32.paired || source->is_machine_code;
     event_queue_init(&replay->events, &replay->arena, device->now);
     dispatcher_init(replay);
     group_caches_init(&replay->groups, &device->l2, replay->sm_count, &replay->arena);

@@ -386,7 +386,7 @@ static void send_held_miss(Sm *sm, Cycle now) {
     sm->held_until = now;
     load_store_update_gates(sm);
     for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
-        scheduler_wake_by(&sm->schedulers[i], now);
+        scheduler_wake_by(sm, &sm->schedulers[i], now);
 }
 
 static uint32_t pop_reply(Sm *sm) {

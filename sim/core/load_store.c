@@ -14,11 +14,11 @@ static Server *unit_behind(Sm *sm, unsigned gate) {
 }
 
 void load_store_update_gates(Sm *sm) {
-    Cycle queue = sm->replay->gpu->l1.queue_cycles;
+    Ticks queue = (Ticks)sm->replay->gpu->l1.queue_cycles * TICKS_PER_CYCLE;
     for (unsigned gate = GATE_L1; gate < GATE_COUNT; gate++) {
         bool is_held = gate != GATE_SHARED && sm->held_misses.first != NONE;
         sm->unit_opens[gate - GATE_L1] =
-            is_held ? NEVER : MAX(server_ready(unit_behind(sm, gate)), queue) - queue;
+            is_held ? NEVER * TICKS_PER_CYCLE : MAX(unit_behind(sm, gate)->free_at, queue) - queue;
     }
 }
 

@@ -5,8 +5,8 @@ static PipelineUse vector_use(const Gpu *gpu, OpClass own, bool on_fp32_pipe, un
                               unsigned latency) {
     OpClass pipe = on_fp32_pipe ? OP_FP32 : own;
     return (PipelineUse){pipe, (Resource)(RESOURCE_FP32 + pipe),
-                         ticks_in((double)gpu->sm.warp_width * gpu->sm.schedulers / lanes),
-                         latency};
+                         ticks_in((double)gpu->sm.warp_width * gpu->sm.schedulers / lanes), latency,
+                         true};
 }
 
 #define VECTOR_USE(own, unit)                                                                      \
@@ -17,7 +17,7 @@ _Static_assert(RESOURCE_UNIFORM - RESOURCE_FP32 == OP_UNIFORM - OP_FP32,
 
 void plan_pipelines(const Gpu *gpu, PipelineUse uses[OP_CLASS_COUNT]) {
     for (OpClass op_class = 0; op_class < OP_CLASS_COUNT; op_class++)
-        uses[op_class] = (PipelineUse){PIPE_NONE, RESOURCE_ISSUE, 0, 1};
+        uses[op_class] = (PipelineUse){PIPE_NONE, RESOURCE_ISSUE, 0, 1, op_class == OP_CONTROL};
     uses[OP_FP32] = vector_use(gpu, OP_FP32, true, gpu->fp32.lanes, gpu->fp32.latency_cycles);
     uses[OP_FP64] = gpu->fp64.lanes ? VECTOR_USE(OP_FP64, fp64) : uses[OP_FP32];
     uses[OP_FP16] = gpu->fp16.lanes ? VECTOR_USE(OP_FP16, fp16) : uses[OP_FP32];
@@ -30,10 +30,5 @@ void plan_pipelines(const Gpu *gpu, PipelineUse uses[OP_CLASS_COUNT]) {
         uses[OP_UNIFORM] = (PipelineUse){
             OP_UNIFORM, RESOURCE_UNIFORM,
             ticks_in(gpu->sm.schedulers / fmax(gpu->uniform.per_cycle, 1.0 / MAX_WARP_WIDTH)),
-            gpu->uniform.latency_cycles};
-}
-
-unsigned plain_classes(const Gpu *gpu, bool is_machine_code) {
-    unsigned plain = (unsigned)low_bits(OP_MATRIX) | 1U << OP_CONTROL;
-    return gpu->fp32.paired && !is_machine_code ? plain & ~(1U << OP_FP32) : plain;
+            gpu->uniform.latency_cycles, true};
 }

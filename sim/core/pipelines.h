@@ -12,9 +12,7 @@ typedef struct {
     Resource resource;
     Ticks work;
     Cycle latency;
+    bool is_plain; /* an instruction of the class needs nothing but the pipeline */
 } PipelineUse;
 
 void plan_pipelines(const Gpu *gpu, PipelineUse uses[OP_CLASS_COUNT]);
-
-/* A bit for each class whose instructions need nothing but their pipeline. */
-unsigned plain_classes(const Gpu *gpu, bool is_machine_code);

@@ -15,7 +15,7 @@ static void prefetch_schedulers(const Sm *sm) {
 static void prefetch_rings(const Sm *sm) {
     for (unsigned i = 0; sm->schedulers && i < sm->replay->gpu->sm.schedulers; i++)
         FOR_EACH_BIT (gate, sm->replay->used_gates)
-            host_prefetch(sm->schedulers[i].queues[gate].entries);
+            host_prefetch(sm->schedulers[i].queues[gate].first);
 }
 
 /* What can be found without waiting for anything. */

@@ -3,24 +3,14 @@
  * looked at. Those that wait for a load or a barrier are in no queue at all.
  *
  * Where each kind of instruction has slots of its own, several warps issue in one cycle. */
-#include "sim/core/offer.h"
-#include "sim/core/warp_log.h"
-
-static Cycle ready_of(uint64_t entry) {
-    return entry >> SLOT_BITS;
-}
-
-static uint64_t *entry_at(const Scheduler *scheduler, const WarpQueue *queue, unsigned place) {
-    return &queue->entries[place & scheduler->ring_mask];
-}
-
-static Warp *warp_of(const Sm *sm, uint64_t entry) {
-    return &sm->pair_warps[(uint16_t)entry];
-}
+#include "sim/core/l1.h"
+#include "sim/core/warp_queue.h"
+#include "sim/core/warp_step.h"
 
 void scheduler_plan_issue(Replay *replay) {
     const Gpu *gpu = replay->gpu;
     Ticks turn = (Ticks)(gpu->sm.issues_by_kind ? gpu->sm.warp_issue_cycles : 1) * TICKS_PER_CYCLE;
+    replay->warp_issue_cycles = gpu->sm.warp_issue_cycles;
     replay->slot_ticks = divide_up(turn, gpu->sm.issue_width);
     replay->issue_ticks = replay->slot_ticks / (gpu->sm.issues_by_kind ? KIND_COUNT : 1);
 }
@@ -36,50 +26,54 @@ static IssueKind kind_at(unsigned gate) {
     }
 }
 
-void scheduler_init(Sm *sm, Scheduler *scheduler, unsigned warps) {
-    Replay *replay = sm->replay;
-    size_t capacity = 2U << highest_bit((warps - 1) | 1U);
-    uint64_t *entries = ARENA_NEW(&replay->arena, uint64_t, GATE_COUNT * capacity);
-    *scheduler = (Scheduler){.wake = NEVER, .ring_mask = (unsigned)capacity - 1};
-    for (unsigned gate = 0; gate < GATE_COUNT; gate++) {
-        WarpQueue *queue = &scheduler->queues[gate];
-        queue->opens = gate < GATE_L1 ? &queue->pipeline_opens : &sm->unit_opens[gate - GATE_L1];
-        queue->slots = &scheduler->slots[replay->gpu->sm.issues_by_kind ? kind_at(gate) : 0];
-        queue->entries = entries + gate * capacity;
+void schedulers_init(Sm *sm) {
+    const Gpu *gpu = sm->replay->gpu;
+    sm->schedulers = ARENA_NEW(&sm->replay->arena, Scheduler, gpu->sm.schedulers);
+    sm->first_scheduler = sm->schedulers;
+    sm->next_issue = NEVER;
+    for (unsigned i = 0; i < gpu->sm.schedulers; i++) {
+        Scheduler *scheduler = &sm->schedulers[i];
+        scheduler->wake = NEVER;
+        scheduler->next = &sm->schedulers[(i + 1) % gpu->sm.schedulers];
+        for (unsigned gate = 0; gate < GATE_COUNT; gate++) {
+            WarpQueue *queue = &scheduler->queues[gate];
+            queue->opens =
+                gate < GATE_L1 ? &queue->pipeline_opens : &sm->unit_opens[gate - GATE_L1];
+            queue->bit = (uint16_t)(1U << gate);
+            queue->kind = (uint8_t)(gpu->sm.issues_by_kind ? kind_at(gate) : 0);
+        }
     }
+}
+
+G_ALWAYS_INLINE static inline WarpQueue *join_queue(Replay *replay, const Sm *sm,
+                                                    Scheduler *scheduler, Warp *warp) {
+    OpClass op_class = warp->op.instruction->op_class;
+    size_t gate = replay->pipelines[op_class].pipe;
+    if (op_class >= OP_SHUFFLE && (gate = load_store_gate(&warp->op)) == GATE_L1)
+        l1_prefetch_lookup(sm, &warp->op.access);
+    WarpQueue *queue = &scheduler->queues[gate];
+    warp_queue_add(queue, replay, warp->earliest, warp->seat);
+    scheduler->waiting |= queue->bit;
+    warp->state = WARP_QUEUED;
+    return queue;
+}
+
+void scheduler_offer(Sm *sm, Warp *warp) {
+    Scheduler *scheduler = &sm->schedulers[warp->scheduler];
+    const WarpQueue *queue = join_queue(sm->replay, sm, scheduler, warp);
+    scheduler_wake_by(sm, scheduler,
+                      MAX(warp->earliest, server_ready(&scheduler->slots[queue->kind])));
 }
 
 uint64_t scheduler_seats_due(const Scheduler *scheduler, Cycle horizon) {
-    uint64_t seats = 0;
+    uint64_t seats = 0, end = horizon * TICKS_PER_CYCLE;
     FOR_EACH_BIT (gate, scheduler->waiting) {
         const WarpQueue *queue = &scheduler->queues[gate];
-        for (unsigned i = queue->first; i != queue->end && *queue->opens < horizon &&
-                                        ready_of(*entry_at(scheduler, queue, i)) < horizon;
-             i++)
-            seats |= seat_bit((uint16_t)*entry_at(scheduler, queue, i));
+        for (const uint64_t *entry = queue->first;
+             *queue->opens < end && entry < queue->end && *entry < end; entry++)
+            seats |= seat_bit(entry_seat(*entry));
     }
     return seats;
-}
-
-static bool is_older(const Warp *warp, const Warp *other) {
-    return warp->block == other->block ? warp->slot < other->slot
-                                       : warp->block_index < other->block_index;
-}
-
-/* Real schedulers favour the oldest warp. That only shows where warps wait long, for places among
- * the misses in flight: a few then run ahead and keep their lines, and blocks fall out of step. */
-static void promote_oldest(const Sm *sm, const Scheduler *scheduler, WarpQueue *queue, Cycle now) {
-    unsigned best = queue->first;
-    for (unsigned i = best + 1; i != queue->end && ready_of(*entry_at(scheduler, queue, i)) <= now;
-         i++)
-        if (is_older(warp_of(sm, *entry_at(scheduler, queue, i)),
-                     warp_of(sm, *entry_at(scheduler, queue, best))))
-            best = i;
-    uint64_t chosen = *entry_at(scheduler, queue, best);
-    for (; best != queue->first; best--)
-        *entry_at(scheduler, queue, best) = *entry_at(scheduler, queue, best - 1);
-    *entry_at(scheduler, queue, best) = chosen;
-    queue->head_ready = ready_of(chosen);
 }
 
 static Ticks work_of(const Replay *replay, const PipelineUse *use, unsigned register_reads) {
@@ -89,7 +83,7 @@ static Ticks work_of(const Replay *replay, const PipelineUse *use, unsigned regi
 static inline void hold_pipeline(Counters *counters, WarpQueue *queue, Resource resource,
                                  Ticks work, Cycle now) {
     serve(&queue->pipeline, now, work);
-    queue->pipeline_opens = server_ready(&queue->pipeline);
+    queue->pipeline_opens = queue->pipeline.free_at;
     queue->served += work;
     counters->busy[resource] += work;
 }
@@ -107,79 +101,94 @@ void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first,
                    both - work_of(replay, use, first->register_reads), now);
 }
 
-static inline Warp *take_first(const Sm *sm, Scheduler *scheduler, WarpQueue *queue) {
-    Warp *warp = warp_of(sm, *entry_at(scheduler, queue, queue->first++));
-    queue->head_ready = ready_of(*entry_at(scheduler, queue, queue->first));
-    if (queue->first == queue->end) {
-        scheduler->waiting &= ~(1U << (queue - scheduler->queues));
-        sm->replay->used_gates |= 1U << (queue - scheduler->queues);
-        queue->first = queue->end = 0; /* so that a short queue keeps to one line of the host */
+/* Why the first warp at one of the SM's units only issues now.
+ *
+ * Real schedulers favour the oldest warp. That only shows where warps wait long, for places among
+ * the misses in flight: a few then run ahead and keep their lines, and blocks fall out of step. */
+static Stall arbitrate_for_unit(const Sm *sm, WarpQueue *queue, Cycle now) {
+    if (queue->bit == 1U << GATE_L1 && sm->held_until > entry_ready(*queue->first)) {
+        warp_queue_promote_oldest(queue, sm->pair_warps, now);
+        if (sm->held_until > entry_ready(*queue->first))
+            return STALL_MISS_LIMIT;
+    }
+    return *queue->opens / TICKS_PER_CYCLE > entry_ready(*queue->first) ? STALL_LOAD_STORE
+                                                                        : STALL_NOT_SELECTED;
+}
+
+/* The first warp leaves its queue and takes an issue slot. Its wait is charged to the reason. */
+G_ALWAYS_INLINE static inline Warp *take_turn(Replay *replay, const Sm *sm, Scheduler *scheduler,
+                                              WarpQueue *queue, Stall reason, Cycle now) {
+    uint64_t entry = warp_queue_take(queue);
+    if (queue->first == queue->end)
+        scheduler->waiting ^= queue->bit;
+    Warp *warp = &sm->pair_warps[entry_seat(entry)];
+    charge(replay, reason, warp->op.instruction->site, now - entry_ready(entry));
+    serve(&scheduler->slots[queue->kind], now, replay->slot_ticks);
+    scheduler->issued += replay->issue_ticks;
+    replay->counters->busy[RESOURCE_ISSUE] += replay->issue_ticks;
+    if (G_UNLIKELY(replay->warp_log)) {
+        warp_log_stall(warp, reason, entry_ready(entry), now);
+        warp->earliest = now; /* its stalls are logged up to here */
+        warp_log_issue(warp, now);
     }
     return warp;
 }
 
-/* Why the first warp at one of the SM's units only issues now. It may pick another to be first. */
-static Stall arbitrate_for_unit(const Sm *sm, const Scheduler *scheduler, WarpQueue *queue,
-                                Cycle now) {
-    if (queue == &scheduler->queues[GATE_L1] && sm->held_until > queue->head_ready) {
-        promote_oldest(sm, scheduler, queue, now);
-        if (sm->held_until > queue->head_ready)
-            return STALL_MISS_LIMIT;
-    }
-    return *queue->opens > queue->head_ready ? STALL_LOAD_STORE : STALL_NOT_SELECTED;
-}
-
-static inline void issue(Sm *sm, Scheduler *scheduler, WarpQueue *queue, Cycle now) {
-    Replay *replay = sm->replay;
-    bool is_for_unit = queue >= &scheduler->queues[GATE_L1];
-    Stall reason = is_for_unit                    ? arbitrate_for_unit(sm, scheduler, queue, now)
-                   : queue->pipeline_opens == now ? STALL_PIPELINE
-                                                  : STALL_NOT_SELECTED;
-    Cycle ready = queue->head_ready;
-    Warp *warp = take_first(sm, scheduler, queue);
-    const Instruction *instruction = warp->op.instruction;
-    charge(replay, reason, instruction->site, now - ready);
-    serve(queue->slots, now, replay->slot_ticks);
-    scheduler->issued += replay->issue_ticks;
-    replay->counters->busy[RESOURCE_ISSUE] += replay->issue_ticks;
-    if (is_for_unit) {
-        sm->first_scheduler =
-            warp->scheduler + 1U == replay->gpu->sm.schedulers ? 0 : warp->scheduler + 1U;
+G_ALWAYS_INLINE static inline void issue(Replay *replay, Sm *sm, Scheduler *scheduler, Cycle now) {
+    WarpQueue *queue = scheduler->choice;
+    Warp *warp = NULL;
+    if (queue->bit >= 1U << GATE_L1) {
+        warp = take_turn(replay, sm, scheduler, queue, arbitrate_for_unit(sm, queue, now), now);
+        sm->first_scheduler = scheduler->next;
     } else {
+        bool was_held = queue->pipeline_opens / TICKS_PER_CYCLE == now;
+        warp = take_turn(replay, sm, scheduler, queue,
+                         was_held ? STALL_PIPELINE : STALL_NOT_SELECTED, now);
+        const Instruction *instruction = warp->op.instruction;
         const PipelineUse *use = &replay->pipelines[instruction->op_class];
         hold_pipeline(replay->counters, queue, use->resource,
                       work_of(replay, use, instruction->register_reads), now);
     }
-    if (G_UNLIKELY(replay->warp_log)) {
-        warp_log_stall(warp, reason, ready, now);
-        warp->earliest = now; /* its stalls are logged up to here */
-        warp_log_issue(warp, now);
-    }
-    warp_execute(sm, warp, now);
+    if (warp_execute(replay, sm, warp, now) && warp_await_operands(replay, sm, warp))
+        join_queue(replay, sm, scheduler, warp);
 }
 
 /* Finds the first cycle from `now` in which a warp can issue, and the queue that wins it. */
-static inline void choose(Scheduler *scheduler, Cycle now) {
+G_ALWAYS_INLINE static inline void choose(Scheduler *scheduler, Cycle now) {
     WarpQueue *choice = NULL;
-    Wide best = (Wide)NEVER << 64U;
+    Cycle wake = NEVER, longest_ready = 0;
     FOR_EACH_BIT (gate, scheduler->waiting) {
         WarpQueue *queue = &scheduler->queues[gate];
-        Cycle time =
-            MAX(MAX(queue->head_ready, now), MAX(*queue->opens, server_ready(queue->slots)));
-        Wide rank = (Wide)time << 64U | queue->head_ready;
-        choice = rank < best ? queue : choice;
-        best = MIN(rank, best);
+        Ticks free = MAX(*queue->opens, scheduler->slots[queue->kind].free_at);
+        Cycle ready = entry_ready(*queue->first),
+              time = MAX(MAX(ready, now), free / TICKS_PER_CYCLE);
+        if (time < wake || (time == wake && ready < longest_ready)) {
+            wake = time;
+            longest_ready = ready;
+            choice = queue;
+        }
     }
-    scheduler->wake = (Cycle)(best >> 64U);
+    scheduler->wake = wake;
     scheduler->choice = choice;
 }
 
-void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now) {
-    if (!scheduler->choice || scheduler->wake != now || *scheduler->choice->opens > now) {
-        choose(scheduler, now);
-        if (scheduler->wake != now)
-            return;
-    }
-    issue(sm, scheduler, scheduler->choice, now);
+static inline bool has_choice(Scheduler *scheduler, Cycle now) {
+    if (scheduler->choice && *scheduler->choice->opens / TICKS_PER_CYCLE <= now)
+        return true;
     choose(scheduler, now);
+    return scheduler->wake == now;
+}
+
+void schedulers_issue(Sm *sm, Cycle now) {
+    Replay *replay = sm->replay;
+    Scheduler *first = sm->first_scheduler, *scheduler = first;
+    sm->next_issue = NEVER;
+    do {
+        if (scheduler->wake <= now && has_choice(scheduler, now)) {
+            issue(replay, sm, scheduler, now);
+            choose(scheduler, now);
+        }
+        sm->next_issue = MIN(sm->next_issue, scheduler->wake);
+        scheduler = scheduler->next;
+    } while (scheduler != first);
 }

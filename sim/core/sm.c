@@ -4,16 +4,12 @@
 static void set_up_storage(Sm *sm, Warp *pair_warps, unsigned side) {
     Replay *replay = sm->replay;
     unsigned blocks = replay->occupancy.blocks_per_sm, warps = replay->occupancy.warps_per_block;
-    unsigned schedulers = replay->gpu->sm.schedulers;
-    sm->schedulers = ARENA_NEW(&replay->arena, Scheduler, schedulers);
     sm->blocks = ARENA_NEW(&replay->arena, Block, blocks);
     sm->pair_warps = pair_warps;
     sm->warps = pair_warps + (size_t)side * blocks * warps;
     for (unsigned i = 0; i < blocks; i++)
         sm->blocks[i] = (Block){.sm = sm, .warps = sm->warps + (size_t)i * warps};
-    for (unsigned i = 0; i < schedulers; i++)
-        scheduler_init(sm, &sm->schedulers[i],
-                       (unsigned)divide_up((uint64_t)blocks * warps, schedulers));
+    schedulers_init(sm);
     l1_init(sm);
     replay->sms_used++;
 }
@@ -58,25 +54,20 @@ void sm_wake_by(Sm *sm, Cycle time) {
     }
 }
 
-void sm_run(Sm *sm, Cycle now) {
+G_GNUC_NO_INLINE void sm_run(Sm *sm, Cycle now) {
     if (now != sm->wake)
         return;
-    unsigned schedulers = sm->replay->gpu->sm.schedulers;
     Cycle horizon = now + sm->replay->lookahead;
     prefetch_for_run(sm, horizon);
-    while (now < horizon) {
+    for (; now < horizon; now = MIN(sm->next_reply, sm->next_issue)) {
         while (sm->next_reply <= now)
             l1_take_reply(sm, now);
-        unsigned number = sm->first_scheduler;
-        for (unsigned i = 0; i < schedulers; i++) {
-            if (sm->schedulers[number].wake <= now)
-                scheduler_issue(sm, &sm->schedulers[number], now);
-            number = number + 1 == schedulers ? 0 : number + 1;
-        }
-        now = sm->next_reply;
-        for (unsigned i = 0; i < schedulers; i++)
-            now = MIN(now, sm->schedulers[i].wake);
+        if (sm->next_issue <= now)
+            schedulers_issue(sm, now);
     }
+    Cycle wake = sm->next_reply; /* `next_issue` is only a bound */
+    for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
+        wake = MIN(wake, sm->schedulers[i].wake);
     sm->wake = NEVER;
-    sm_wake_by(sm, now);
+    sm_wake_by(sm, wake);
 }

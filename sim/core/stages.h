@@ -37,9 +37,7 @@ void sm_run(Sm *sm, Cycle now);
 
 /* warp.c: a warp's life, and its scoreboard */
 void warp_start(Sm *sm, Warp *warp, Cycle time);
-void warp_execute(Sm *sm, Warp *warp, Cycle now);
 void warp_resume(Sm *sm, Warp *warp, Stamp until);
-void warp_set_results(Warp *warp, const Instruction *instruction, Stamp stamp);
 void warp_access_done(Sm *sm, Warp *warp, const Instruction *instruction, WaitTicket ticket,
                       Stamp done);
 
@@ -50,9 +48,11 @@ Stamp fetch_instruction(Sm *sm, Warp *warp);
 
 /* scheduler.c: picks the warp that issues */
 void scheduler_plan_issue(Replay *replay);
-void scheduler_init(Sm *sm, Scheduler *scheduler, unsigned warps);
+void schedulers_init(Sm *sm);
+void scheduler_offer(Sm *sm, Warp *warp);
 /* Something other than its own issue may let it issue then, or change its choice. */
-static inline void scheduler_wake_by(Scheduler *scheduler, Cycle time) {
+static inline void scheduler_wake_by(Sm *sm, Scheduler *scheduler, Cycle time) {
+    sm->next_issue = MIN(sm->next_issue, time);
     scheduler->wake = MIN(scheduler->wake, time);
     scheduler->choice = NULL;
 }
@@ -63,7 +63,8 @@ void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first,
 /* Books a pipeline for that much work. */
 void scheduler_hold(Replay *replay, Scheduler *scheduler, const PipelineUse *use, Ticks work,
                     Cycle now);
-void scheduler_issue(Sm *sm, Scheduler *scheduler, Cycle now);
+/* Gives each scheduler that is awake one turn. */
+void schedulers_issue(Sm *sm, Cycle now);
 
 /* barrier.c */
 void barrier_arrive(Sm *sm, Block *block, const Instruction *instruction, Cycle now);

@@ -83,25 +83,24 @@ typedef enum {
     KIND_COUNT
 } IssueKind;
 
-/* The warps at one gate, longest ready first. */
+/* The warps at one gate, longest ready first; see warp_queue.h. */
 typedef struct {
-    Cycle head_ready;
-    const Cycle *opens;  /* when the pipeline or unit behind the gate takes the next */
-    Server *slots;       /* the scheduler's, for its kind of instruction */
-    uint64_t *entries;   /* a ring */
-    unsigned first, end; /* they count on past its size */
+    uint64_t *first, *end, *limit; /* the last is the end of its room, which is made on first use */
+    const Ticks *opens;            /* when the pipeline or unit behind the gate takes the next */
+    uint16_t bit;                  /* of its gate */
+    uint8_t kind;                  /* of the issue slots that it needs */
     /* Only where the gate leads to a pipeline: */
-    Cycle pipeline_opens;
+    Ticks pipeline_opens;
     Server pipeline;
     Ticks served; /* since the last product that ran on it */
 } WarpQueue;
 
-typedef struct {
+typedef struct Scheduler {
     Cycle wake;        /* it cannot issue before this */
     WarpQueue *choice; /* that issues then, unless its gate closes meanwhile; null if unknown */
-    unsigned waiting;  /* a bit for each gate that has warps */
-    unsigned ring_mask;
-    Ticks issued; /* since the last product that ran on a vector pipeline */
+    struct Scheduler *next; /* round the SM */
+    unsigned waiting;       /* a bit for each gate that has warps */
+    Ticks issued;           /* since the last product that ran on a vector pipeline */
     Server slots[KIND_COUNT], tmem_port;
     _Alignas(HOST_LINE_BYTES) WarpQueue queues[GATE_COUNT];
 } Scheduler;
@@ -115,9 +114,10 @@ struct Sm {
     unsigned number, partition;
     Cycle wake; /* of its one valid event */
     Scheduler *schedulers;
-    unsigned first_scheduler; /* in each cycle; it rotates, so that all get to the shared units */
+    Scheduler *first_scheduler; /* in each cycle; it rotates, so that all get to the shared units */
+    Cycle next_issue;           /* none of them wakes before this */
     Server units[GATE_COUNT - GATE_L1];
-    Cycle unit_opens[GATE_COUNT - GATE_L1];
+    Ticks unit_opens[GATE_COUNT - GATE_L1];
     Warp *warps;      /* of its blocks */
     Warp *pair_warps; /* those that its schedulers may have: the same, or those of both of a pair */
     Block *blocks;
@@ -184,9 +184,9 @@ struct Replay {
     Ticks slot_ticks;  /* for which an instruction holds the issue slots of its kind */
     Ticks issue_ticks; /* the same, as a share of the slots of all kinds */
     Ticks operand_ticks;
+    Cycle warp_issue_cycles; /* a copy */
     PipelineUse pipelines[OP_CLASS_COUNT];
-    unsigned plain_classes; /* a bit for each that needs nothing but its pipeline */
-    unsigned used_gates;    /* a hint for the host */
+    unsigned used_gates; /* a hint for the host */
 
     unsigned l1_line_bytes;
     Ticks fill_ticks, store_ticks; /* per byte */

@@ -1,6 +1,6 @@
 #include "sim/core/async/async.h"
 
-#include "sim/core/stages.h"
+#include "sim/core/warp_step.h"
 
 #include <inttypes.h>
 

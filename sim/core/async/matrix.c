@@ -46,8 +46,9 @@ static Cycle occupy(Replay *replay, Scheduler *scheduler, const Mma *mma, const 
     WarpQueue *queue = &scheduler->queues[OP_MATRIX];
     Cycle start =
         serve(&queue->pipeline, now, ticks_in(fmax(unpacking + work, cost->operand_cycles)));
-    Cycle backlog = mma->issuer == MMA_BY_WARP ? 0 : gpu->matrix.queue_cycles;
-    queue->pipeline_opens = MAX(server_ready(&queue->pipeline), backlog) - backlog;
+    Ticks backlog =
+        mma->issuer == MMA_BY_WARP ? 0 : (Ticks)gpu->matrix.queue_cycles * TICKS_PER_CYCLE;
+    queue->pipeline_opens = MAX(queue->pipeline.free_at, backlog) - backlog;
     scheduler->choice = NULL;
     return start + whole_cycles(unpacking + work + cost->latency_cycles);
 }
