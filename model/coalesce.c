@@ -37,10 +37,9 @@ static inline void add_range(LineList *list, uint64_t address, uint64_t bytes) {
 
 /* Lanes that are whole lines apart have a line each, in which they touch the same words. */
 static bool has_a_line_for_each_lane(unsigned line_bytes, const WarpAccess *access) {
-    return !access->lanes && access->row_shift == highest_bit(MAX_WARP_WIDTH) &&
-           access->stride > 0 && access->stride <= UINT32_MAX &&
-           (access->stride & (line_bytes - 1)) == 0 && access->bytes > 0 &&
-           (access->base & (line_bytes - 1)) + access->bytes <= line_bytes;
+    return access->mask && is_evenly_spaced(access) && access->stride > 0 &&
+           access->stride <= UINT32_MAX && (access->stride & (line_bytes - 1)) == 0 &&
+           access->bytes > 0 && (access->base & (line_bytes - 1)) + access->bytes <= line_bytes;
 }
 
 static unsigned list_line_of_each_lane(unsigned line_bytes, const WarpAccess *access,

@@ -2,24 +2,12 @@
 
 #include "model/config_file.h"
 #include "model/support/scope.h"
+#include "model/target.h"
 
 #include <string.h>
 
-static bool has_target(const config_setting_t *family, const char *name) {
-    for (const config_setting_t *entry = NULL; (entry = setting_next(family, "targets", entry));)
-        if (g_str_equal(setting_text(entry, "name"), name))
-            return true;
-    return false;
-}
-
 GpuTerms gpu_terms_of(const GpuConfig *config) {
-    g_auto(config_t) tree;
-    config_file_read_bundled(embedded_find("arch_configs/", "targets"), &tree);
-    const config_setting_t *family = NULL;
-    do
-        family = setting_next(config_root_setting(&tree), "families", family);
-    while (family && !has_target(family, config->target));
-
+    const config_setting_t *family = family_of_target(config->target);
     GpuTerms words = {0};
     size_t count = 0;
     for (const config_setting_t *pair = NULL;

@@ -22,8 +22,9 @@ const Param PARAMS[PARAM_COUNT] = {
 };
 
 const Param *param_find(const char *key, GError **error) {
+    char initial = g_ascii_tolower(*key);
     for (const Param *param = PARAMS; param < PARAMS + PARAM_COUNT; param++)
-        if (g_ascii_strcasecmp(param->key, key) == 0)
+        if (*param->key == initial && g_ascii_strcasecmp(param->key, key) == 0)
             return param;
     Suggestion suggestion = suggestion_for(key);
     for (const Param *param = PARAMS; param < PARAMS + PARAM_COUNT; param++)

@@ -17,11 +17,15 @@ static unsigned idioms_among(const char *words) {
     return idioms;
 }
 
+static bool runs_amdgcn(const config_setting_t *family) {
+    return g_str_equal(setting_text(family, "isa"), "amdgcn");
+}
+
 static Toolchain read_toolchain(const config_setting_t *family, const config_setting_t *entry) {
     int ptx_version = 0, unrolls_by = 0;
     config_setting_lookup_int(family, "unrolls_by", &unrolls_by);
     config_setting_lookup_int(entry, "ptx_version", &ptx_version);
-    return (Toolchain){.runs_amdgcn = g_str_equal(setting_text(family, "isa"), "amdgcn"),
+    return (Toolchain){.runs_amdgcn = runs_amdgcn(family),
                        .clang_ptx = inherited_text(family, entry, "clang_ptx"),
                        .nvcc_ptx = inherited_text(family, entry, "nvcc_ptx"),
                        .stand_in = setting_text(entry, "stand_in"),
@@ -57,10 +61,34 @@ static Target read_target(const config_setting_t *family, const config_setting_t
     return target;
 }
 
+/* The table is a constant, which every launch of a trace consults, so a process parses it once. */
+static const config_setting_t *table_of_targets(void) {
+    static config_t tree;
+    static gsize is_read;
+    if (g_once_init_enter(&is_read)) {
+        config_file_read_bundled(embedded_find("arch_configs/", "targets"), &tree);
+        g_once_init_leave(&is_read, true);
+    }
+    return config_root_setting(&tree);
+}
+
+const config_setting_t *family_of_target(const char *name) {
+    const config_setting_t *root = table_of_targets();
+    for (const config_setting_t *family = NULL; (family = setting_next(root, "families", family));)
+        for (const config_setting_t *entry = NULL;
+             (entry = setting_next(family, "targets", entry));)
+            if (g_str_equal(setting_text(entry, "name"), name))
+                return family;
+    return NULL;
+}
+
+bool target_runs_amdgcn(const char *name) {
+    const config_setting_t *family = family_of_target(name);
+    return family && runs_amdgcn(family);
+}
+
 GArray *targets_read(void) {
-    g_auto(config_t) tree;
-    config_file_read_bundled(embedded_find("arch_configs/", "targets"), &tree);
-    const config_setting_t *root = config_root_setting(&tree);
+    const config_setting_t *root = table_of_targets();
     GArray *targets = g_array_new(false, false, sizeof(Target));
     for (const config_setting_t *family = NULL;
          (family = setting_next(root, "families", family));) {

@@ -24,6 +24,11 @@ static inline uint64_t lane_address(const WarpAccess *access, uint64_t lane) {
            (uint64_t)access->row_stride * (lane >> access->row_shift);
 }
 
+/* Whether `stride` alone spaces the active lanes, of which there must be some. */
+static inline bool is_evenly_spaced(const WarpAccess *access) {
+    return !access->lanes && highest_bit(access->mask) >> access->row_shift == 0;
+}
+
 /* The same lanes and size, at other addresses. */
 static inline WarpAccess evenly_spaced(const WarpAccess *access, uint64_t base, int64_t stride) {
     return (WarpAccess){.mask = access->mask,

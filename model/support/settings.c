@@ -14,6 +14,8 @@ static unsigned line_at(const char *text, size_t offset) {
 
 /* The line of the first match outside comments and strings, or 0. */
 static unsigned line_matching(const char *text, const char *pattern) {
+    if (!g_regex_match_simple(pattern, text, G_REGEX_RAW, 0)) /* which is far quicker */
+        return 0;
     g_autofree char *outside = g_strconcat(
         "(?:(?:#|//)[^\\n]*|/\\*.*?\\*/|\"(?:[^\"\\\\]|\\\\.)*+\")(*SKIP)(*FAIL)|", pattern, NULL);
     g_autoptr(GRegex) regex = g_regex_new(outside, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);

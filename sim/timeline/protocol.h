@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { PROTOCOL_VERSION = 4 };
+enum { PROTOCOL_VERSION = 5 };
 
 /* A GPU does this much work a second, so that a microsecond is far above SimGrid's precision. */
 #define GPU_SPEED 1e15
@@ -37,9 +37,10 @@ typedef enum {
 typedef struct {
     uint32_t kind;
     uint32_t host, destination;
-    uint32_t label; /* for whoever made it */
-    double amount;  /* microseconds, or the bytes of a flow */
-    double share;   /* of the GPU that a kernel can use */
+    uint32_t label;  /* for whoever made it */
+    double amount;   /* microseconds, or the bytes of a flow */
+    double alone_us; /* that a flow takes where it shares nothing */
+    double share;    /* of the GPU that a kernel can use */
     /* The time for which it keeps the DRAM of each GPU at its ends busy, and the most of that DRAM
      * that it can use. Zero where no transfer can overlap a kernel. */
     double dram_us, dram_share;

@@ -27,9 +27,11 @@ void task_graph_await(TaskGraph *graph, unsigned task, unsigned awaited);
  * where there are none. The caller frees it. */
 GArray *task_graph_find_cycle(const TaskGraph *graph);
 
-/* A span for each task, without SimGrid: no two may share anything, and none be a flow. The caller
- * frees them. */
+/* A span for each task, as if it shared nothing with another. The caller frees them. */
 Span *task_graph_add_up(const TaskGraph *graph);
+
+/* Whether any two kernels or transfers run at once. */
+bool task_graph_has_overlaps(const TaskGraph *graph, const Span *spans);
 
 /* The tasks that the end of the last one waited for, backwards. The caller frees it. */
 GArray *task_graph_critical_path(const TaskGraph *graph, const Span *spans);

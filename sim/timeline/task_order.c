@@ -22,7 +22,9 @@ static void end_tasks(const TaskGraph *graph, unsigned *open, Span *spans) {
             ready[ready_count++] = task;
     while (ready_count > 0) {
         unsigned task = ready[--ready_count];
-        spans[task].end_us = spans[task].start_us + task_at(graph, task)->amount;
+        const Task *own = task_at(graph, task);
+        spans[task].end_us =
+            spans[task].start_us + (own->kind == TASK_FLOW ? own->alone_us : own->amount);
         for (unsigned wait = first_wait[task]; wait; wait = next_wait[wait]) {
             unsigned follower = wait_at(graph, wait - 1)->task;
             spans[follower].start_us = fmax(spans[follower].start_us, spans[task].end_us);
@@ -37,6 +39,23 @@ Span *task_graph_add_up(const TaskGraph *graph) {
     Span *spans = g_new0(Span, graph->tasks->len);
     end_tasks(graph, open, spans);
     return spans;
+}
+
+static int by_start(gconstpointer a, gconstpointer b) {
+    double left = ((const Span *)a)->start_us, right = ((const Span *)b)->start_us;
+    return (left > right) - (left < right);
+}
+
+bool task_graph_has_overlaps(const TaskGraph *graph, const Span *spans) {
+    g_autoptr(GArray) busy = g_array_new(false, false, sizeof(Span));
+    for (unsigned task = 0; task < graph->tasks->len; task++)
+        if (task_at(graph, task)->kind >= TASK_KERNEL)
+            g_array_append_val(busy, spans[task]);
+    g_array_sort(busy, by_start);
+    for (unsigned i = 1; i < busy->len; i++)
+        if (g_array_index(busy, Span, i).start_us < g_array_index(busy, Span, i - 1).end_us)
+            return true;
+    return false;
 }
 
 GArray *task_graph_find_cycle(const TaskGraph *graph) {

@@ -22,10 +22,12 @@ static unsigned add_flow(GraphBuilder *builder, unsigned gpu, Transfer transfer,
     double dram_us = dram_time_us(builder->gpu, transfer.bytes);
     Task task = {TASK_FLOW, platform_host(platform, transfer.from),
                  platform_host(platform, transfer.to), .amount = transfer.bytes};
+    double slowest_gbs = slowest_link_gbs(builder->gpu, &transfer);
+    task.alone_us = fmax(transfer.bytes / slowest_gbs / 1e3, builder->shares_dram ? dram_us : 0);
     platform_carry(platform, &transfer);
     if (builder->shares_dram) {
         task.dram_us = dram_us;
-        task.dram_share = fmin(slowest_link_gbs(builder->gpu, &transfer) / dram_gbs, 1);
+        task.dram_share = fmin(slowest_gbs / dram_gbs, 1);
     }
     return add_task(builder, gpu, SPENT_COMMUNICATING, task, awaited);
 }

@@ -78,8 +78,8 @@ Test(api_context, the_hosts_signals_stay_as_they_are) {
 Test(api_context, a_companion_that_ends_at_once_raises_no_sigpipe) {
     (void)signal(SIGPIPE, SIG_DFL);
     g_autoptr(warpsim_context) context = warpsim_context_new("/bin/false");
-    g_autoptr(warpsim_workload) many =
-        warpsim_workload_from_text("many.workload", "repeat 2000 {\nrun triad(n = 32)\n}\n");
+    g_autoptr(warpsim_workload) many = warpsim_workload_from_text(
+        "many.workload", "repeat 1000 {\nrun triad(n = 8192)\nrun triad(n = 8192) stream 1\n}\n");
     EXPECT_SAYS(refusal_of_run(context, many, OPTIONS(T4)),
                 "/bin/false did not finish the timeline");
 }

@@ -1,5 +1,6 @@
 /* A launch takes the host 2 us; a copy takes 5 us, and a microsecond for each 10 kB. */
-#include "sim/timeline/timeline.h"
+#include "sim/timeline/builder.h"
+#include "sim/timeline/engine.h"
 #include "tests/support/simulate.h"
 #include "tests/support/trace.h"
 
@@ -24,6 +25,29 @@ static void schedule(Activity *activities, unsigned count) {
                                                 (Hosts){1, .path = "test"}, all, &error);
     require_no_error(error);
     memcpy(activities, timeline->activities->data, count * sizeof *activities);
+}
+
+Test(timeline, tasks_that_never_overlap_add_up_to_the_times_that_simgrid_gives) {
+    Activity all[] = {blocking_copy(COMMAND_UPLOAD, 300000),
+                      launch(0, 100, 0.1),
+                      launch(0, 0.5, 1),
+                      blocking_copy(COMMAND_MEMSET, 50000),
+                      launch(1, 30, 1),
+                      blocking_copy(COMMAND_DOWNLOAD, 70000)};
+    GpuConfig config = round_gpu("");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) activities = g_array_new(false, false, sizeof(Activity));
+    g_array_append_vals(activities, all, G_N_ELEMENTS(all));
+    g_auto(GraphBuilder) builder =
+        builder_for(&config.gpu, (Hosts){1, .path = "test"}, activities, &error);
+    cr_assert(builder_build(&builder));
+    g_autofree Span *added = task_graph_add_up(builder.graph);
+    EXPECT_EQ(task_graph_has_overlaps(builder.graph, added), false);
+    g_autoptr(Engine) engine =
+        engine_new(test_context()->companion_path, builder.graph, &builder.platform, &error);
+    cr_assert(engine && engine_run_until(engine, EVERY_TASK, &error));
+    for (unsigned task = 0; task < builder.graph->tasks->len; task++)
+        EXPECT_NEAR(added[task].end_us, engine_spans(engine)[task].end_us, CLOSE);
 }
 
 Test(timeline, kernels_of_one_stream_take_turns_and_hide_the_later_launches) {

@@ -9,7 +9,6 @@
 typedef struct {
     BlockStream stream;
     unsigned warp_count;
-    uint64_t *lanes;
     RecordedWarp warps[];
 } RecordedBlock;
 
@@ -31,15 +30,16 @@ static const char *next_line(Recording *recording) {
 }
 
 /* What follows `key =`, or null where the line has another key. */
-static const char *value_of(const char *line, const char *key) {
-    size_t length = strlen(key);
-    if (!line || strncmp(line, key, length) != 0)
+static inline const char *value_of(const char *line, const char *key) {
+    for (; line && *key && *line == *key; key++)
+        line++;
+    if (!line || *key)
         return NULL;
-    const char *sign = skip_blanks(line + length);
+    const char *sign = skip_blanks(line);
     return *sign == '=' ? skip_blanks(sign + 1) : NULL;
 }
 
-static bool number_of(const char *line, const char *key, uint64_t *number) {
+static inline bool number_of(const char *line, const char *key, uint64_t *number) {
     const char *value = value_of(line, key);
     return value && take_decimal(&value, number) && !*value;
 }
@@ -141,15 +141,15 @@ static bool read_block(Recording *recording, RecordedBlock *block) {
         return false;
     for (const char *line; (line = next_line(recording));) {
         uint64_t number = 0;
-        if (strcmp(line, "#END_TB") == 0)
+        if (number_of(line, "warp", &number)) {
+            if (!read_warp(recording, block, number))
+                return false;
+        } else if (strcmp(line, "#END_TB") == 0) {
             return true;
-        if (g_str_has_prefix(line, "cluster "))
-            continue;
-        if (!number_of(line, "warp", &number))
+        } else if (!g_str_has_prefix(line, "cluster ")) {
             return refuse(recording, "expected 'warp = N' or '#END_TB' here; if the warp above has "
                                      "more lines than it declares, correct its 'insts'");
-        if (!read_warp(recording, block, number))
-            return false;
+        }
     }
     return refuse(recording, "the file ends inside a block; it is cut short, so copy it again");
 }
@@ -187,12 +187,10 @@ BlockStream *recording_open_block(KernelSource *source) {
         return NULL;
     unsigned count = (unsigned)divide_up(recording->recorded_warps, recording->tapes_per_warp);
     RecordedBlock *block = g_malloc0(sizeof *block + count * sizeof(RecordedWarp));
-    block->lanes = g_new(uint64_t, (size_t)count * recording->gpu.sm.warp_width);
     block->stream.warps = g_new(void *, count);
     block->warp_count = count;
     for (unsigned i = 0; i < count; i++) {
         block->warps[i].recording = recording;
-        block->warps[i].lanes = block->lanes + (size_t)i * recording->gpu.sm.warp_width;
         block->stream.warps[i] = &block->warps[i];
     }
     if (!read_block(recording, block)) {
@@ -207,11 +205,13 @@ BlockStream *recording_open_block(KernelSource *source) {
 }
 
 void recording_close_block(KernelSource *source, BlockStream *stream) {
+    Recording *recording = (Recording *)source;
     RecordedBlock *block = (RecordedBlock *)stream;
-    for (unsigned i = 0; i < block->warp_count; i++)
-        for (size_t k = 0; k < G_N_ELEMENTS(block->warps[i].tapes); k++)
-            tape_release(&((Recording *)source)->tapes, &block->warps[i].tapes[k]);
+    for (RecordedWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        for (unsigned i = 0; i < recording->tapes_per_warp; i++)
+            tape_release(&recording->tapes, &warp->tapes[i]);
+        g_clear_pointer(&warp->decoded, g_free);
+    }
     g_free(stream->warps);
-    g_free(block->lanes);
     g_free(block);
 }

@@ -1,9 +1,14 @@
 #include "traces/readers/accelsim/passage.h"
 
+#include "traces/readers/accelsim/record.h"
+
 #include <string.h>
 
 /* Bounds the memory that a trace with very many distinct instructions can take. */
 enum { MOST_PASSAGES = 4096, LONGEST_PLAIN_LINE = 128 };
+
+/* A shorter one is quicker to copy onto a tape than to visit from there. */
+enum { SHORTEST_SHARED_WORDS = 12 };
 
 static void free_passage(gpointer passage) {
     g_string_free(((Passage *)passage)->text, true);
@@ -20,8 +25,9 @@ void passages_destroy(Passages *passages) {
 }
 
 static void keep_next_line(Passages *passages, const char *ahead, size_t available) {
-    const char *end = memchr(ahead, '\n', MIN(available, LONGEST_PLAIN_LINE));
-    g_string_truncate(passages->line, 0);
+    const char *end = available ? memchr(ahead, '\n', MIN(available, LONGEST_PLAIN_LINE)) : NULL;
+    if (passages->line->len)
+        g_string_truncate(passages->line, 0);
     if (end && !g_ascii_isspace(*ahead)) /* after a blank line, the reader takes the next */
         g_string_append_len(passages->line, ahead, end + 1 - ahead);
 }
@@ -30,19 +36,32 @@ unsigned passages_read(Passages *passages, InstructionTable *table, LineReader *
                        TapeStore *tapes, uint64_t most) {
     size_t available = 0;
     const char *ahead = line_reader_ahead(reader, &available);
-    const Passage *known = table->latest ? table->latest->passage : NULL;
+    Passage *known = table->latest ? table->latest->passage : NULL;
     if (!known || passages->growing || known->lines > most || known->text->len > available ||
         memcmp(ahead, known->text->str, known->text->len) != 0) {
-        keep_next_line(passages, ahead, known && !passages->growing ? 0 : available);
+        const StaticInstruction *likely = table->latest ? table->latest->follower : NULL;
+        bool may_learn = (!known || passages->growing) && !(likely && likely->has_addresses);
+        keep_next_line(passages, ahead, may_learn ? available : 0);
         return 0;
     }
     line_reader_skip(reader, known->text->len, known->lines);
-    memcpy(tapes->draft_end, known->records, known->words * sizeof *known->records);
-    tapes->draft_end += known->words;
-    for (unsigned i = 0; i < known->lines; i++)
-        known->instructions[i]->executions++;
+    if (known->words >= SHORTEST_SHARED_WORDS)
+        *tapes->draft_end++ = known->number << RECORD_FLAG_BITS | IS_PASSAGE;
+    else
+        for (unsigned i = 0; i < known->words; i++)
+            *tapes->draft_end++ = known->records[i];
+    known->uses++;
     table->latest = known->instructions[known->lines - 1];
     return known->lines;
+}
+
+void passages_count_executions(const Passages *passages) {
+    for (unsigned i = 0; i < passages->all->len; i++) {
+        Passage *passage = passages->all->pdata[i];
+        for (unsigned line = 0; line < passage->lines; line++)
+            passage->instructions[line]->executions += passage->uses;
+        passage->uses = 0;
+    }
 }
 
 void passages_learn(Passages *passages, StaticInstruction *before, StaticInstruction *read,
@@ -54,9 +73,10 @@ void passages_learn(Passages *passages, StaticInstruction *before, StaticInstruc
     if (!passage && before && !before->passage && passages->all->len < MOST_PASSAGES) {
         passage = before->passage = g_new0(Passage, 1);
         passage->text = g_string_new(NULL);
+        passage->number = passages->all->len;
         g_ptr_array_add(passages->all, passage);
     }
-    if (!passage || passage->words + words > LONGEST_RECORD_WORDS)
+    if (!passage || MAX(passage->words + words, passage->lines + 1) > LONGEST_RECORD_WORDS)
         return;
     g_string_append_len(passage->text, passages->line->str, (gssize)passages->line->len);
     memcpy(passage->records + passage->words, record, words * sizeof *record);

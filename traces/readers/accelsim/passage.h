@@ -9,7 +9,8 @@
 
 typedef struct Passage {
     GString *text; /* as it is in the file */
-    unsigned lines, words;
+    unsigned number, lines, words;
+    uint64_t uses; /* that its instructions' executions still lack */
     uint32_t records[LONGEST_RECORD_WORDS];
     StaticInstruction *instructions[LONGEST_RECORD_WORDS];
 } Passage;
@@ -28,6 +29,9 @@ void passages_destroy(Passages *passages);
  * one record. */
 unsigned passages_read(Passages *passages, InstructionTable *table, LineReader *reader,
                        TapeStore *tapes, uint64_t most);
+
+/* Brings the instructions' counts of executions up to date. */
+void passages_count_executions(const Passages *passages);
 
 /* After passages_read gave 0: the one line that was read instead, and its record. */
 void passages_learn(Passages *passages, StaticInstruction *before, StaticInstruction *read,

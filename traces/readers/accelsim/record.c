@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-enum { IS_STRIDED = 2, IS_LISTED = 4, HAS_OPERANDS = IS_STRIDED | IS_LISTED };
 enum { OPERAND_WORDS = sizeof(AsyncOperands) / sizeof(uint32_t) };
 enum { MODE_SPELLED_OUT, MODE_STRIDE, MODE_DELTAS };
 

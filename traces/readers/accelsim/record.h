@@ -6,7 +6,15 @@
 #include "traces/readers/accelsim/instruction_table.h"
 #include "traces/readers/accelsim/values.h"
 
-enum { RECORD_FLAG_BITS = 4, HAS_MASK = 1, IS_PLAIN = 8 /* the mask is all that the core needs */ };
+enum {
+    HAS_MASK = 1,
+    IS_STRIDED = 2,
+    IS_LISTED = 4,
+    HAS_OPERANDS = IS_STRIDED | IS_LISTED,
+    IS_PLAIN = 8,    /* the mask is all that the core needs */
+    IS_PASSAGE = 16, /* it stands for the records of the passage with that number */
+    RECORD_FLAG_BITS = 5
+};
 
 static inline size_t record_site(const uint32_t *record) {
     return record[0] >> RECORD_FLAG_BITS;
@@ -18,6 +26,6 @@ uint32_t *record_write(uint32_t *record, const StaticInstruction *instruction, u
                        const char **cursor, MbarrierTally *tally);
 
 /* Sets the mask and any addresses, which go to `lanes` where they are listed, or the operands.
- * Returns the end. */
+ * Without IS_LISTED, those two may be null. Returns the end. */
 uint32_t *record_read(uint32_t *record, WarpAccess *access, uint64_t *lanes,
                       AsyncOperands *operands);

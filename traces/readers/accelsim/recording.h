@@ -22,14 +22,19 @@ typedef struct {
     bool skipped_mbarriers; /* in any block */
 } Recording;
 
+/* What lies behind a warp's last operation, where that was listed lanes, a bulk copy or a SYNCS. */
+typedef struct {
+    AsyncOperands operands;
+    uint64_t lanes[]; /* of the GPU's width */
+} Decoded;
+
 /* One recorded warp, or two that make a 64-wide wave. */
 typedef struct {
     Recording *recording;
     const uint32_t *plain_end; /* records before this can be played with no more ado; or null */
+    Decoded *decoded;          /* made on first use */
+    bool has_mbarriers;        /* those of its block are replayed */
     Tape tapes[MAX_WARP_WIDTH / RECORDED_WIDTH];
-    uint64_t *lanes;        /* apart from the tapes, which are read far more often */
-    bool has_mbarriers;     /* those of its block are replayed */
-    AsyncOperands operands; /* of its last bulk copy or SYNCS */
 } RecordedWarp;
 
 /* block_reader.c */

@@ -50,17 +50,16 @@ static inline bool take_signed(const char **cursor, uint64_t *value) {
 }
 
 static inline bool take_hex(const char **cursor, uint64_t *value) {
+    static const uint8_t DIGIT_PLUS_ONE[UINT8_MAX + 1] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
     const char *digits = *cursor;
     if (digits[0] == '0' && (digits[1] | 0x20) == 'x')
         digits += 2;
     const char *end = digits;
     uint64_t number = 0;
-    for (;; end++) {
-        unsigned digit = (unsigned)*end - '0', letter = ((unsigned)*end | 0x20U) - 'a';
-        if (digit > 9 && letter > 5)
-            break;
-        number = number << 4U | (digit <= 9 ? digit : letter + 10);
-    }
+    for (uint8_t digit; (digit = DIGIT_PLUS_ONE[(uint8_t)*end]); end++)
+        number = number * 16 + digit - 1;
     *value = number;
     return end_number(cursor, digits, end, 16);
 }

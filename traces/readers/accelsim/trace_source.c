@@ -65,6 +65,7 @@ static void add_warnings(const KernelSource *source, Warnings *warnings) {
                     "%s holds only %" PRIu64 " of its grid's %" PRIu64
                     " blocks, and only those were run; it may be cut short",
                     source->origin, recording->blocks_read, dim3_volume(source->grid));
+    passages_count_executions(&recording->passages);
     for (unsigned site = 0; site < recording->table.instructions->len; site++)
         warn_of_instruction(recording, instruction_numbered(&recording->table, site), warnings);
 }
@@ -96,12 +97,6 @@ static KernelSource source_of(const TraceHeader *header, const char *path) {
                           .upcoming_bytes = 2 * HOST_LINE_BYTES};
 }
 
-static bool runs_other_instructions(const GpuConfig *config) {
-    g_autoptr(GArray) targets = targets_read();
-    const Target *target = target_named(targets, config->target);
-    return target && target->toolchain.runs_amdgcn;
-}
-
 KernelSource *trace_source_open(const char *path, const GpuConfig *config, GError **error) {
     const Gpu *gpu = &config->gpu;
     if (g_str_has_suffix(path, ".tracez")) {
@@ -125,7 +120,7 @@ KernelSource *trace_source_open(const char *path, const GpuConfig *config, GErro
     Recording *recording = g_new(Recording, 1);
     *recording = (Recording){.source = source_of(&header, path),
                              .gpu = *gpu,
-                             .is_foreign = runs_other_instructions(config),
+                             .is_foreign = target_runs_amdgcn(config->target),
                              .reader = g_steal_pointer(&reader),
                              .held_line = held_line,
                              .header = header,

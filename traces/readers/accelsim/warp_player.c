@@ -8,7 +8,27 @@
 static const StaticInstruction *peek(Recording *recording, Tape *tape) {
     if (!tape_has_record(&recording->tapes, tape, &recording->source.error))
         return NULL;
+    if (*tape->next & IS_PASSAGE) {
+        Passage *passage = recording->passages.all->pdata[record_site(tape->next)];
+        tape_take_detour(tape, passage->records, passage->words);
+    }
     return instruction_numbered(&recording->table, record_site(tape->next));
+}
+
+static Decoded *decoded_of(RecordedWarp *warp) {
+    if (!warp->decoded)
+        warp->decoded =
+            g_malloc0(sizeof(Decoded) + warp->recording->gpu.sm.warp_width * sizeof(uint64_t));
+    return warp->decoded;
+}
+
+/* Plays the next record of one of the warp's tapes. */
+static void play(RecordedWarp *warp, size_t half, WarpAccess *access) {
+    Tape *tape = &warp->tapes[half];
+    Decoded *decoded = *tape->next & IS_LISTED ? decoded_of(warp) : NULL;
+    tape->next =
+        record_read(tape->next, access, decoded ? decoded->lanes + half * RECORDED_WIDTH : NULL,
+                    decoded ? &decoded->operands : NULL);
 }
 
 /* The half that is behind goes first, so that it catches up; one at a barrier has to wait. */
@@ -25,30 +45,29 @@ static void join_halves(RecordedWarp *warp, WarpAccess *low, const WarpAccess *h
         low->row_stride = (int64_t)(high->base - low->base);
         low->row_shift = (uint8_t)highest_bit(RECORDED_WIDTH);
     } else {
+        uint64_t *lanes = decoded_of(warp)->lanes;
         FOR_EACH_BIT (lane, low->mask)
-            warp->lanes[lane] = lane_address(low, lane);
+            lanes[lane] = lane_address(low, lane);
         FOR_EACH_BIT (lane, high->mask)
-            warp->lanes[RECORDED_WIDTH + lane] = lane_address(high, lane);
-        low->lanes = warp->lanes;
+            lanes[RECORDED_WIDTH + lane] = lane_address(high, lane);
+        low->lanes = lanes;
     }
     low->mask |= high->mask << RECORDED_WIDTH;
 }
 
 static const StaticInstruction *play_pair(RecordedWarp *warp, WarpAccess *access) {
-    Tape *low_tape = &warp->tapes[0], *high_tape = &warp->tapes[1];
-    const StaticInstruction *low = peek(warp->recording, low_tape);
-    const StaticInstruction *high = peek(warp->recording, high_tape);
+    const StaticInstruction *low = peek(warp->recording, &warp->tapes[0]);
+    const StaticInstruction *high = peek(warp->recording, &warp->tapes[1]);
     bool both_wait =
         low && high && low->traits.op_class == OP_BARRIER && high->traits.op_class == OP_BARRIER;
     bool plays_low = both_wait || goes_first(low, high);
     bool plays_high = high && (both_wait || (low == high && !high->has_operands) || !plays_low);
     *access = (WarpAccess){0};
     if (plays_low)
-        low_tape->next = record_read(low_tape->next, access, warp->lanes, &warp->operands);
+        play(warp, 0, access);
     if (plays_high) {
         WarpAccess upper;
-        high_tape->next =
-            record_read(high_tape->next, &upper, warp->lanes + RECORDED_WIDTH, &warp->operands);
+        play(warp, 1, &upper);
         join_halves(warp, access, &upper);
     }
     return plays_low ? low : high;
@@ -76,11 +95,12 @@ static Space space_of(const TraceHeader *header, const StaticInstruction *instru
 }
 
 static void give_operands(RecordedWarp *warp, const StaticInstruction *instruction, WarpOp *op) {
+    AsyncOperands *operands = &decoded_of(warp)->operands;
     if (!warp->has_mbarriers)
-        warp->operands.arrivals = 0;
-    if (instruction->syncs && !warp->operands.arrivals)
+        operands->arrivals = 0;
+    if (instruction->syncs && !operands->arrivals)
         op->instruction = &instruction->idle;
-    op->async = &warp->operands;
+    op->async = operands;
 }
 
 G_GNUC_NO_INLINE static bool play_any(RecordedWarp *warp, WarpOp *op) {
@@ -89,8 +109,7 @@ G_GNUC_NO_INLINE static bool play_any(RecordedWarp *warp, WarpOp *op) {
     if (recording->tapes_per_warp > 1)
         instruction = play_pair(warp, &op->access);
     else if ((instruction = peek(recording, warp->tapes)))
-        warp->tapes->next =
-            record_read(warp->tapes->next, &op->access, warp->lanes, &warp->operands);
+        play(warp, 0, &op->access);
     if (!instruction)
         return false;
     warp->plain_end = recording->tapes_per_warp > 1 ? NULL : tape_whole_until(warp->tapes);

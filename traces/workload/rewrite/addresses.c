@@ -6,6 +6,8 @@
 
 uint64_t lane_pitch(const WarpAccess *access) {
     uint64_t pairs = access->mask & access->mask >> 1U, pitch = 0;
+    if (pairs && is_evenly_spaced(access))
+        return (uint64_t)llabs(access->stride);
     unsigned agreeing = 0;
     FOR_EACH_BIT (lane, pairs) {
         int64_t step = (int64_t)(lane_address(access, lane + 1) - lane_address(access, lane));
@@ -75,9 +77,22 @@ static void list_addresses(WarpAccess *access, const uint64_t *addresses) {
             access->lanes = addresses;
 }
 
+/* Whether the lanes name one field of consecutive records that are interleaved together. */
+static bool become_adjacent(const RewrittenArray *array, const WarpAccess *access) {
+    uint64_t first = lowest_bit(access->mask), last = highest_bit(access->mask);
+    uint64_t record = (lane_address(access, first) - array->extent.base) / array->row_bytes;
+    return is_evenly_spaced(access) && (uint64_t)access->stride == array->row_bytes &&
+           first < last && record % MAX_WARP_WIDTH + last - first < MAX_WARP_WIDTH;
+}
+
 static void move_lanes(RewriteKind kind, const RewrittenArray *array, WarpAccess *access,
                        uint64_t *addresses) {
-    uint64_t base = array->extent.base;
+    uint64_t base = array->extent.base, first = lowest_bit(access->mask);
+    if (kind == REWRITE_INTERLEAVE && become_adjacent(array, access)) {
+        uint64_t start = base + interleaved(array, lane_address(access, first) - base);
+        *access = evenly_spaced(access, start - first * array->unit_bytes, array->unit_bytes);
+        return;
+    }
     FOR_EACH_BIT (lane, access->mask) {
         uint64_t offset = lane_address(access, lane) - base;
         addresses[lane] =
