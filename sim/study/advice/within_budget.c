@@ -9,6 +9,10 @@
 /* Instructions and lines, for all trials together. */
 static const double BUDGET = 4e6;
 
+/* `--exact` asks for one reference time, often of many runs in a script. Its trials may add this
+ * share of the run's own work, or as much as nobody notices. */
+static const double SHARE_OF_EXACT = 0.1, UNNOTICED = 1e5;
+
 /* A trial is given up once it has executed this many times its allowance. Sampling executes many
  * instructions without timing them, which costs far less. */
 static const double PATIENCE = 2.5;
@@ -24,6 +28,12 @@ double trial_effort(const Trial *trial) {
     for (unsigned i = 0; i < trial->prediction->kernels->len; i++)
         effort += launch_effort(prediction_kernel(trial->prediction, i));
     return effort;
+}
+
+static double budget_for(const Trial *plain) {
+    return plain->options.replay.exact
+               ? CLAMP(SHARE_OF_EXACT * trial_effort(plain), UNNOTICED, BUDGET)
+               : BUDGET;
 }
 
 static void limit_effort(Advice *piece, const char *kernel, double most) {
@@ -74,7 +84,7 @@ static GArray *advise_within_budget(const Trial *plain, const StudyOptions *opti
     GArray *advice = find_advice(NULL, plain);
     StudyOptions quiet = {options->sim, options->predict, .jobs = options->jobs};
     g_autoptr(GArray) trials = trials_new();
-    double left = BUDGET;
+    double left = budget_for(plain);
     for (unsigned i = 0; i < advice->len;) {
         Advice *piece = &g_array_index(advice, Advice, i);
         bool is_untried = piece->changed && !try_change(piece, plain, &left, trials, &quiet);
