@@ -77,9 +77,10 @@ unsigned shared_bank_passes(unsigned banks, const WarpAccess *access, BankSharin
 
 unsigned *bank_memo_entry(BankMemo *memo, const WarpAccess *access, uint64_t variant) {
     uint64_t form = (variant << 8U | access->row_shift) << 8U | access->bytes;
-    uint64_t hash = scramble(access->mask + form * 31 + (uint64_t)access->stride * 8191 +
-                             (uint64_t)access->row_stride * 524287);
-    struct BankAnswer *known = &memo->answers[hash % G_N_ELEMENTS(memo->answers)];
+    uint64_t key = access->mask + form * 31 + (uint64_t)access->stride * 8191 +
+                   (uint64_t)access->row_stride * 524287;
+    struct BankAnswer *known =
+        &memo->answers[scale_to(quick_hash(key), G_N_ELEMENTS(memo->answers))];
     if (known->mask != access->mask || known->form != form || known->stride != access->stride ||
         known->row_stride != access->row_stride)
         *known = (struct BankAnswer){access->mask, form, access->stride, access->row_stride, 0};

@@ -23,7 +23,8 @@ void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
     size_t way_length = sets | 1U;
     *cache = (Cache){.sets = spread_over(sets, shape.line_bytes, shape.evenness),
                      .ways = ways,
-                     .width = ways <= NARROW ? NARROW : (unsigned)round_up(ways, VECTOR_BYTES),
+                     .width = ways > 0 && ways <= NARROW ? NARROW
+                                                         : (unsigned)round_up(ways, VECTOR_BYTES),
                      .set_stride = shape.is_shared ? 1 : ways,
                      .way_stride = shape.is_shared ? way_length : 1};
     cache->sets.is_plain = shape.is_plain;
@@ -53,7 +54,7 @@ static uint64_t tag_of(const Cache *cache, uint64_t address) {
 }
 
 static uint8_t print_of(uint64_t tag) {
-    uint8_t hash = (uint8_t)((tag * UINT64_C(0x9e3779b97f4a7c15)) >> 56U);
+    uint8_t hash = (uint8_t)(quick_hash(tag) >> 56U);
     return MAX(hash, 1);
 }
 
@@ -74,19 +75,26 @@ static inline void set_item(uint8_t *items, unsigned width, unsigned way, uint8_
     memcpy(items, &all, MIN(width, VECTOR_BYTES));
 }
 
-static inline unsigned way_holding(const Cache *cache, uint32_t set, unsigned width, uint64_t tag) {
+/* Sets `*found` to its line, or returns NO_WAY. */
+static inline unsigned way_holding(const Cache *cache, uint32_t set, unsigned width, uint64_t tag,
+                                   CacheLine **found) {
     const uint8_t *prints = cache_prints(cache, set);
-    for (unsigned first = 0; first < width; first += VECTOR_BYTES)
-        FOR_EACH_BIT (i, bytes_equal_to(byte_vector_at(prints + first, width), print_of(tag)))
-            if (line_tag(line_at(cache, set, first + (unsigned)i)) == tag)
+    for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
+        FOR_EACH_BIT (i, bytes_equal_to(byte_vector_at(prints + first, width), print_of(tag))) {
+            CacheLine *line = line_at(cache, set, first + (unsigned)i);
+            if (line_tag(line) == tag) {
+                *found = line;
                 return first + (unsigned)i;
+            }
+        }
+    }
     return NO_WAY;
 }
 
 CacheLine *cache_peek(const Cache *cache, uint64_t address) {
-    uint32_t set = cache_set_of(cache, address);
-    unsigned way = way_holding(cache, set, cache->width, tag_of(cache, address));
-    return way == NO_WAY ? NULL : line_at(cache, set, way);
+    CacheLine *line = NULL;
+    way_holding(cache, cache_set_of(cache, address), cache->width, tag_of(cache, address), &line);
+    return line;
 }
 
 void cache_prefetch_line(const Cache *cache, uint32_t set, uint64_t address) {
@@ -150,14 +158,18 @@ G_GNUC_NO_INLINE static uint8_t freshness_earned(Cache *cache, uint32_t set, uin
 }
 
 /* Raises a way to `earned`. Those that it passes move down by one. */
-static inline void refresh(uint8_t *freshness, unsigned width, unsigned way, uint8_t earned) {
+static inline void refresh(uint8_t *freshness, unsigned width, unsigned way, uint8_t earned,
+                           bool is_to_top) {
     uint8_t own = freshness[way];
     if (own >= earned)
         return;
     for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
         ByteVector all = byte_vector_at(freshness + first, width);
         ByteVector raised = (ByteVector)(all == own) & (uint8_t)(earned - own);
-        all += raised + (ByteVector)((all > own) & (all <= earned)); /* true is -1 */
+        ByteVector passed = (ByteVector)(all > own);
+        if (!is_to_top)
+            passed &= (ByteVector)(all <= earned);
+        all += raised + passed; /* true is -1 */
         memcpy(freshness + first, &all, MIN(width, VECTOR_BYTES));
     }
 }
@@ -171,41 +183,55 @@ static inline void mark(Cache *cache, uint32_t set) {
 }
 
 G_ALWAYS_INLINE static inline CacheLine *claim(Cache *cache, uint32_t set, unsigned width,
-                                               uint64_t tag, Retention retention,
+                                               uint64_t tag, bool is_plain, Retention retention,
                                                CacheLine *evicted) {
     uint8_t *prints = cache_prints(cache, set), *freshness = prints + width;
-    unsigned way = way_holding(cache, set, width, tag);
+    CacheLine *line = NULL;
+    unsigned way = way_holding(cache, set, width, tag, &line);
     if (way == NO_WAY) {
         way = make_room(cache, set, width, tag, evicted);
         cache->fills++;
-        *line_at(cache, set, way) = empty_line(tag);
+        line = line_at(cache, set, way);
+        *line = empty_line(tag);
         set_item(prints, width, way, print_of(tag));
     }
-    CacheLine *line = line_at(cache, set, way);
-    bool is_plain = retention == KEEP_NORMALLY && !cache->has_persisting;
-    refresh(freshness, width, way,
-            G_LIKELY(is_plain) ? (uint8_t)cache->ways
-                               : freshness_earned(cache, set, freshness[way], retention));
+    uint8_t earned =
+        is_plain ? (uint8_t)cache->ways : freshness_earned(cache, set, freshness[way], retention);
+    refresh(freshness, width, way, earned, is_plain);
     return line;
 }
 
-CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention,
-                          CacheLine *evicted) {
-    uint64_t tag = tag_of(cache, address);
-    if (evicted)
-        *evicted = (CacheLine){0};
-    if (G_UNLIKELY(cache->ways == 0)) {
+G_GNUC_NO_INLINE static CacheLine *claim_in_any_cache(Cache *cache, uint32_t set, uint64_t tag,
+                                                      Retention retention, CacheLine *evicted) {
+    if (cache->ways == 0) {
         *cache->lines = empty_line(tag);
         return cache->lines;
     }
-    if (cache->marks)
-        mark(cache, set);
-    /* With a constant for the usual widths, the compiler leaves no loops. */
     if (cache->width == NARROW)
-        return claim(cache, set, NARROW, tag, retention, evicted);
-    if (cache->width == VECTOR_BYTES)
-        return claim(cache, set, VECTOR_BYTES, tag, retention, evicted);
-    return claim(cache, set, cache->width / VECTOR_BYTES * VECTOR_BYTES, tag, retention, evicted);
+        return claim(cache, set, NARROW, tag, false, retention, evicted);
+    unsigned width = cache->width / VECTOR_BYTES * VECTOR_BYTES; /* as the compiler then knows */
+    if (retention == KEEP_NORMALLY && !cache->has_persisting)
+        return claim(cache, set, width, tag, true, retention, evicted);
+    return claim(cache, set, width, tag, false, retention, evicted);
+}
+
+/* The usual L1 and L2 each get a copy of `claim` that has no loops, and nothing that they skip. */
+CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention) {
+    uint64_t tag = tag_of(cache, address);
+    if (retention == KEEP_NORMALLY && !cache->has_persisting && cache->width == NARROW)
+        return claim(cache, set, NARROW, tag, true, retention, NULL);
+    return claim_in_any_cache(cache, set, tag, retention, NULL);
+}
+
+CacheLine *cache_claim_evicting(Cache *cache, uint32_t set, uint64_t address, Retention retention,
+                                CacheLine *evicted) {
+    uint64_t tag = tag_of(cache, address);
+    *evicted = (CacheLine){0};
+    if (cache->marks && cache->ways)
+        mark(cache, set);
+    if (retention == KEEP_NORMALLY && !cache->has_persisting && cache->width == VECTOR_BYTES)
+        return claim(cache, set, VECTOR_BYTES, tag, true, retention, evicted);
+    return claim_in_any_cache(cache, set, tag, retention, evicted);
 }
 
 static void unmark_all(Cache *cache) {
@@ -229,8 +255,9 @@ void cache_crowd(Cache *cache, double dirty_share) {
 
 double cache_age_of(const Cache *cache, uint64_t address, Pieces pieces) {
     uint32_t set = cache_set_of(cache, address);
-    unsigned way = way_holding(cache, set, cache->width, tag_of(cache, address));
-    if (way == NO_WAY || (pieces & ~line_at(cache, set, way)->valid))
+    CacheLine *line = NULL;
+    unsigned way = way_holding(cache, set, cache->width, tag_of(cache, address), &line);
+    if (!line || (pieces & ~line->valid))
         return 1;
     unsigned more_recent = cache->ways - cache_prints(cache, set)[cache->width + way];
     return (more_recent + 0.5) / cache->ways;

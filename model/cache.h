@@ -82,14 +82,19 @@ static inline uint32_t cache_set_of(const Cache *cache, uint64_t address) {
 CacheLine *cache_peek(const Cache *cache, uint64_t address);
 
 /* The line for `address`, made the most recent. Where it is absent, an empty one takes the place
- * of the least recent, which is copied to `evicted`; otherwise `evicted` is zeroed. It may be null.
- */
-CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention,
-                          CacheLine *evicted);
+ * of the least recent. */
+CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention);
 
+/* The same, and the only way for a shared cache. `evicted` is the line that made way, or zeroed. */
+CacheLine *cache_claim_evicting(Cache *cache, uint32_t set, uint64_t address, Retention retention,
+                                CacheLine *evicted);
+
+/* Either of those: `evicted` may be null. */
 static inline CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention,
                                      CacheLine *evicted) {
-    return cache_claim_in(cache, cache_set_of(cache, address), address, retention, evicted);
+    uint32_t set = cache_set_of(cache, address);
+    return evicted ? cache_claim_evicting(cache, set, address, retention, evicted)
+                   : cache_claim_in(cache, set, address, retention);
 }
 
 static inline uint8_t *cache_prints(const Cache *cache, uint32_t set) {

@@ -17,7 +17,7 @@ static TagBanks tag_banks_of(const Gpu *gpu) {
                       gpu->l1.hashed ? HASHED_DIGITS[digit_bits] : 1};
 }
 
-static unsigned tag_bank(TagBanks banks, uint64_t address) {
+static inline unsigned tag_bank(TagBanks banks, uint64_t address) {
     uint64_t line = address >> banks.line_shift;
     unsigned bank = 0;
     for (unsigned bit = banks.digit_bits; bit-- > 0;)
@@ -25,17 +25,23 @@ static unsigned tag_bank(TagBanks banks, uint64_t address) {
     return bank;
 }
 
+G_ALWAYS_INLINE static inline unsigned deepest_bank(TagBanks banks, const LineAccess *lines,
+                                                    unsigned count) {
+    uint8_t depth[MAX_TAG_BANKS] = {0}, deepest = 0;
+    for (unsigned i = 0; i < count; i++) {
+        uint8_t in_bank = ++depth[tag_bank(banks, lines[i].address)];
+        deepest = MAX(deepest, in_bank);
+    }
+    return deepest;
+}
+
 static unsigned tag_cycles(const Gpu *gpu, const LineAccess *lines, unsigned count) {
     if (count <= 1)
         return 1;
     TagBanks banks = tag_banks_of(gpu);
-    uint8_t depth[MAX_TAG_BANKS] = {0};
-    unsigned cycles = 1;
-    for (unsigned i = 0; i < count; i++) {
-        unsigned in_bank = ++depth[tag_bank(banks, lines[i].address)];
-        cycles = MAX(cycles, in_bank);
-    }
-    return cycles;
+    if (banks.digit_bits == 2) /* the usual four banks, which thus need no loop over bits */
+        return deepest_bank((TagBanks){banks.line_shift, 2, banks.digits}, lines, count);
+    return deepest_bank(banks, lines, count);
 }
 
 /* Steps are a few lanes, so each lane is simply compared with those before it. */
@@ -43,6 +49,7 @@ static unsigned step_cycles(const Gpu *gpu, const WarpAccess *access, uint64_t s
     uint64_t line_bytes = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
     uint64_t row_bytes = (uint64_t)gpu->l1.banks * WORD_BYTES, addresses[MAX_WARP_WIDTH];
     uint8_t depth[MAX_TAG_BANKS] = {0};
+    TagBanks tag_banks = tag_banks_of(gpu);
     unsigned count = 0, cycles = 0;
     FOR_EACH_BIT (lane, step) {
         uint64_t address = lane_address(access, lane) & ~(WORD_BYTES - UINT64_C(1));
@@ -57,10 +64,11 @@ static unsigned step_cycles(const Gpu *gpu, const WarpAccess *access, uint64_t s
         if (!is_new_word)
             continue;
         addresses[count++] = address;
-        unsigned in_tag_bank = is_new_line ? ++depth[tag_bank(tag_banks_of(gpu), address)] : 0;
+        unsigned in_tag_bank = is_new_line ? ++depth[tag_bank(tag_banks, address)] : 0;
         cycles = MAX(cycles, MAX(in_bank, in_tag_bank));
     }
-    return MAX(cycles, (unsigned)divide_up((uint64_t)count * access->bytes, row_bytes));
+    return MAX(cycles, (unsigned)(((uint64_t)count * access->bytes + row_bytes - 1) >>
+                                  lowest_bit(row_bytes)));
 }
 
 static bool quads_are_adjacent(const WarpAccess *access, uint64_t lanes) {

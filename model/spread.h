@@ -56,15 +56,39 @@ static inline uint64_t spread_run(const Spread *spread, uint64_t address) {
            divide_by(spread_unit(spread, address), spread->by_run);
 }
 
+/* Where a run starts, and the hash that chose that. Zeroed, it is no run. */
+typedef struct {
+    uint64_t number; /* plus one */
+    uint64_t hash;
+    uint32_t start;
+} SpreadRun;
+
+static inline SpreadRun spread_run_numbered(const Spread *spread, uint64_t run) {
+    /* Mixing in the count keeps the choice of a set apart from that of a slice or channel. */
+    uint64_t hash = scramble(run * 0x10001 + spread->count);
+    uint32_t start = spread->is_plain ? 0 : (uint32_t)scale_to(hash, spread->count);
+    return (SpreadRun){run + 1, hash, start & ~spread->unhashed};
+}
+
+static inline uint32_t spread_place_in(const Spread *spread, const SpreadRun *run,
+                                       uint64_t address) {
+    uint32_t offset = spread_unit(spread, address) - (uint32_t)(run->number - 1) * spread->run;
+    uint32_t place = run->start + (spread->chunks ? scattered(spread, offset, run->hash) : offset);
+    return place >= spread->count ? place - spread->count : place;
+}
+
 static inline uint32_t spread_place(const Spread *spread, uint64_t address) {
     if (spread->count == 1)
         return 0;
+    SpreadRun run = spread_run_numbered(spread, spread_run(spread, address));
+    return spread_place_in(spread, &run, address);
+}
+
+/* The same for an address that is likely to lie in the run of the one before. */
+static inline uint32_t spread_place_again(const Spread *spread, SpreadRun *latest,
+                                          uint64_t address) {
     uint64_t run = spread_run(spread, address);
-    /* Mixing in the count keeps the choice of a set apart from that of a slice or channel. */
-    uint64_t hash = scramble(run * 0x10001 + spread->count);
-    uint32_t offset = spread_unit(spread, address) - (uint32_t)run * spread->run;
-    uint32_t start = spread->is_plain ? 0 : (uint32_t)scale_to(hash, spread->count);
-    uint32_t place =
-        (start & ~spread->unhashed) + (spread->chunks ? scattered(spread, offset, hash) : offset);
-    return place >= spread->count ? place - spread->count : place;
+    if (latest->number != run + 1)
+        *latest = spread_run_numbered(spread, run);
+    return spread_place_in(spread, latest, address);
 }

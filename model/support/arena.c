@@ -26,7 +26,7 @@ static void add_chunk(Arena *arena, size_t bytes) {
     g_array_append_val(arena->chunks, chunk);
     arena->next = (char *)chunk.start + (-(uintptr_t)chunk.start & (alignment - 1));
     arena->end = arena->next + usable;
-    if (!is_small)
+    if (!is_small && !arena->is_sparse)
         (void)madvise(arena->next, usable, MADV_HUGEPAGE);
 }
 
@@ -36,6 +36,13 @@ void *arena_take(Arena *arena, size_t bytes) {
         add_chunk(arena, bytes);
     arena->next += bytes;
     return arena->next - bytes;
+}
+
+void arena_use_huge_pages(Arena *arena) {
+    for (unsigned i = 0; arena->is_sparse && arena->chunks && i < arena->chunks->len; i++)
+        (void)madvise(g_array_index(arena->chunks, Chunk, i).start,
+                      g_array_index(arena->chunks, Chunk, i).bytes, MADV_HUGEPAGE);
+    arena->is_sparse = false;
 }
 
 void arena_destroy(Arena *arena) {

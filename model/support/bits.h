@@ -51,6 +51,11 @@ static inline uint64_t scramble(uint64_t value) {
     return value ^ (value >> 31U);
 }
 
+/* Only the high bits are mixed. The factor is 2^64 over the golden ratio. */
+static inline uint64_t quick_hash(uint64_t value) {
+    return value * UINT64_C(0x9e3779b97f4a7c15);
+}
+
 /* Maps a well-mixed value evenly onto 0 .. count - 1, without dividing. */
 static inline uint64_t scale_to(uint64_t mixed, uint64_t count) {
     return (uint64_t)(((Wide)mixed * count) >> 64U);

@@ -10,10 +10,13 @@
 /* No record has this number, so it can end a chain. */
 enum { NONE = 0 };
 
+enum { POOL_FIRST_CAPACITY = 32 };
+
 typedef struct {
     char *items;
     uint32_t *spares; /* apart from the records, so that taking one does not wait to read it */
     uint32_t used, capacity, spare_count;
+    uint32_t usual_limit; /* if the owner sets it, the pool grows there in one step */
 } Pool;
 
 #define POOL_AT(pool, Type, number) ((Type *)(void *)(pool)->items + (number))
@@ -21,7 +24,8 @@ typedef struct {
 G_GNUC_NO_INLINE G_GNUC_UNUSED static uint32_t pool_take_new(Pool *pool, Arena *arena,
                                                              size_t item_bytes) {
     if (++pool->used >= pool->capacity) {
-        pool->capacity = 2 * pool->used + 64;
+        pool->capacity =
+            pool->items ? MAX(2 * pool->used, pool->usual_limit + 1) : POOL_FIRST_CAPACITY;
         char *larger = arena_take(arena, pool->capacity * item_bytes);
         pool->items = pool->items ? memcpy(larger, pool->items, pool->used * item_bytes) : larger;
         pool->spares = ARENA_NEW(arena, uint32_t, pool->capacity);

@@ -3,6 +3,7 @@
 Device *device_new(const Gpu *gpu) {
     Device *device = g_new0(Device, 1);
     device->gpu = *gpu;
+    device->arena.is_sparse = true;
     device->tlbs = ARENA_NEW(&device->arena, Cache, gpu->sm.count);
     device->shared_tlbs = ARENA_NEW(&device->arena, SharedTlb, gpu_dies(gpu));
     l2_init(&device->l2, &device->gpu, &device->counters, &device->arena);

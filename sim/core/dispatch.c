@@ -99,7 +99,7 @@ Block *dispatch_start_block(Replay *replay, Sm *sm, BlockStream *stream, Cycle n
     for (unsigned i = 0; i < warps; i++) {
         Warp *warp = &block->warps[i];
         warp->stream = stream->warps[i];
-        warp->block_index = stream->index;
+        sm->births[warp->seat] = stream->index * MAX_BLOCK_THREADS + i;
         warp->scoreboard = block->scoreboards + (size_t)i * block->scoreboard_slots;
         Cycle set_up = serve(&warp->sm->warp_setup, now, dispatcher->warp_ticks);
         warp_start(warp->sm, warp, set_up + dispatcher->turnaround);

@@ -89,11 +89,14 @@ void l1_init(Sm *sm) {
     sm->replies = ARENA_NEW(&replay->arena, uint64_t, gpu->l1.max_misses);
     sm->tlb = device_tlb(replay->device, sm->number);
     sm->next_reply = NEVER;
+    sm->misses.usual_limit = gpu->l1.max_misses + gpu->sm.warp_width;
 }
 
 static Cycle translate(Sm *sm, uint64_t address, Cycle time) {
     Replay *replay = sm->replay;
-    CacheLine *page = cache_claim(sm->tlb, address, KEEP_NORMALLY, NULL);
+    CacheLine *page = sm->latest_page;
+    if (!page || line_tag(page) != address >> sm->tlb->sets.unit_shift)
+        page = sm->latest_page = cache_claim(sm->tlb, address, KEEP_NORMALLY, NULL);
     if (!page->valid) {
         replay->counters->tlb_misses++;
         Cycle found = time + replay->gpu->tlb.miss_cycles;
@@ -210,7 +213,7 @@ void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cy
     Retention retention = retention_of(access->instruction);
     uint32_t sets[MAX_LINES_PER_ACCESS];
     for (unsigned i = 0; i < count; i++) {
-        sets[i] = cache_set_of(&sm->l1, lines[i].address);
+        sets[i] = spread_place_again(&sm->l1.sets, &sm->latest_run, lines[i].address);
         cache_prefetch_set_and_lines(&sm->l1, sets[i]);
     }
     uint16_t awaited[MAX_LINES_PER_ACCESS]; /* joined last, when the host has fetched them */
@@ -225,7 +228,7 @@ void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cy
             start_miss(sm, access, request, NULL, lookup_time(gpu, start, i));
             continue;
         }
-        CacheLine *line = cache_claim_in(&sm->l1, sets[i], request.address, retention, NULL);
+        CacheLine *line = cache_claim_in(&sm->l1, sets[i], request.address, retention);
         used_words += use_words(sm, line, lines[i].words);
         hit_bytes += bytes_in(pieces & line->valid);
         if (pieces & line->filling) {
@@ -431,10 +434,11 @@ uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon) {
     return seats;
 }
 
-void l1_prefetch_lookup(const Sm *sm, const WarpAccess *lanes) {
+void l1_prefetch_lookup(Sm *sm, const WarpAccess *lanes) {
     if (!lanes->mask || !lanes->bytes)
         return;
-    uint32_t set = cache_set_of(&sm->l1, lane_address(lanes, lowest_bit(lanes->mask)));
+    uint32_t set = spread_place_again(&sm->l1.sets, &sm->latest_run,
+                                      lane_address(lanes, lowest_bit(lanes->mask)));
     cache_prefetch_set_and_lines(&sm->l1, set);
     cache_prefetch_set_and_lines(&sm->l1, set + 1 < sm->l1.sets.count ? set + 1 : 0);
 }

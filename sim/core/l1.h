@@ -77,4 +77,4 @@ void l1_take_reply(Sm *sm, Cycle now);
 /* Tells the host what the replies before `horizon` will touch, and returns their warps' seats. */
 uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon);
 /* The same for the first lines of an access that is about to issue. */
-void l1_prefetch_lookup(const Sm *sm, const WarpAccess *lanes);
+void l1_prefetch_lookup(Sm *sm, const WarpAccess *lanes);

@@ -84,8 +84,8 @@ G_ALWAYS_INLINE static inline Visit visit(L2 *l2, Partition *partition, const Tr
     }
     CacheLine evicted;
     Visit result = {partition, slice,
-                    cache_claim_in(&partition->cache, trip->set, request->address,
-                                   request->retention, &evicted),
+                    cache_claim_evicting(&partition->cache, trip->set, request->address,
+                                         request->retention, &evicted),
                     start, now};
     if (evicted.dirty)
         result.room = memory_side_write(&l2->behind, cache_address_of(&partition->cache, &evicted),

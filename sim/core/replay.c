@@ -23,9 +23,17 @@ bool replay_check(const Gpu *gpu, const KernelSource *source, GError **error) {
     return refuse_launch(source, is_too_large ? ERROR_OUT_OF_MEMORY : ERROR_CANNOT_LAUNCH, error);
 }
 
+/* A small launch touches few of the caches' tags, and should not pay for huge pages of them. */
+static void expect_launch(Device *device, const KernelSource *source) {
+    enum { MOST_SPARSE_THREADS = 1024 };
+    if ((double)dim3_volume(source->grid) * source->needs.threads > MOST_SPARSE_THREADS)
+        arena_use_huge_pages(&device->arena);
+}
+
 bool replay_rehearse(Device *device, KernelSource *source) {
     if (!source->skipping || !replay_check(&device->gpu, source, NULL))
         return false;
+    expect_launch(device, source);
     g_autoptr(Replay) replay = replay_new(device, source);
     if (!warm_caches_for(replay) || source->error)
         return false;
@@ -39,6 +47,7 @@ bool replay_launch(Device *device, KernelSource *source, const ReplayOptions *op
         return refuse_launch(source, ERROR_CANNOT_LAUNCH, error);
     if (!check_not_cancelled(scope_current(), error) || !replay_check(&device->gpu, source, error))
         return false;
+    expect_launch(device, source);
     device_land_uploads(device);
     g_autoptr(Replay) replay = replay_new(device, source);
     replay->watch = options->watch;

@@ -45,8 +45,8 @@ void schedulers_init(Sm *sm) {
     }
 }
 
-G_ALWAYS_INLINE static inline WarpQueue *join_queue(Replay *replay, const Sm *sm,
-                                                    Scheduler *scheduler, Warp *warp) {
+G_ALWAYS_INLINE static inline WarpQueue *join_queue(Replay *replay, Sm *sm, Scheduler *scheduler,
+                                                    Warp *warp) {
     OpClass op_class = warp->op.instruction->op_class;
     size_t gate = replay->pipelines[op_class].pipe;
     if (op_class >= OP_SHUFFLE && (gate = load_store_gate(&warp->op)) == GATE_L1)
@@ -107,7 +107,7 @@ void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first,
  * the misses in flight: a few then run ahead and keep their lines, and blocks fall out of step. */
 static Stall arbitrate_for_unit(const Sm *sm, WarpQueue *queue, Cycle now) {
     if (queue->bit == 1U << GATE_L1 && sm->held_until > entry_ready(*queue->first)) {
-        warp_queue_promote_oldest(queue, sm->pair_warps, now);
+        warp_queue_promote_oldest(queue, sm->births, now);
         if (sm->held_until > entry_ready(*queue->first))
             return STALL_MISS_LIMIT;
     }

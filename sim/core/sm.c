@@ -39,8 +39,9 @@ void sm_power_up(Sm *sm) {
     const Occupancy *occupancy = &sm->replay->occupancy;
     Sm *partner = sm_partner(sm), *sms[] = {MIN(sm, partner), MAX(sm, partner)};
     unsigned count = partner == sm ? 1 : 2;
-    Warp *warps = ARENA_NEW(&sm->replay->arena, Warp,
-                            (size_t)count * occupancy->blocks_per_sm * occupancy->warps_per_block);
+    size_t seats = (size_t)count * occupancy->blocks_per_sm * occupancy->warps_per_block;
+    Warp *warps = ARENA_NEW(&sm->replay->arena, Warp, seats);
+    sm->births = partner->births = ARENA_NEW(&sm->replay->arena, uint64_t, seats);
     for (unsigned side = 0; side < count; side++)
         set_up_storage(sms[side], warps, side);
     seat_warps(sms, count);

@@ -42,8 +42,7 @@ typedef struct {
     WarpOp op; /* the next one; at a barrier or fence, that one */
 
     Block *block;
-    uint64_t block_index; /* a copy */
-    Sm *sm;               /* that runs it: its block's, or the other of that pair */
+    Sm *sm; /* that runs it: its block's, or the other of that pair */
     struct AsyncWarp *async;
     Stamp last_access; /* the memory operation that completes last */
     uint32_t loads_in_flight, stores_in_flight, copies_in_flight;
@@ -120,12 +119,15 @@ struct Sm {
     Ticks unit_opens[GATE_COUNT - GATE_L1];
     Warp *warps;      /* of its blocks */
     Warp *pair_warps; /* those that its schedulers may have: the same, or those of both of a pair */
+    uint64_t *births; /* for each of those: lower for an earlier block, and an earlier warp of it */
     Block *blocks;
     unsigned free_blocks;
     Server warp_setup, barrier_unit;
     Cache instructions; /* only made where the code does not fit */
 
     Cache l1, *constant_cache, *tlb;
+    CacheLine *latest_page;      /* of the TLB, which need not be looked up again */
+    SpreadRun latest_run;        /* of the L1's sets */
     CacheLine awaited_constants; /* stands for a line that another SM is fetching into that cache */
     uint32_t *used_words; /* of the second half of each line of the L1, where those are long */
     Server fill_port, store_port;

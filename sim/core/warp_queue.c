@@ -21,15 +21,10 @@ G_GNUC_NO_INLINE void warp_queue_make_room(WarpQueue *queue, Replay *replay) {
     queue->end = queue->first + count;
 }
 
-static bool is_older(const Warp *warp, const Warp *other) {
-    return warp->block == other->block ? warp->slot < other->slot
-                                       : warp->block_index < other->block_index;
-}
-
-void warp_queue_promote_oldest(WarpQueue *queue, const Warp *seats, Cycle now) {
+void warp_queue_promote_oldest(WarpQueue *queue, const uint64_t *births, Cycle now) {
     uint64_t *best = queue->first;
     for (uint64_t *entry = best + 1; entry < queue->end && entry_ready(*entry) <= now; entry++)
-        if (is_older(&seats[entry_seat(*entry)], &seats[entry_seat(*best)]))
+        if (births[entry_seat(*entry)] < births[entry_seat(*best)])
             best = entry;
     uint64_t chosen = *best;
     for (; best > queue->first; best--)

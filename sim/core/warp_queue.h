@@ -34,4 +34,4 @@ static inline uint64_t warp_queue_take(WarpQueue *queue) {
 }
 
 /* Of the warps that are ready by `now`, the one that started first goes to the front. */
-void warp_queue_promote_oldest(WarpQueue *queue, const Warp *seats, Cycle now);
+void warp_queue_promote_oldest(WarpQueue *queue, const uint64_t *births, Cycle now);

@@ -181,6 +181,7 @@ void scale_model_clear(ScaleModel *model) {
 Device *scale_model_device(const ScaleModel *model, Device *whole) {
     Gpu gpu = gpu_scaled(&whole->gpu, model->scale);
     Device *device = device_new(&gpu);
+    arena_use_huge_pages(&device->arena);
     for (unsigned sm = 0; sm < gpu.sm.count; sm++)
         device_tlb(whole, sm);
     device->tlbs = whole->tlbs;

@@ -56,10 +56,12 @@ static void compare(RaceCheck *check, uint64_t word, const Use *earlier, const U
                          {later->site, later->thread, later->op_class}};
 }
 
-static void use_word(RaceCheck *check, uint64_t index, Use use) {
+static inline void use_word(RaceCheck *check, uint64_t index, Use use) {
     Word *word = &check->words[index];
-    compare(check, index, &word->write, &use);
-    compare(check, index, &word->update, &use);
+    if (word->write.interval == use.interval || word->update.interval == use.interval) {
+        compare(check, index, &word->write, &use);
+        compare(check, index, &word->update, &use);
+    }
     if (use.op_class != OP_LOAD) {
         compare(check, index, &word->reads[0], &use);
         compare(check, index, &word->reads[1], &use);
@@ -70,7 +72,7 @@ static void use_word(RaceCheck *check, uint64_t index, Use use) {
     }
 }
 
-static void use_bytes(RaceCheck *check, uint64_t address, unsigned bytes, Use use) {
+static inline void use_bytes(RaceCheck *check, uint64_t address, unsigned bytes, Use use) {
     uint64_t end = MIN(address + bytes, check->word_count * WORD_BYTES);
     while (address < end) {
         unsigned first = (unsigned)(address % WORD_BYTES);
@@ -94,7 +96,7 @@ void race_check_note(RaceCheck *check, unsigned warp, const WarpOp *op) {
         check->takes_tickets = true;
         return;
     }
-    FOR_EACH_BIT (lane, op->access.bytes ? op->access.mask : 0) {
+    FOR_EACH_BIT (lane, op->access.bytes && !check->has_race ? op->access.mask : 0) {
         use.thread = (uint16_t)((uint64_t)warp * check->warp_width + lane);
         use_bytes(check, lane_address(&op->access, lane), op->access.bytes, use);
     }
