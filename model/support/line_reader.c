@@ -39,11 +39,15 @@ static bool refill(LineReader *reader, GError **error) {
     la_ssize_t count = archive_read_data(reader->archive, reader->end, READ_BYTES);
     if (count < 0)
         return fail_to_read(reader, error);
-    if (memchr(reader->end, 0, (size_t)count))
+    reader->end[count] = '\0';
+    bool is_plain = strchrnul(reader->end, '\r') == reader->end + count; /* one pass for both */
+    if (!is_plain && memchr(reader->end, 0, (size_t)count))
         return fail_at(error, reader->path, reader->line_number + 1,
                        "the file is binary or UTF-16; give a text file saved as UTF-8");
     reader->end += count;
-    end_lines_at_bare_returns(reader->end - count - (kept > 0), reader->end);
+    char *fresh = reader->end - count;
+    end_lines_at_bare_returns(fresh - (kept > 0),
+                              is_plain ? MIN(fresh + 1, reader->end) : reader->end);
     reader->exhausted = count == 0;
     return true;
 }

@@ -52,7 +52,8 @@ Replay *replay_new(Device *device, KernelSource *source) {
     replay->counters = &device->counters;
     replay->source = source;
     replay->busy_unit = 1;
-    replay->next = source->methods->next;
+    replay->next =
+        source->methods->next_with_run ? source->methods->next_with_run : source->methods->next;
     replay->occupancy = occupancy_of(gpu, &source->needs);
     replay->l1_line_bytes = MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes);
     replay->fill_ticks = ticks_in(1 / gpu->l1.fill_bytes_per_cycle);

@@ -58,6 +58,8 @@ G_ALWAYS_INLINE static inline void account(Replay *replay, Warp *warp, Cycle now
 
 /* False where the warp has ended. */
 G_ALWAYS_INLINE static inline bool warp_pull(const Replay *replay, Sm *sm, Warp *warp) {
+    if (take_plain_op(&warp->op.run, &warp->op))
+        return true;
     if (G_UNLIKELY(replay->source->reads_clock) ? warp_pull_with_time(replay, warp)
                                                 : replay->next(warp->stream, &warp->op))
         return true;

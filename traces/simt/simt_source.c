@@ -45,8 +45,9 @@ static void free_launch(KernelSource *source) {
     g_free(timed);
 }
 
-static const SourceMethods METHODS = {launch_open_block, launch_close_block, executor_next,
-                                      name_site,         add_warnings,       free_launch};
+static const SourceMethods METHODS = {
+    launch_open_block, launch_close_block, executor_next, name_site,
+    add_warnings,      free_launch,        NULL};
 
 static void seek_block(KernelSource *source, uint64_t index) {
     TimedLaunch *timed = (TimedLaunch *)source;

@@ -105,6 +105,9 @@ typedef struct {
     /* What the user should know about the blocks read so far. */
     void (*add_warnings)(const KernelSource *source, Warnings *warnings);
     void (*free)(KernelSource *source);
+    /* Optional. Like `next`, but it may set `run`, whose operations the caller then takes itself.
+     */
+    bool (*next_with_run)(void *warp, WarpOp *op);
 } SourceMethods;
 
 struct KernelSource {

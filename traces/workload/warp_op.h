@@ -81,8 +81,15 @@ typedef struct {
     bool is_continuation; /* no instruction, but a further access of the one before */
 } Instruction;
 
+/* An operation of which the core needs no more than this. A run of them ends with a null. */
 typedef struct {
     const Instruction *instruction;
+    uint64_t mask;
+} PlainOp;
+
+typedef struct {
+    const Instruction *instruction;
+    const PlainOp *run;   /* that follows it; see `next_with_run` */
     const void *upcoming; /* memory that the source will read for the next one; only a hint */
     /* Only the mask is set outside memory operations. Shared addresses count from the block's
      * share, and local ones from the thread's stack. */
@@ -90,6 +97,17 @@ typedef struct {
     Space space;
     const AsyncOperands *async; /* where the instruction has such a kind */
 } WarpOp;
+
+/* Takes the next operation of a run, which is null once it has ended. */
+static inline bool take_plain_op(const PlainOp **run, WarpOp *op) {
+    const PlainOp *next = *run;
+    if (!next)
+        return false;
+    op->instruction = next->instruction;
+    op->access.mask = next->mask;
+    *run = next[1].instruction ? next + 1 : NULL;
+    return true;
+}
 
 /* Whether nothing comes back from a memory operation but an acknowledgement. */
 static inline bool is_posted(const Instruction *instruction) {

@@ -274,6 +274,20 @@ static StaticInstruction *shared_entry(InstructionTable *table, const char *line
     return entry;
 }
 
+/* A call of memcmp costs more than comparing these few bytes. */
+static inline bool are_equal(const char *one, const char *other, size_t length) {
+    enum { STEP = sizeof(uint64_t) };
+    if (length < STEP) {
+        while (length > 0 && one[length - 1] == other[length - 1])
+            length--;
+        return length == 0;
+    }
+    for (size_t done = 0; done + STEP < length; done += STEP)
+        if (memcmp(one + done, other + done, STEP) != 0)
+            return false;
+    return memcmp(one + length - STEP, other + length - STEP, STEP) == 0;
+}
+
 /* Whether the line spells `guess` again, with a mask of the usual eight digits. */
 static bool repeats(const StaticInstruction *guess, const char **cursor, const char *end,
                     uint32_t *mask) {
@@ -282,8 +296,8 @@ static bool repeats(const StaticInstruction *guess, const char **cursor, const c
     if ((size_t)(end - line) < length || (line[length] && !is_blank(line[length])))
         return false;
     const char *digits = line + guess->head_length, *tail = digits + MASK_DIGITS + 1;
-    if (memcmp(line, guess->text, guess->head_length) != 0 ||
-        memcmp(tail, guess->text + guess->head_length, guess->tail_length) != 0)
+    if (!are_equal(line, guess->text, guess->head_length) ||
+        !are_equal(tail, guess->text + guess->head_length, guess->tail_length))
         return false;
     uint64_t lanes = UINT32_MAX;
     if (memcmp(digits, "ffffffff ", MASK_DIGITS + 1) != 0 &&
@@ -312,8 +326,14 @@ static StaticInstruction *read_slowly(InstructionTable *table, const char **curs
 StaticInstruction *instruction_table_read(InstructionTable *table, const char **cursor,
                                           const char *end, uint32_t *mask, const char **problem) {
     StaticInstruction *entry = table->latest ? table->latest->follower : NULL;
-    if (!entry || !repeats(entry, cursor, end, mask))
-        entry = read_slowly(table, cursor, mask, problem);
+    if (!entry || !repeats(entry, cursor, end, mask)) {
+        StaticInstruction *other = table->latest ? table->latest->other_follower : NULL;
+        if (table->latest)
+            table->latest->other_follower = entry;
+        entry = other && repeats(other, cursor, end, mask)
+                    ? other
+                    : read_slowly(table, cursor, mask, problem);
+    }
     if (table->latest)
         table->latest->follower = entry;
     table->latest = entry;

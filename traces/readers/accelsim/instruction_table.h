@@ -19,10 +19,11 @@ typedef struct StaticInstruction {
     uint64_t pc, source_line;
     uint64_t executions;
 
-    struct StaticInstruction *follower; /* what came after it last time */
-    struct Passage *passage;            /* the lines that came after it first */
-    char *text;                         /* the line up to its addresses, without the mask */
-    size_t head_length, tail_length;    /* of the text before and after the mask */
+    struct StaticInstruction *follower;       /* what came after it last time */
+    struct StaticInstruction *other_follower; /* and before that, as after a branch */
+    struct Passage *passage;                  /* the lines that came after it first */
+    char *text;                               /* the line up to its addresses, without the mask */
+    size_t head_length, tail_length;          /* of the text before and after the mask */
     char *opcode;
     Instruction idle; /* what runs where a SYNCS is not replayed */
 } StaticInstruction;

@@ -7,16 +7,15 @@
 /* Bounds the memory that a trace with very many distinct instructions can take. */
 enum { MOST_PASSAGES = 4096, LONGEST_PLAIN_LINE = 128 };
 
-/* A shorter one is quicker to copy onto a tape than to visit from there. */
-enum { SHORTEST_SHARED_WORDS = 12 };
-
 static void free_passage(gpointer passage) {
     g_string_free(((Passage *)passage)->text, true);
+    g_free(((Passage *)passage)->run);
     g_free(passage);
 }
 
-void passages_init(Passages *passages) {
-    *passages = (Passages){g_ptr_array_new_with_free_func(free_passage), NULL, g_string_new(NULL)};
+void passages_init(Passages *passages, bool shares_runs) {
+    *passages = (Passages){g_ptr_array_new_with_free_func(free_passage), NULL, shares_runs,
+                           g_string_new(NULL)};
 }
 
 void passages_destroy(Passages *passages) {
@@ -32,6 +31,21 @@ static void keep_next_line(Passages *passages, const char *ahead, size_t availab
         g_string_append_len(passages->line, ahead, end + 1 - ahead);
 }
 
+/* Null unless it has records, and all are plain. */
+static PlainOp *run_of(const Passage *passage, const InstructionTable *table) {
+    g_autofree PlainOp *run = g_new0(PlainOp, passage->lines + 1);
+    PlainOp *op = run;
+    for (const uint32_t *record = passage->records; record < passage->records + passage->words;
+         op++) {
+        if (!(*record & IS_PLAIN))
+            return NULL;
+        op->instruction = &instruction_numbered(table, record_site(record))->instruction;
+        op->mask = *record & HAS_MASK ? record[1] : UINT32_MAX;
+        record += 1 + (*record & HAS_MASK);
+    }
+    return op > run ? g_steal_pointer(&run) : NULL;
+}
+
 unsigned passages_read(Passages *passages, InstructionTable *table, LineReader *reader,
                        TapeStore *tapes, uint64_t most) {
     size_t available = 0;
@@ -45,7 +59,10 @@ unsigned passages_read(Passages *passages, InstructionTable *table, LineReader *
         return 0;
     }
     line_reader_skip(reader, known->text->len, known->lines);
-    if (known->words >= SHORTEST_SHARED_WORDS)
+    if (passages->shares_runs && !known->was_used)
+        known->run = run_of(known, table);
+    known->was_used = true;
+    if (known->run)
         *tapes->draft_end++ = known->number << RECORD_FLAG_BITS | IS_PASSAGE;
     else
         for (unsigned i = 0; i < known->words; i++)

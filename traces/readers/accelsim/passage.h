@@ -10,18 +10,21 @@
 typedef struct Passage {
     GString *text; /* as it is in the file */
     unsigned number, lines, words;
+    bool was_used;
     uint64_t uses; /* that its instructions' executions still lack */
     uint32_t records[LONGEST_RECORD_WORDS];
     StaticInstruction *instructions[LONGEST_RECORD_WORDS];
+    PlainOp *run; /* the same as the records, once it has been used, where all of those are plain */
 } Passage;
 
 typedef struct {
     GPtrArray *all;
     Passage *growing; /* null between passages */
+    bool shares_runs; /* tapes may name a passage in place of its records */
     GString *line;    /* the next one, before the reader trims it */
 } Passages;
 
-void passages_init(Passages *passages);
+void passages_init(Passages *passages, bool shares_runs);
 void passages_destroy(Passages *passages);
 
 /* Where the passage that once followed the table's latest instruction follows again, and has at

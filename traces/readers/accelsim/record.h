@@ -12,7 +12,7 @@ enum {
     IS_LISTED = 4,
     HAS_OPERANDS = IS_STRIDED | IS_LISTED,
     IS_PLAIN = 8,    /* the mask is all that the core needs */
-    IS_PASSAGE = 16, /* it stands for the records of the passage with that number */
+    IS_PASSAGE = 16, /* it stands for the run of the passage with that number */
     RECORD_FLAG_BITS = 5
 };
 

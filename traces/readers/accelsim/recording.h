@@ -31,9 +31,9 @@ typedef struct {
 /* One recorded warp, or two that make a 64-wide wave. */
 typedef struct {
     Recording *recording;
-    const uint32_t *plain_end; /* records before this can be played with no more ado; or null */
-    Decoded *decoded;          /* made on first use */
-    bool has_mbarriers;        /* those of its block are replayed */
+    const PlainOp *run; /* what is left of a passage, for a caller that takes no runs */
+    Decoded *decoded;   /* made on first use */
+    bool has_mbarriers; /* those of its block are replayed */
     Tape tapes[MAX_WARP_WIDTH / RECORDED_WIDTH];
 } RecordedWarp;
 
@@ -43,3 +43,4 @@ void recording_close_block(KernelSource *source, BlockStream *stream);
 
 /* warp_player.c */
 bool recording_next(void *warp, WarpOp *op);
+bool recording_next_with_run(void *warp, WarpOp *op);

@@ -69,14 +69,12 @@ bool tape_store_cut(TapeStore *store, Tape *tape, GError **error) {
         return false;
     uint32_t *window = g_new(uint32_t, WINDOW_WORDS);
     uint64_t start = store->draft_file_start;
-    *tape = (Tape){window, window, window, NULL, NULL, start, start, store->file_bytes};
+    *tape = (Tape){window, window, window, start, start, store->file_bytes};
     store->draft_file_start = store->file_bytes;
     return true;
 }
 
 void tape_release(TapeStore *store, Tape *tape) {
-    if (tape->own_next)
-        tape_end_detour(tape);
     if (tape->file_end > tape->file_start) /* the file then takes no more space than is in use */
         (void)fallocate(store->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                         (off_t)tape->file_start, (off_t)(tape->file_end - tape->file_start));

@@ -8,8 +8,7 @@
 enum { LONGEST_RECORD_WORDS = 2 + 2 * 32 };
 
 typedef struct {
-    uint32_t *next, *end, *words;
-    uint32_t *own_next, *own_end; /* null unless it is on a detour through other records */
+    uint32_t *words, *next, *end;
     uint64_t file_start, file_next, file_end; /* in bytes; all equal for a tape held in memory */
 } Tape;
 
@@ -33,33 +32,9 @@ void tape_release(TapeStore *store, Tape *tape);
 
 bool tape_refill(const TapeStore *store, Tape *tape, GError **error);
 
-/* Plays these records in place of the next one, which has one word. */
-static inline void tape_take_detour(Tape *tape, uint32_t *records, size_t words) {
-    tape->own_next = tape->next + 1;
-    tape->own_end = tape->end;
-    tape->next = records;
-    tape->end = records + words;
-}
-
-static inline void tape_end_detour(Tape *tape) {
-    tape->next = g_steal_pointer(&tape->own_next);
-    tape->end = tape->own_end;
-}
-
-static inline bool tape_may_need_refill(const Tape *tape) {
-    return !tape->own_next && tape->file_next < tape->file_end;
-}
-
 /* Whether there is another record, which is then whole at `next`. */
 static inline bool tape_has_record(const TapeStore *store, Tape *tape, GError **error) {
-    if (tape->own_next && tape->next == tape->end)
-        tape_end_detour(tape);
-    if (tape_may_need_refill(tape) && tape->end - tape->next < LONGEST_RECORD_WORDS)
+    if (tape->file_next < tape->file_end && tape->end - tape->next < LONGEST_RECORD_WORDS)
         return tape_refill(store, tape, error);
     return tape->next < tape->end;
-}
-
-/* Every record that starts before this is whole. */
-static inline const uint32_t *tape_whole_until(const Tape *tape) {
-    return tape_may_need_refill(tape) ? tape->end - LONGEST_RECORD_WORDS : tape->end;
 }

@@ -79,9 +79,9 @@ static void free_recording(KernelSource *source) {
     g_free(recording);
 }
 
-static const SourceMethods METHODS = {recording_open_block, recording_close_block,
-                                      recording_next,       name_site,
-                                      add_warnings,         free_recording};
+static const SourceMethods METHODS = {
+    recording_open_block, recording_close_block, recording_next,         name_site,
+    add_warnings,         free_recording,        recording_next_with_run};
 
 static KernelSource source_of(const TraceHeader *header, const char *path) {
     return (KernelSource){.methods = &METHODS,
@@ -129,7 +129,7 @@ KernelSource *trace_source_open(const char *path, const GpuConfig *config, GErro
                              .tapes_per_warp = gpu->sm.warp_width / RECORDED_WIDTH};
     instruction_table_init(&recording->table, header.has_line_numbers, recording->tapes_per_warp,
                            gpu);
-    passages_init(&recording->passages);
+    passages_init(&recording->passages, recording->tapes_per_warp == 1);
     tape_store_init(&recording->tapes);
     return &recording->source;
 }

@@ -8,10 +8,6 @@
 static const StaticInstruction *peek(Recording *recording, Tape *tape) {
     if (!tape_has_record(&recording->tapes, tape, &recording->source.error))
         return NULL;
-    if (*tape->next & IS_PASSAGE) {
-        Passage *passage = recording->passages.all->pdata[record_site(tape->next)];
-        tape_take_detour(tape, passage->records, passage->words);
-    }
     return instruction_numbered(&recording->table, record_site(tape->next));
 }
 
@@ -23,7 +19,7 @@ static Decoded *decoded_of(RecordedWarp *warp) {
 }
 
 /* Plays the next record of one of the warp's tapes. */
-static void play(RecordedWarp *warp, size_t half, WarpAccess *access) {
+static inline void play(RecordedWarp *warp, size_t half, WarpAccess *access) {
     Tape *tape = &warp->tapes[half];
     Decoded *decoded = *tape->next & IS_LISTED ? decoded_of(warp) : NULL;
     tape->next =
@@ -103,34 +99,52 @@ static void give_operands(RecordedWarp *warp, const StaticInstruction *instructi
     op->async = operands;
 }
 
-G_GNUC_NO_INLINE static bool play_any(RecordedWarp *warp, WarpOp *op) {
-    Recording *recording = warp->recording;
-    const StaticInstruction *instruction = NULL;
-    if (recording->tapes_per_warp > 1)
-        instruction = play_pair(warp, &op->access);
-    else if ((instruction = peek(recording, warp->tapes)))
-        play(warp, 0, &op->access);
-    if (!instruction)
-        return false;
-    warp->plain_end = recording->tapes_per_warp > 1 ? NULL : tape_whole_until(warp->tapes);
-    op->upcoming = warp->tapes->next;
+/* The rest of an operation whose record has been played. */
+static inline void complete(RecordedWarp *warp, const StaticInstruction *instruction, WarpOp *op) {
     op->instruction = &instruction->instruction;
     op->async = &instruction->operands;
     if (instruction->has_operands)
         give_operands(warp, instruction, op);
     op->access.bytes = instruction->has_addresses ? (uint8_t)instruction->traits.bytes : 0;
-    op->space = space_of(&recording->header, instruction, &op->access);
+    op->space = space_of(&warp->recording->header, instruction, &op->access);
+}
+
+G_GNUC_NO_INLINE static bool next_of_pair(RecordedWarp *warp, WarpOp *op) {
+    const StaticInstruction *instruction = play_pair(warp, &op->access);
+    if (instruction)
+        complete(warp, instruction, op);
+    op->upcoming = warp->tapes->next;
+    return instruction;
+}
+
+bool recording_next_with_run(void *stream, WarpOp *op) {
+    RecordedWarp *warp = stream;
+    Recording *recording = warp->recording;
+    Tape *tape = warp->tapes;
+    if (recording->tapes_per_warp > 1)
+        return next_of_pair(warp, op);
+    if (!tape_has_record(&recording->tapes, tape, &recording->source.error))
+        return false;
+    if (*tape->next & IS_PASSAGE) {
+        const Passage *passage = recording->passages.all->pdata[record_site(tape->next++)];
+        op->run = passage->run;
+        take_plain_op(&op->run, op);
+    } else {
+        const StaticInstruction *instruction =
+            instruction_numbered(&recording->table, record_site(tape->next));
+        play(warp, 0, &op->access);
+        complete(warp, instruction, op);
+    }
+    op->upcoming = tape->next;
     return true;
 }
 
 bool recording_next(void *stream, WarpOp *op) {
     RecordedWarp *warp = stream;
-    uint32_t *record = warp->tapes->next;
-    if ((uintptr_t)record >= (uintptr_t)warp->plain_end || !(*record & IS_PLAIN))
-        return play_any(warp, op);
-    op->instruction =
-        &instruction_numbered(&warp->recording->table, record_site(record))->instruction;
-    op->access.mask = *record & HAS_MASK ? *++record : UINT32_MAX;
-    op->upcoming = warp->tapes->next = record + 1;
-    return true;
+    if (take_plain_op(&warp->run, op))
+        return true;
+    op->run = NULL;
+    bool has_next = recording_next_with_run(warp, op);
+    warp->run = g_steal_pointer(&op->run);
+    return has_next;
 }

@@ -135,8 +135,8 @@ static void free_rewritten(KernelSource *source) {
     g_free(launch);
 }
 
-static const SourceMethods METHODS = {open_block, close_block,  next,
-                                      name_site,  add_warnings, free_rewritten};
+static const SourceMethods METHODS = {open_block,   close_block,    next, name_site,
+                                      add_warnings, free_rewritten, NULL};
 
 static void seek_block(KernelSource *source, uint64_t index) {
     KernelSource *inner = ((Rewritten *)source)->inner;
