@@ -423,6 +423,11 @@ void l1_take_reply(Sm *sm, Cycle now) {
         bulk_send_lines(sm, now);
 }
 
+void l1_prefetch_misses(const Sm *sm, Cycle horizon) {
+    for (unsigned i = 0; i < sm->reply_count && *reply_at(sm, i) >> MISS_BITS < horizon; i++)
+        host_prefetch(miss_at(sm, (uint32_t)(*reply_at(sm, i) & low_bits(MISS_BITS))));
+}
+
 uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon) {
     uint64_t seats = 0;
     for (unsigned i = 0; i < sm->reply_count && *reply_at(sm, i) >> MISS_BITS < horizon; i++) {

@@ -74,7 +74,9 @@ void l1_request_arrives(Sm *sm, const Event *event, Cycle now);
 void l1_reply_arrives(Sm *sm, const Event *event, Cycle now);
 void l1_take_reply(Sm *sm, Cycle now);
 
-/* Tells the host what the replies before `horizon` will touch, and returns their warps' seats. */
+/* Tells the host of the misses whose replies come before `horizon`. */
+void l1_prefetch_misses(const Sm *sm, Cycle horizon);
+/* A little later, of what those lead to. Returns their warps' seats. */
 uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon);
 /* The same for the first lines of an access that is about to issue. */
 void l1_prefetch_lookup(Sm *sm, const WarpAccess *lanes);

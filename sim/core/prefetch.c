@@ -15,7 +15,16 @@ static void prefetch_schedulers(const Sm *sm) {
 static void prefetch_rings(const Sm *sm) {
     for (unsigned i = 0; sm->schedulers && i < sm->replay->gpu->sm.schedulers; i++)
         FOR_EACH_BIT (gate, sm->replay->used_gates)
-            host_prefetch(sm->schedulers[i].queues[gate].first);
+            host_prefetch(sm->schedulers[i].queues[gate].end);
+}
+
+G_GNUC_NO_INLINE static void prefetch_second_level(const Replay *replay, const Sm *sm,
+                                                   const Event *event) {
+    prefetch_rings(sm);
+    if (event_kind(event) == EVENT_SM)
+        l1_prefetch_misses(sm, replay->events.now + replay->lookahead);
+    if (event_kind(event) == EVENT_BLOCK_DONE)
+        prefetch_for_start(&sm->blocks[event->subject]);
 }
 
 /* What can be found without waiting for anything. */
@@ -26,6 +35,8 @@ static inline void take_first_step(const void *context, const Event *event) {
         l2_prefetch_sets(&replay->device->l2, sm->partition, event->place, event->subject);
     else if (event_kind(event) != EVENT_REPLY)
         prefetch_schedulers(sm);
+    if (event_kind(event) == EVENT_BLOCK_DONE)
+        host_prefetch_bytes(&sm->blocks[event->subject], offsetof(Block, swapped));
 }
 
 /* What that leads to. */
@@ -35,7 +46,7 @@ static inline void take_second_step(const void *context, const Event *event) {
     if (event_kind(event) == EVENT_REQUEST)
         l2_prefetch_lines(&replay->device->l2, sm->partition, event->place, event->subject);
     else if (event_kind(event) != EVENT_REPLY)
-        prefetch_rings(sm);
+        prefetch_second_level(replay, sm, event);
 }
 
 void prefetch_for_events(const Replay *replay) {

@@ -63,10 +63,10 @@ struct Block {
     Cycle latest_arrival; /* at a barrier */
     double start;         /* for sampling, with the cycles that were jumped */
     uint16_t arrivals[MAX_BARRIERS];
-    HotAddress swapped[16]; /* in shared memory, by CAS loops */
     struct AsyncBlock *async;
     struct Cluster *cluster; /* null without clusters */
     unsigned rank;           /* in it */
+    HotAddress swapped[16];  /* in shared memory, by CAS loops */
 };
 
 /* What a warp must find open to issue: one of its scheduler's pipelines, or a unit of the SM. */

@@ -10,6 +10,7 @@ typedef struct {
     KernelSource *source;
     const Gpu *gpu;
     Patterns found;
+    BankMemo memo;
     Tile loaded[TILE_SIZES], updated[TILE_SIZES];
 } Reader;
 
@@ -53,9 +54,10 @@ static Pattern *pattern_of(Reader *reader, const WarpOp *op) {
     return &g_array_index(patterns, Pattern, patterns->len - 1);
 }
 
-static unsigned cost_of(const Gpu *gpu, Space space, const WarpAccess *access) {
+static unsigned cost_of(Reader *reader, Space space, const WarpAccess *access) {
+    const Gpu *gpu = reader->gpu;
     if (space == SPACE_SHARED)
-        return shared_bank_cycles(gpu->shared.banks, access, SHARES_WORDS);
+        return remembered_bank_cycles(&reader->memo, gpu->shared.banks, access, SHARES_WORDS);
     LineAccess lines[MAX_LINES_PER_ACCESS];
     return coalesce_by_groups(gpu, MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes), access, lines);
 }
@@ -77,14 +79,14 @@ static void note_access(Reader *reader, const WarpOp *op) {
     const WarpAccess *access = &op->access;
     WarpAccess adjacent = evenly_spaced(access, 0, access->bytes);
     Pattern *pattern = pattern_of(reader, op);
-    double cost = cost_of(reader->gpu, op->space, access);
+    double cost = cost_of(reader, op->space, access);
     unsigned lanes = count_bits(access->mask);
     pattern->accesses++;
     pattern->lanes += lanes;
     pattern->fewest_lanes = MIN(pattern->fewest_lanes, lanes);
     pattern->most_lanes = MAX(pattern->most_lanes, lanes);
     pattern->cost += cost;
-    pattern->least_cost += cost_of(reader->gpu, op->space, &adjacent);
+    pattern->least_cost += cost_of(reader, op->space, &adjacent);
     if (cost > pattern->worst_cost) {
         pattern->worst_cost = cost;
         pattern->pitch = lane_pitch(access);

@@ -47,24 +47,24 @@ static bool conflict(const Use *earlier, const Use *later) {
     return overlap(earlier, later) && earlier->warp != later->warp && !commute;
 }
 
-static void compare(RaceCheck *check, uint64_t word, const Use *earlier, const Use *later) {
-    if (check->has_race || !conflict(earlier, later))
+static void compare(RaceCheck *check, uint64_t word, const Use *earlier, Use later) {
+    if (check->has_race || !conflict(earlier, &later))
         return;
     check->has_race = true;
     check->race = (Race){word * WORD_BYTES,
                          {earlier->site, earlier->thread, earlier->op_class},
-                         {later->site, later->thread, later->op_class}};
+                         {later.site, later.thread, later.op_class}};
 }
 
 static inline void use_word(RaceCheck *check, uint64_t index, Use use) {
     Word *word = &check->words[index];
     if (word->write.interval == use.interval || word->update.interval == use.interval) {
-        compare(check, index, &word->write, &use);
-        compare(check, index, &word->update, &use);
+        compare(check, index, &word->write, use);
+        compare(check, index, &word->update, use);
     }
     if (use.op_class != OP_LOAD) {
-        compare(check, index, &word->reads[0], &use);
-        compare(check, index, &word->reads[1], &use);
+        compare(check, index, &word->reads[0], use);
+        compare(check, index, &word->reads[1], use);
         *(use.op_class == OP_STORE ? &word->write : &word->update) = use;
     } else if (!overlap(&word->write, &use)) { /* else it has read what it stored itself */
         bool is_second = word->reads[0].interval == use.interval && word->reads[0].warp != use.warp;
@@ -74,6 +74,9 @@ static inline void use_word(RaceCheck *check, uint64_t index, Use use) {
 
 static inline void use_bytes(RaceCheck *check, uint64_t address, unsigned bytes, Use use) {
     uint64_t end = MIN(address + bytes, check->word_count * WORD_BYTES);
+    for (use.bytes = (uint8_t)low_bits(WORD_BYTES);
+         address % WORD_BYTES == 0 && address + WORD_BYTES <= end; address += WORD_BYTES)
+        use_word(check, address / WORD_BYTES, use);
     while (address < end) {
         unsigned first = (unsigned)(address % WORD_BYTES);
         unsigned count = (unsigned)MIN(end - address, WORD_BYTES - first);

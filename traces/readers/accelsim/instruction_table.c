@@ -276,12 +276,12 @@ static StaticInstruction *shared_entry(InstructionTable *table, const char *line
 
 /* A call of memcmp costs more than comparing these few bytes. */
 static inline bool are_equal(const char *one, const char *other, size_t length) {
-    enum { STEP = sizeof(uint64_t) };
-    if (length < STEP) {
-        while (length > 0 && one[length - 1] == other[length - 1])
-            length--;
-        return length == 0;
-    }
+    enum { STEP = sizeof(uint64_t), HALF = STEP / 2 };
+    if (length < HALF)
+        return memcmp(one, other, length) == 0;
+    if (length < STEP)
+        return memcmp(one, other, HALF) == 0 &&
+               memcmp(one + length - HALF, other + length - HALF, HALF) == 0;
     for (size_t done = 0; done + STEP < length; done += STEP)
         if (memcmp(one + done, other + done, STEP) != 0)
             return false;

@@ -31,7 +31,8 @@ void tile_empty(Tile *tile) {
 bool tile_serves(Tile *tile, const WarpAccess *access) {
     bool serves = true;
     uint64_t last = 0;
-    FOR_EACH_BIT (lane, access->mask) {
+    bool is_uniform = access->mask && is_evenly_spaced(access) && access->stride == 0;
+    FOR_EACH_BIT (lane, is_uniform ? access->mask & -access->mask : access->mask) {
         uint64_t piece = lane_address(access, lane) / PIECE_BYTES + 1;
         if (piece == last)
             continue;
