@@ -1,6 +1,7 @@
 #include "model/banks.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum { MAX_BANKS = 64, MAX_GROUP_WORDS = 2 * MAX_BANKS + 1 };
 
@@ -87,11 +88,31 @@ unsigned *bank_memo_entry(BankMemo *memo, const WarpAccess *access, uint64_t var
     return &known->cycles;
 }
 
+/* The same for listed lanes from the first on. A loop over a tile moves them all alike. */
+static unsigned *entry_for_list(BankMemo *memo, const WarpAccess *access, BankSharing sharing) {
+    unsigned count = count_bits(access->mask);
+    uint64_t offsets[MAX_WARP_WIDTH], origin = access->lanes[0] / WORD_BYTES * WORD_BYTES, sum = 0;
+    for (unsigned lane = 0; lane < count; lane++)
+        sum += offsets[lane] = access->lanes[lane] - origin;
+    uint64_t form = ((uint64_t)count << 8U | sharing) << 8U | access->bytes;
+    struct ListAnswer *known =
+        &memo->lists[scale_to(quick_hash(sum + form), G_N_ELEMENTS(memo->lists))];
+    if (known->form != form || memcmp(known->offsets, offsets, count * sizeof *offsets) != 0) {
+        memcpy(known->offsets, offsets, count * sizeof *offsets);
+        known->form = form;
+        known->cycles = 0;
+    }
+    return &known->cycles;
+}
+
 unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess *access,
                                 BankSharing sharing) {
-    if (access->lanes)
+    bool is_from_first = access->mask & 1U && is_one_run(access->mask);
+    if (access->lanes && !is_from_first)
         return shared_bank_cycles(banks, access, sharing);
-    unsigned *cycles = bank_memo_entry(memo, access, access->base % WORD_BYTES << 8U | sharing);
+    unsigned *cycles =
+        access->lanes ? entry_for_list(memo, access, sharing)
+                      : bank_memo_entry(memo, access, access->base % WORD_BYTES << 8U | sharing);
     if (*cycles == 0)
         *cycles = shared_bank_cycles(banks, access, sharing);
     return *cycles;

@@ -32,6 +32,10 @@ typedef struct {
         int64_t stride, row_stride;
         unsigned cycles;
     } answers[256];
+    struct ListAnswer {
+        uint64_t form, offsets[MAX_WARP_WIDTH];
+        unsigned cycles;
+    } lists[16];
 } BankMemo;
 
 /* Where the cycles of an access with a formula are kept; 0 until the caller sets them. `variant` is

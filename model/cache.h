@@ -114,6 +114,15 @@ static inline void cache_prefetch_set_and_lines(const Cache *cache, uint32_t set
     host_prefetch(lines + HOST_LINE_BYTES - sizeof(CacheLine));
 }
 
+/* All its tags, where it has so few sets that any lookup may need any of them. */
+static inline void cache_prefetch_if_small(const Cache *cache) {
+    enum { MOST_SETS = 8, MOST_LINES = 512 };
+    if (cache->sets.count > MOST_SETS || cache->line_count > MOST_LINES)
+        return;
+    host_prefetch_bytes(cache->recency, (size_t)cache->sets.count * 2 * cache->width);
+    host_prefetch_bytes(cache->lines, (size_t)cache->sets.count * cache->ways * sizeof(CacheLine));
+}
+
 /* The second step, a little later: the line that `address` will hit or evict. */
 void cache_prefetch_line(const Cache *cache, uint32_t set, uint64_t address);
 

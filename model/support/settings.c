@@ -14,8 +14,6 @@ static unsigned line_at(const char *text, size_t offset) {
 
 /* The line of the first match outside comments and strings, or 0. */
 static unsigned line_matching(const char *text, const char *pattern) {
-    if (!g_regex_match_simple(pattern, text, G_REGEX_RAW, 0)) /* which is far quicker */
-        return 0;
     g_autofree char *outside = g_strconcat(
         "(?:(?:#|//)[^\\n]*|/\\*.*?\\*/|\"(?:[^\"\\\\]|\\\\.)*+\")(*SKIP)(*FAIL)|", pattern, NULL);
     g_autoptr(GRegex) regex = g_regex_new(outside, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
@@ -24,6 +22,14 @@ static unsigned line_matching(const char *text, const char *pattern) {
     if (!g_regex_match(regex, text, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
         return 0;
     return line_at(text, (size_t)start);
+}
+
+/* In a row. Few files do, and a search by pattern is much of a small run's time. */
+static bool has_eight_digits(const char *text) {
+    unsigned run = 0;
+    for (; *text && run < 8; text++)
+        run = g_ascii_isxdigit(*text) ? run + 1 : 0;
+    return run == 8;
 }
 
 static bool check_format(const Dialect *dialect, const char *path, const config_t *tree,
@@ -56,12 +62,13 @@ static bool lower_keys(const char *path, config_setting_t *group, GError **error
 bool settings_parse(const Dialect *dialect, const char *path, const char *text, config_t *tree,
                     GError **error) {
     config_init(tree);
-    unsigned line = line_matching(text, "@include");
+    unsigned line = strchr(text, '@') ? line_matching(text, "@include") : 0;
     if (line)
         return fail_at(error, path, line, "@include is not supported; %s",
                        dialect->instead_of_include);
     /* libconfig would wrap these round to small numbers. */
-    line = line_matching(text, "(?<![\\w.])(?:\\d{10,}+(?![.eE])|0[xX][[:xdigit:]]{8,})");
+    if (has_eight_digits(text))
+        line = line_matching(text, "(?<![\\w.])(?:\\d{10,}+(?![.eE])|0[xX][[:xdigit:]]{8,})");
     if (line)
         return fail_at(error, path, line,
                        "the number is too large for any key; use the unit in the key's name");

@@ -20,6 +20,19 @@ G_GNUC_NO_INLINE void event_list_add_page(EventQueue *queue, EventList *list) {
     }
 }
 
+/* The second page of a spoke can only be found once its first has come. */
+static void prefetch_pages(const EventQueue *queue, uint64_t spoke) {
+    const EventList *near = &queue->spokes[spoke % WHEEL_CYCLES];
+    const EventList *far = &queue->spokes[(spoke + 1) % WHEEL_CYCLES];
+    if (near->first && near->first != near->last)
+        host_prefetch_bytes(near->first->next, sizeof(EventPage));
+    if (far->first)
+        host_prefetch_bytes(far->first, offsetof(EventPage, events) +
+                                            events_in(far, far->first) * sizeof(Event));
+    if (far->first && far->first != far->last)
+        host_prefetch_bytes(far->last, sizeof(EventPage));
+}
+
 static void turn_to_next_spoke(EventQueue *queue) {
     Cycle time = queue->now + 1;
     uint64_t ahead = 0;
@@ -30,11 +43,7 @@ static void turn_to_next_spoke(EventQueue *queue) {
     queue->due = queue->spokes[spoke];
     queue->spokes[spoke].first = NULL;
     queue->occupied[spoke / 64] &= ~(UINT64_C(1) << (spoke % 64));
-    const EventList *coming = &queue->spokes[(spoke + PREVIEW_CYCLES + 1) % WHEEL_CYCLES];
-    if (coming->first) {
-        host_prefetch_bytes(coming->first, sizeof(EventPage));
-        host_prefetch_bytes(coming->last, sizeof(EventPage));
-    }
+    prefetch_pages(queue, spoke + PREVIEW_CYCLES + 1);
 }
 
 static inline Event take_next(EventQueue *queue) {

@@ -20,7 +20,6 @@ typedef struct {
     uint32_t first_waiters[FIRST_WAITERS], more_waiters;
     uint8_t waiter_count;
     bool is_constant;
-    uint16_t seat; /* of the warp that caused it; only a hint for the host */
 } Miss;
 
 /* One over the limit, which leaves when another ends. */
@@ -152,7 +151,6 @@ G_ALWAYS_INLINE static inline uint32_t start_miss(Sm *sm, Access *access, LineRe
     uint32_t number = pool_take(&sm->misses, &sm->replay->arena, sizeof(Miss));
     Miss *miss = miss_at(sm, number);
     miss->access = enlist(sm, access);
-    miss->seat = access->warp->seat;
     miss->waiter_count = 0;
     miss->more_waiters = NONE;
     miss->line = line;
@@ -313,6 +311,7 @@ void l1_commit(Sm *sm, const Access *access, Stall reason) {
         return;
     }
     *POOL_AT(&sm->accesses, Access, access->number) = *access;
+    POOL_AT(&sm->accesses, Access, access->number)->seat = (uint8_t)access->warp->seat;
     ++*in_flight_count(access);
 }
 
@@ -423,18 +422,36 @@ void l1_take_reply(Sm *sm, Cycle now) {
         bulk_send_lines(sm, now);
 }
 
-void l1_prefetch_misses(const Sm *sm, Cycle horizon) {
-    for (unsigned i = 0; i < sm->reply_count && *reply_at(sm, i) >> MISS_BITS < horizon; i++)
-        host_prefetch(miss_at(sm, (uint32_t)(*reply_at(sm, i) & low_bits(MISS_BITS))));
+/* The miss of the reply at that place, or null where none comes before the horizon. */
+static inline const Miss *miss_answered(const Sm *sm, unsigned place, Cycle horizon) {
+    if (place == sm->reply_count || *reply_at(sm, place) >> MISS_BITS >= horizon)
+        return NULL;
+    return miss_at(sm, (uint32_t)(*reply_at(sm, place) & low_bits(MISS_BITS)));
 }
 
-uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon) {
-    uint64_t seats = 0;
-    for (unsigned i = 0; i < sm->reply_count && *reply_at(sm, i) >> MISS_BITS < horizon; i++) {
-        const Miss *miss = miss_at(sm, (uint32_t)(*reply_at(sm, i) & low_bits(MISS_BITS)));
+void l1_prefetch_misses(const Sm *sm, Cycle horizon) {
+    const Miss *miss = NULL;
+    for (unsigned place = 0; (miss = miss_answered(sm, place, horizon)); place++)
+        host_prefetch(miss);
+}
+
+void l1_prefetch_accesses(const Sm *sm, Cycle horizon) {
+    const Miss *miss = NULL;
+    for (unsigned place = 0; (miss = miss_answered(sm, place, horizon)); place++) {
         host_prefetch(miss->line);
         host_prefetch(POOL_AT(&sm->accesses, Access, miss->access));
-        seats |= seat_bit(miss->seat);
+        for (unsigned i = 0; i < miss->waiter_count; i++)
+            host_prefetch(POOL_AT(&sm->accesses, Access, miss->first_waiters[i]));
+    }
+}
+
+uint64_t l1_seats_answered(const Sm *sm, Cycle horizon) {
+    uint64_t seats = 0;
+    const Miss *miss = NULL;
+    for (unsigned place = 0; (miss = miss_answered(sm, place, horizon)); place++) {
+        seats |= seat_bit(POOL_AT(&sm->accesses, Access, miss->access)->seat);
+        for (unsigned i = 0; i < miss->waiter_count; i++)
+            seats |= seat_bit(POOL_AT(&sm->accesses, Access, miss->first_waiters[i])->seat);
     }
     return seats;
 }

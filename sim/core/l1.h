@@ -14,6 +14,7 @@ typedef struct Access {
     uint32_t ticket; /* of an asynchronous copy: its group, or its place in the engine's pool */
     WaitTicket wait_ticket;
     bool skips_l1, is_watched;
+    uint8_t seat; /* of its warp, as a hint for the host */
 } Access;
 
 static inline Retention retention_of(const Instruction *instruction) {
@@ -76,7 +77,9 @@ void l1_take_reply(Sm *sm, Cycle now);
 
 /* Tells the host of the misses whose replies come before `horizon`. */
 void l1_prefetch_misses(const Sm *sm, Cycle horizon);
-/* A little later, of what those lead to. Returns their warps' seats. */
-uint64_t l1_prefetch_replies(const Sm *sm, Cycle horizon);
-/* The same for the first lines of an access that is about to issue. */
+/* A little later, of the lines and accesses that those lead to. */
+void l1_prefetch_accesses(const Sm *sm, Cycle horizon);
+/* And the warps of those; see seat_bit. */
+uint64_t l1_seats_answered(const Sm *sm, Cycle horizon);
+/* Tells the host of the first lines of an access that is about to issue. */
 void l1_prefetch_lookup(Sm *sm, const WarpAccess *lanes);

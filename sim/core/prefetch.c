@@ -18,11 +18,23 @@ static void prefetch_rings(const Sm *sm) {
             host_prefetch(sm->schedulers[i].queues[gate].end);
 }
 
+G_GNUC_NO_INLINE static void prefetch_first_level(const Replay *replay, const Sm *sm,
+                                                  const Event *event) {
+    prefetch_schedulers(sm);
+    if (event_kind(event) == EVENT_SM)
+        l1_prefetch_misses(sm, replay->events.now + replay->lookahead);
+    if (event_kind(event) == EVENT_BLOCK_DONE)
+        host_prefetch_bytes(&sm->blocks[event->subject], offsetof(Block, swapped));
+}
+
 G_GNUC_NO_INLINE static void prefetch_second_level(const Replay *replay, const Sm *sm,
                                                    const Event *event) {
     prefetch_rings(sm);
-    if (event_kind(event) == EVENT_SM)
-        l1_prefetch_misses(sm, replay->events.now + replay->lookahead);
+    if (event_kind(event) == EVENT_SM) {
+        l1_prefetch_accesses(sm, replay->events.now + replay->lookahead);
+        if (sm->misses_in_flight > 0)
+            cache_prefetch_if_small(&sm->l1);
+    }
     if (event_kind(event) == EVENT_BLOCK_DONE)
         prefetch_for_start(&sm->blocks[event->subject]);
 }
@@ -34,9 +46,7 @@ static inline void take_first_step(const void *context, const Event *event) {
     if (event_kind(event) == EVENT_REQUEST)
         l2_prefetch_sets(&replay->device->l2, sm->partition, event->place, event->subject);
     else if (event_kind(event) != EVENT_REPLY)
-        prefetch_schedulers(sm);
-    if (event_kind(event) == EVENT_BLOCK_DONE)
-        host_prefetch_bytes(&sm->blocks[event->subject], offsetof(Block, swapped));
+        prefetch_first_level(replay, sm, event);
 }
 
 /* What that leads to. */
@@ -62,7 +72,7 @@ static inline void prefetch_registers(const KernelSource *source, const Warp *wa
 }
 
 void prefetch_for_run(const Sm *sm, Cycle horizon) {
-    uint64_t seats = l1_prefetch_replies(sm, horizon);
+    uint64_t seats = l1_seats_answered(sm, horizon);
     for (unsigned i = 0; i < sm->replay->gpu->sm.schedulers; i++)
         seats |= scheduler_seats_due(&sm->schedulers[i], horizon);
     FOR_EACH_BIT (seat, seats)

@@ -106,11 +106,16 @@ static const struct {
 
 static OpcodeTraits family_of(const char *opcode) {
     g_autofree char *name = g_strdup(opcode);
+    g_autofree char *stem = g_strndup(opcode, strcspn(opcode, "."));
+    size_t candidates[G_N_ELEMENTS(FAMILIES)], count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(FAMILIES); i++)
+        if (strstr(FAMILIES[i].mnemonics, stem))
+            candidates[count++] = i;
     for (char *end = name + strlen(name); end; end = strrchr(name, '.')) {
         *end = '\0';
-        for (size_t i = 0; i < G_N_ELEMENTS(FAMILIES); i++)
-            if (lists_word(FAMILIES[i].mnemonics, name))
-                return FAMILIES[i].traits;
+        for (size_t i = 0; i < count; i++)
+            if (lists_word(FAMILIES[candidates[i]].mnemonics, name))
+                return FAMILIES[candidates[i]].traits;
     }
     return (OpcodeTraits){.op_class = OP_INTEGER, .fidelity = REPLAY_UNKNOWN};
 }
