@@ -77,6 +77,8 @@ Replay *replay_new(Device *device, KernelSource *source) {
 
 void replay_free(Replay *replay) {
     dispatcher_destroy(replay);
+    for (unsigned i = 0; i < replay->sm_count; i++)
+        sm_power_down(&replay->sms[i]);
     g_array_unref(replay->site_array);
     arena_destroy(&replay->arena);
     g_free(replay);

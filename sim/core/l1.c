@@ -88,7 +88,6 @@ void l1_init(Sm *sm) {
     sm->replies = ARENA_NEW(&replay->arena, uint64_t, gpu->l1.max_misses);
     sm->tlb = device_tlb(replay->device, sm->number);
     sm->next_reply = NEVER;
-    sm->misses.usual_limit = gpu->l1.max_misses + gpu->sm.warp_width;
 }
 
 static Cycle translate(Sm *sm, uint64_t address, Cycle time) {
@@ -132,7 +131,7 @@ static HeldMiss *held_at(const Sm *sm, uint32_t number) {
 }
 
 static void hold(Sm *sm, uint64_t address, uint64_t packed, Cycle time) {
-    uint32_t number = pool_take(&sm->held, &sm->replay->arena, sizeof(HeldMiss));
+    uint32_t number = pool_take(&sm->held, sizeof(HeldMiss));
     *held_at(sm, number) = (HeldMiss){NONE, address, packed, time};
     Chain *held = &sm->held_misses;
     *(held->first == NONE ? &held->first : &held_at(sm, held->last)->next) = number;
@@ -142,13 +141,13 @@ static void hold(Sm *sm, uint64_t address, uint64_t packed, Cycle time) {
 /* The access has one more miss to wait for. Returns its number. */
 static uint32_t enlist(Sm *sm, Access *access) {
     if (access->misses++ == 0)
-        access->number = pool_take(&sm->accesses, &sm->replay->arena, sizeof *access);
+        access->number = pool_take(&sm->accesses, sizeof *access);
     return access->number;
 }
 
 G_ALWAYS_INLINE static inline uint32_t start_miss(Sm *sm, Access *access, LineRequest request,
                                                   CacheLine *line, Cycle time) {
-    uint32_t number = pool_take(&sm->misses, &sm->replay->arena, sizeof(Miss));
+    uint32_t number = pool_take(&sm->misses, sizeof(Miss));
     Miss *miss = miss_at(sm, number);
     miss->access = enlist(sm, access);
     miss->waiter_count = 0;
@@ -171,7 +170,7 @@ static inline void wait_for_miss(Sm *sm, Access *access, Miss *miss) {
         miss->first_waiters[miss->waiter_count++] = waiter;
         return;
     }
-    uint32_t number = pool_take(&sm->waiters, &sm->replay->arena, sizeof(Waiter));
+    uint32_t number = pool_take(&sm->waiters, sizeof(Waiter));
     *POOL_AT(&sm->waiters, Waiter, number) = (Waiter){miss->more_waiters, waiter};
     miss->more_waiters = number;
 }

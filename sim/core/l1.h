@@ -8,11 +8,11 @@
 typedef struct Access {
     Warp *warp;
     const Instruction *instruction;
-    Cycle ready; /* as far as its hits are concerned */
-    unsigned misses;
+    Cycle ready;     /* as far as its hits are concerned */
     uint32_t number; /* in the pool, once it has a miss to wait for */
     uint32_t ticket; /* of an asynchronous copy: its group, or its place in the engine's pool */
     WaitTicket wait_ticket;
+    uint16_t misses;
     bool skips_l1, is_watched;
     uint8_t seat; /* of its warp, as a hint for the host */
 } Access;

@@ -47,6 +47,12 @@ void sm_power_up(Sm *sm) {
     seat_warps(sms, count);
 }
 
+void sm_power_down(Sm *sm) {
+    Pool *pools[] = {&sm->accesses, &sm->misses, &sm->waiters, &sm->held, &sm->bulks};
+    for (size_t i = 0; i < G_N_ELEMENTS(pools); i++)
+        pool_clear(pools[i]);
+}
+
 /* An event that this makes stale stays in the queue, and is known by its time. */
 void sm_wake_by(Sm *sm, Cycle time) {
     if (time < sm->wake) {

@@ -32,6 +32,7 @@ void dispatch_block_done(Replay *replay, Block *block, Cycle now);
 /* sm.c: an SM's storage, and its run from one event to the next */
 /* The partner too, where it has one. */
 void sm_power_up(Sm *sm);
+void sm_power_down(Sm *sm);
 void sm_wake_by(Sm *sm, Cycle time);
 void sm_run(Sm *sm, Cycle now);
 

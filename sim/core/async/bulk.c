@@ -21,7 +21,7 @@ static Bulk *bulk_at(const Sm *sm, uint32_t number) {
 }
 
 static void enqueue(Sm *sm, Warp *warp, const AsyncOperands *operands, Cycle start) {
-    uint32_t number = pool_take(&sm->bulks, &sm->replay->arena, sizeof(Bulk));
+    uint32_t number = pool_take(&sm->bulks, sizeof(Bulk));
     Access access = {.warp = warp,
                      .instruction = warp->op.instruction,
                      .ready = start,

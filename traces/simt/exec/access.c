@@ -152,10 +152,10 @@ void set_addresses(Warp *warp, const Lanes *index, int64_t scale, int64_t first,
     access->lanes = NULL;
     if (!index->lanes)
         return;
-    if (!warp->addresses.lanes)
-        warp->addresses = lanes_take(pool);
-    scale_lanes(index->lanes, pool->width, scale, first, warp->addresses.lanes);
-    access->lanes = (const uint64_t *)warp->addresses.lanes;
+    if (!warp->addresses)
+        warp->addresses = lanes_take(pool).lanes;
+    scale_lanes(index->lanes, pool->width, scale, first, warp->addresses);
+    access->lanes = (const uint64_t *)warp->addresses;
 }
 
 bool locate_lanes(Warp *warp, const Step *step, uint64_t mask, WarpOp *op, Span *span) {

@@ -75,7 +75,7 @@ typedef struct Warp {
     unsigned piece;      /* of a step that gives several operations */
     GArray *at_barrier;  /* Path: waiting for the rest of the warp; likewise */
     Path yielded;        /* lanes that wait for a lock, until the others are at `join` */
-    Lanes addresses;     /* behind the last operation, where it listed them */
+    int64_t *addresses;  /* behind the last operation, where it listed them */
     AsyncOperands async; /* behind the last operation */
     void *staged;        /* what an instruction with many results has made, for its later steps */
     uint64_t skipped_trips[MAX_LOOP_DEPTH]; /* to be added when the loop at that depth counts */

@@ -27,8 +27,7 @@ void executor_run_trip(void *stream, unsigned number, OpVisitor visit, void *con
     Warp *warp = stream;
     const CountedLoop *loop = &warp->launch->program->loops[number];
     unsigned start = warp->path.pc;
-    Lanes held_addresses = warp->addresses;
-    warp->addresses = (Lanes){0};
+    int64_t *held_addresses = g_steal_pointer(&warp->addresses);
     AsyncOperands held_operands = warp->async;
     WarpOp op;
     for (bool has_turned = false;
@@ -38,7 +37,7 @@ void executor_run_trip(void *stream, unsigned number, OpVisitor visit, void *con
         has_turned |= op.instruction->loop == number;
         visit(context, &op);
     }
-    lanes_release(&warp->launch->pool, &warp->addresses);
+    lanes_release(&warp->launch->pool, &(Lanes){.lanes = warp->addresses});
     warp->addresses = held_addresses;
     warp->async = held_operands;
 }

@@ -141,6 +141,9 @@ SparseMatrix *sparse_generate(MatrixKind kind, const MatrixRecipe *recipe, GErro
     if (recipe->longest_row)
         return rebuild_mesh(kind, recipe, error);
     g_autoptr(SparseMatrix) matrix = sparse_matrix_new(recipe->rows, recipe->rows);
+    /* Room for all at once, since growing would leave smaller copies in the heap. */
+    g_array_set_size(matrix->column, (unsigned)((double)recipe->rows * recipe->row_length));
+    g_array_set_size(matrix->column, 0);
     if (kind == MATRIX_POWERLAW)
         fill_powerlaw(matrix, llround(recipe->row_length));
     else
