@@ -26,6 +26,8 @@ static uint64_t bank_passes(Replay *replay, const WarpOp *op) {
 
 /* Those of the groups of lanes in which none is active. */
 static uint64_t idle_passes(const Gpu *gpu, const WarpAccess *lanes) {
+    if (lanes->mask == low_bits(gpu->sm.warp_width))
+        return 0;
     unsigned group =
         MAX(gpu->shared.banks / (unsigned)divide_up(MAX(lanes->bytes, 1), WORD_BYTES), 1);
     uint64_t idle = 0;

@@ -86,6 +86,17 @@ static inline void use_bytes(RaceCheck *check, uint64_t address, unsigned bytes,
     }
 }
 
+/* Of a row of lanes that all name one address, those between its ends add nothing. */
+static uint64_t telling_lanes(const WarpAccess *access) {
+    if (access->lanes || access->stride != 0)
+        return access->mask;
+    uint64_t row_ends = 0, row_lanes = UINT64_C(1) << access->row_shift;
+    for (uint64_t first = 0; first < MAX_WARP_WIDTH; first += row_lanes)
+        row_ends |= (1U | UINT64_C(1) << (row_lanes - 1)) << first;
+    uint64_t between = access->mask << 1U & access->mask >> 1U & ~row_ends;
+    return access->mask & ~between;
+}
+
 void race_check_note(RaceCheck *check, unsigned warp, const WarpOp *op) {
     const Instruction *instruction = op->instruction;
     check->barriers[warp] += instruction->op_class == OP_BARRIER;
@@ -99,7 +110,7 @@ void race_check_note(RaceCheck *check, unsigned warp, const WarpOp *op) {
         check->takes_tickets = true;
         return;
     }
-    FOR_EACH_BIT (lane, op->access.bytes && !check->has_race ? op->access.mask : 0) {
+    FOR_EACH_BIT (lane, op->access.bytes && !check->has_race ? telling_lanes(&op->access) : 0) {
         use.thread = (uint16_t)((uint64_t)warp * check->warp_width + lane);
         use_bytes(check, lane_address(&op->access, lane), op->access.bytes, use);
     }

@@ -233,8 +233,7 @@ static bool pass_idly(Warp *warp, const Step *step, WarpOp *op) {
     return step->timed && !step->is_predicated;
 }
 
-bool executor_next(void *stream, WarpOp *op) {
-    Warp *warp = stream;
+G_GNUC_NO_INLINE static bool execute_to_next_op(Warp *warp, WarpOp *op) {
     const Step *steps = program_step(warp->launch->program, 0);
     op->upcoming = warp->values;
     while (find_path(warp)) {
@@ -253,4 +252,21 @@ bool executor_next(void *stream, WarpOp *op) {
             return true;
     }
     return false;
+}
+
+/* Most instructions give a value that nothing needs, and leave nothing to execute. */
+bool executor_next(void *stream, WarpOp *op) {
+    Warp *warp = stream;
+    Path *path = &warp->path;
+    if (path->pc >= path->join || !path->mask || warp->idle_until)
+        return execute_to_next_op(warp, op);
+    const Step *step = program_step(warp->launch->program, path->pc);
+    if (step->action || !step->timed)
+        return execute_to_next_op(warp, op);
+    path->pc++;
+    warp->launch->steps++;
+    op->instruction = &step->instruction;
+    op->upcoming = warp->values;
+    op->access.mask = path->mask;
+    return true;
 }
