@@ -14,6 +14,7 @@ typedef struct {
 enum { MOST_PEAK_MB = 150 };
 
 bool bench_exact(const Bench *bench, Item *report, GError **error);
+bool bench_replay(const Bench *bench, Item *report, GError **error);
 bool bench_full(const Bench *bench, Item *report, GError **error);
 bool bench_operators(const Bench *bench, Item *report, GError **error);
 bool bench_source(const Bench *bench, Item *report, GError **error);

@@ -7,7 +7,8 @@ typedef struct {
 } Section;
 
 static const Section SECTIONS[] = {
-    {"exact", "exact replay of recorded traces, against Accel-Sim", bench_exact},
+    {"exact", "exact replay of traces; BASE is a build to compare with", bench_exact},
+    {"replay", "the same of kernels, on both vendors", bench_replay},
     {"full", "full-size kernels", bench_full},
     {"operators", "library operators, with their choice of tiles", bench_operators},
     {"source", "full-size kernels from CUDA and HIP source", bench_source},

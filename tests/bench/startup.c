@@ -1,7 +1,7 @@
 /* The wait for the smallest answer, which is mostly the cost of starting the process. */
 #include "tests/bench/bench.h"
 
-enum { REPEATS = 9, MOST_WALL_MS = 30 };
+enum { REPEATS = 9, MOST_WALL_MS = 10 };
 
 static const char *const GPUS[] = {"h100-sxm5", "mi300x"};
 
