@@ -215,11 +215,15 @@ G_GNUC_NO_INLINE static CacheLine *claim_in_any_cache(Cache *cache, uint32_t set
     return claim(cache, set, width, tag, false, retention, evicted);
 }
 
-/* The usual L1 and L2 each get a copy of `claim` that has no loops, and nothing that they skip. */
+/* The usual L1, TLB and L2 each get a copy of `claim` that has no loops, and nothing that they
+ * skip. */
 CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention) {
     uint64_t tag = tag_of(cache, address);
-    if (retention == KEEP_NORMALLY && !cache->has_persisting && cache->width == NARROW)
+    bool is_plain = retention == KEEP_NORMALLY && !cache->has_persisting;
+    if (is_plain && cache->width == NARROW)
         return claim(cache, set, NARROW, tag, true, retention, NULL);
+    if (is_plain && cache->width == VECTOR_BYTES)
+        return claim(cache, set, VECTOR_BYTES, tag, true, retention, NULL);
     return claim_in_any_cache(cache, set, tag, retention, NULL);
 }
 

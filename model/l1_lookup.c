@@ -121,6 +121,13 @@ static unsigned remembered_stepped_cycles(const Gpu *gpu, BankMemo *memo, const 
     return *cycles;
 }
 
+/* Whether its lanes are served together, and name words of one line that all have their own bank.
+ */
+static bool fits_banks_once(const Gpu *gpu, const WarpAccess *access, unsigned line_count) {
+    return line_count == 1 && access->bytes <= WORD_BYTES && gpu->sm.warp_width <= gpu->l1.banks &&
+           MAX(gpu->l1.line_bytes, gpu->l1.sector_bytes) <= gpu->l1.banks * WORD_BYTES;
+}
+
 unsigned l1_lookup_cycles(const Gpu *gpu, BankMemo *memo, const WarpAccess *access, bool is_load,
                           const LineAccess *lines, unsigned line_count) {
     unsigned addressing = (highest_bit(access->mask) >> lowest_bit(gpu->l1.address_lanes)) + 1;
@@ -128,7 +135,9 @@ unsigned l1_lookup_cycles(const Gpu *gpu, BankMemo *memo, const WarpAccess *acce
         unsigned steps = remembered_stepped_cycles(gpu, memo, access, is_load);
         return MAX(addressing, steps);
     }
-    unsigned data = remembered_bank_cycles(memo, gpu->l1.banks, access, SHARES_WORDS);
+    unsigned data = fits_banks_once(gpu, access, line_count)
+                        ? 1
+                        : remembered_bank_cycles(memo, gpu->l1.banks, access, SHARES_WORDS);
     unsigned tags = tag_cycles(gpu, lines, line_count);
     return MAX(addressing, MAX(data, tags));
 }

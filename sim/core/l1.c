@@ -204,14 +204,16 @@ static inline unsigned use_words(Sm *sm, CacheLine *line, uint64_t words) {
     return fresh + count_bits(low & ~known);
 }
 
-void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cycle start) {
+G_ALWAYS_INLINE static inline void load_lines(Sm *sm, Access *access, const LineAccess *lines,
+                                              unsigned count, Cycle start) {
     const Gpu *gpu = sm->replay->gpu;
     unsigned sector_bytes = load_sector_bytes(gpu, access->skips_l1);
     Retention retention = retention_of(access->instruction);
     uint32_t sets[MAX_LINES_PER_ACCESS];
     for (unsigned i = 0; i < count; i++) {
         sets[i] = spread_place_again(&sm->l1.sets, &sm->latest_run, lines[i].address);
-        cache_prefetch_set_and_lines(&sm->l1, sets[i]);
+        if (count > 1)
+            cache_prefetch_set_and_lines(&sm->l1, sets[i]);
     }
     uint16_t awaited[MAX_LINES_PER_ACCESS]; /* joined last, when the host has fetched them */
     unsigned awaited_count = 0;
@@ -240,6 +242,13 @@ void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cy
     counters->l1_read_bytes += read_bytes;
     counters->l1_hit_bytes += hit_bytes;
     counters->l1_used_bytes += used_words * WORD_BYTES;
+}
+
+void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cycle start) {
+    if (count == 1) /* most loads, for which the compiler then leaves no loops */
+        load_lines(sm, access, lines, 1, start);
+    else
+        load_lines(sm, access, lines, count, start);
 }
 
 void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {

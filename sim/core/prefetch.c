@@ -42,21 +42,21 @@ G_GNUC_NO_INLINE static void prefetch_second_level(const Replay *replay, const S
 /* What can be found without waiting for anything. */
 static inline void take_first_step(const void *context, const Event *event) {
     const Replay *replay = context;
-    const Sm *sm = event_sm(replay, event);
     if (event_kind(event) == EVENT_REQUEST)
-        l2_prefetch_sets(&replay->device->l2, sm->partition, event->place, event->subject);
+        l2_prefetch_sets(&replay->device->l2, event_sm(replay, event)->partition, event->place,
+                         event->subject);
     else if (event_kind(event) != EVENT_REPLY)
-        prefetch_first_level(replay, sm, event);
+        prefetch_first_level(replay, event_sm(replay, event), event);
 }
 
 /* What that leads to. */
 static inline void take_second_step(const void *context, const Event *event) {
     const Replay *replay = context;
-    const Sm *sm = event_sm(replay, event);
     if (event_kind(event) == EVENT_REQUEST)
-        l2_prefetch_lines(&replay->device->l2, sm->partition, event->place, event->subject);
+        l2_prefetch_lines(&replay->device->l2, event_sm(replay, event)->partition, event->place,
+                          event->subject);
     else if (event_kind(event) != EVENT_REPLY)
-        prefetch_second_level(replay, sm, event);
+        prefetch_second_level(replay, event_sm(replay, event), event);
 }
 
 void prefetch_for_events(const Replay *replay) {

@@ -81,7 +81,7 @@ typedef struct {
 SharedAccess shared_memory_access(Sm *sm, Warp *warp, Cycle now);
 
 static inline Cycle added_by_passes(uint64_t passes, double each) {
-    return (Cycle)((double)(MAX(passes, 1) - 1) * each);
+    return passes > 1 ? (Cycle)((double)(passes - 1) * each) : 0;
 }
 
 /* load_store.c: shared, constant, local and global accesses */
