@@ -13,6 +13,6 @@ static inline void host_prefetch(const void *address) {
 }
 
 static inline void host_prefetch_bytes(const void *start, size_t bytes) {
-    for (size_t offset = 0; offset < bytes; offset += HOST_LINE_BYTES)
+    for (size_t offset = 0; start && offset < bytes; offset += HOST_LINE_BYTES)
         host_prefetch((const char *)start + offset);
 }

@@ -1,8 +1,9 @@
-/* An SM's caches and their way to the L2: tags, misses in flight, the TLB and the two ports. */
+/* An SM's caches and their way to the L2. l1.c has the lookups, and misses.c the misses in flight,
+ * the TLB and the two ports. */
 #pragma once
 
 #include "model/coalesce.h"
-#include "sim/core/prefetch.h"
+#include "sim/core/state.h"
 
 /* One warp instruction that waits for some misses. */
 typedef struct Access {
@@ -75,11 +76,5 @@ void l1_request_arrives(Sm *sm, const Event *event, Cycle now);
 void l1_reply_arrives(Sm *sm, const Event *event, Cycle now);
 void l1_take_reply(Sm *sm, Cycle now);
 
-/* Tells the host of the misses whose replies come before `horizon`. */
-void l1_prefetch_misses(const Sm *sm, Cycle horizon);
-/* A little later, of the lines and accesses that those lead to. */
-void l1_prefetch_accesses(const Sm *sm, Cycle horizon);
-/* And the warps of those; see seat_bit. */
-uint64_t l1_seats_answered(const Sm *sm, Cycle horizon);
 /* Tells the host of the first lines of an access that is about to issue. */
 void l1_prefetch_lookup(Sm *sm, const WarpAccess *lanes);

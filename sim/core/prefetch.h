@@ -7,12 +7,8 @@
 
 #include "sim/core/state.h"
 
-/* A set of an SM's warps. It holds only the first 64, which on most GPUs are all. */
-static inline uint64_t seat_bit(unsigned seat) {
-    return seat < 64 ? UINT64_C(1) << seat : 0;
-}
-
 /* For the events of the next cycles. */
 void prefetch_for_events(const Replay *replay);
+/* For an SM that is about to run until `horizon`, and a block whose warps are about to start. */
 void prefetch_for_run(const Sm *sm, Cycle horizon);
 void prefetch_for_start(const Block *block);

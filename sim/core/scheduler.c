@@ -65,17 +65,6 @@ void scheduler_offer(Sm *sm, Warp *warp) {
                       MAX(warp->earliest, server_ready(&scheduler->slots[queue->kind])));
 }
 
-uint64_t scheduler_seats_due(const Scheduler *scheduler, Cycle horizon) {
-    uint64_t seats = 0, end = horizon * TICKS_PER_CYCLE;
-    FOR_EACH_BIT (gate, scheduler->waiting) {
-        const WarpQueue *queue = &scheduler->queues[gate];
-        for (const uint64_t *entry = queue->first;
-             *queue->opens < end && entry < queue->end && *entry < end; entry++)
-            seats |= seat_bit(entry_seat(*entry));
-    }
-    return seats;
-}
-
 static Ticks work_of(const Replay *replay, const PipelineUse *use, unsigned register_reads) {
     return MAX(use->work, register_reads * replay->operand_ticks);
 }

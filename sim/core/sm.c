@@ -1,4 +1,5 @@
 #include "sim/core/l1.h"
+#include "sim/core/prefetch.h"
 #include "sim/core/stages.h"
 
 static void set_up_storage(Sm *sm, Warp *pair_warps, unsigned side) {

@@ -36,7 +36,7 @@ void sm_power_down(Sm *sm);
 void sm_wake_by(Sm *sm, Cycle time);
 void sm_run(Sm *sm, Cycle now);
 
-/* warp.c: a warp's life, and its scoreboard */
+/* warp.c: a warp's life. What it does for every instruction is in warp_step.h. */
 void warp_start(Sm *sm, Warp *warp, Cycle time);
 void warp_resume(Sm *sm, Warp *warp, Stamp until);
 void warp_access_done(Sm *sm, Warp *warp, const Instruction *instruction, WaitTicket ticket,
@@ -57,8 +57,6 @@ static inline void scheduler_wake_by(Sm *sm, Scheduler *scheduler, Cycle time) {
     scheduler->wake = MIN(scheduler->wake, time);
     scheduler->choice = NULL;
 }
-/* The warps that may issue before the horizon; see seat_bit. */
-uint64_t scheduler_seats_due(const Scheduler *scheduler, Cycle horizon);
 /* The warp's operation rides along with `first`, and only adds its operands. */
 void scheduler_read_for_pair(Sm *sm, const Warp *warp, const Instruction *first, Cycle now);
 /* Books a pipeline for that much work. */

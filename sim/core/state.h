@@ -37,7 +37,7 @@ typedef struct {
     WaitCounters *counters; /* null except in machine code */
     Cycle earliest;         /* for its next issue; its stalls are charged up to here */
     uint64_t instructions;  /* of all the warps that have had this slot */
-    uint16_t slot, seat;    /* its places in its block's SM's `warps`, and in `pair_warps` */
+    uint16_t slot, seat;    /* its places in `warps` and in `pair_warps` of its block's SM */
     uint8_t scheduler, state;
     WarpOp op; /* the next one; at a barrier or fence, that one */
 
@@ -47,7 +47,7 @@ typedef struct {
     Stamp last_access; /* the memory operation that completes last */
     uint32_t loads_in_flight, stores_in_flight, copies_in_flight;
     uint32_t fetched_code;           /* which stretch of the code it is in, from 1 */
-    uint64_t lines;                  /* as `instructions` */
+    uint64_t lines;                  /* of all the warps that have had this slot */
     Stamp fenced[FENCE_SCOPE_COUNT]; /* the last access for which each is the narrowest to wait */
 } Warp;
 
@@ -126,9 +126,9 @@ struct Sm {
     Cache instructions; /* only made where the code does not fit */
 
     Cache l1, *constant_cache, *tlb;
+    CacheLine awaited_constants; /* stands for a line that another SM is fetching into that cache */
     CacheLine *latest_page;      /* of the TLB, which need not be looked up again */
     SpreadRun latest_run;        /* of the L1's sets */
-    CacheLine awaited_constants; /* stands for a line that another SM is fetching into that cache */
     uint32_t *used_words; /* of the second half of each line of the L1, where those are long */
     Server fill_port, store_port;
     unsigned misses_in_flight;
@@ -188,7 +188,7 @@ struct Replay {
     Ticks operand_ticks;
     Cycle warp_issue_cycles; /* a copy */
     PipelineUse pipelines[OP_CLASS_COUNT];
-    unsigned used_gates; /* a hint for the host */
+    unsigned used_gates; /* a bit for each; a hint for the host */
 
     unsigned l1_line_bytes;
     Ticks fill_ticks, store_ticks; /* per byte */
