@@ -107,8 +107,9 @@ static unsigned *entry_for_list(BankMemo *memo, const WarpAccess *access, BankSh
 
 unsigned remembered_bank_cycles(BankMemo *memo, unsigned banks, const WarpAccess *access,
                                 BankSharing sharing) {
-    bool is_from_first = access->mask & 1U && is_one_run(access->mask);
-    if (access->lanes && !is_from_first)
+    /* Atomics mostly go where data says, which does not repeat. */
+    bool may_repeat = access->mask & 1U && is_one_run(access->mask) && sharing != SHARES_NOTHING;
+    if (access->lanes && !may_repeat)
         return shared_bank_cycles(banks, access, sharing);
     unsigned *cycles =
         access->lanes ? entry_for_list(memo, access, sharing)
