@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <utime.h>
 
 /* Another process may be about to read an entry that it has just found, so recent ones stay. */
 enum { USUAL_LIMIT_MIB = 1024, SPARED_SECONDS = 600 };
