@@ -1,7 +1,8 @@
 #include "sim/serve/job/request.h"
 
+#include "model/support/json_tree.h"
+
 #include <string.h>
-#include <yajl/yajl_tree.h>
 
 enum { REQUEST_FORMAT = 1 };
 
@@ -101,7 +102,7 @@ static bool read_members(yajl_val root, LabRequest *request, GError **error) {
 }
 
 bool lab_request_parse(const char *json, LabRequest *request, GError **error) {
-    yajl_val root = yajl_tree_parse(json, NULL, 0);
+    yajl_val root = json_tree_parse("the request", json, NULL);
     bool is_read = YAJL_IS_OBJECT(root) ? read_members(root, request, error)
                                         : fail(error, "the request must be one JSON object");
     yajl_tree_free(root);

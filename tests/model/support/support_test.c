@@ -1,3 +1,4 @@
+#include "model/support/json_tree.h"
 #include "model/support/line_reader.h"
 #include "model/support/quantity.h"
 #include "model/support/shuffle.h"
@@ -90,4 +91,14 @@ Test(line_reader, an_unreadable_file_is_named_with_the_cause) {
     EXPECT_SAYS(contents_or_error(write_file("long", endless)), "long:1: *longer than");
     EXPECT_SAYS(contents_or_error(text_of("%s/absent", scratch_folder())),
                 "absent: *check the path");
+}
+
+Test(json_tree, depth_is_limited_whatever_strings_and_comments_hold) {
+    g_autofree char *opening = g_strnfill(1000, '['), *closing = g_strnfill(1000, ']');
+    GError *error = NULL;
+    yajl_val deepest = json_tree_parse("a", text_of("%s\"[\"%s", opening, closing), &error);
+    require_no_error(error);
+    yajl_tree_free(deepest);
+    cr_expect_null(json_tree_parse("a", text_of("[/* \" */%s%s]", opening, closing), &error));
+    EXPECT_SAYS(take_message(&error), "a nests lists and objects over 1000 deep");
 }

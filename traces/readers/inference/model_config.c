@@ -1,5 +1,6 @@
 #include "traces/readers/inference/model_config.h"
 
+#include "model/support/json_tree.h"
 #include "model/support/line_reader.h"
 #include "model/support/quantity.h"
 
@@ -35,11 +36,7 @@ Json *json_read_file(const char *path, GError **error) {
         "\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|\\b(Infinity|NaN)\\b", G_REGEX_RAW, 0, NULL);
     g_autofree char *strict =
         g_regex_replace_literal(outside_strings, text, -1, 0, "1e308", 0, NULL);
-    char complaint[128] = "";
-    Json *root = yajl_tree_parse(strict ? strict : text, complaint, sizeof complaint);
-    if (!root)
-        fail(error, "%s is not JSON: %.*s", path, (int)strcspn(complaint, "\n"), complaint);
-    return root;
+    return json_tree_parse(path, strict ? strict : text, error);
 }
 
 /* Of a key that is given twice the last counts, as in Python. `read` may be null. */

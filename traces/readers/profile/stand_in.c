@@ -1,12 +1,12 @@
 #include "traces/readers/profile/stand_in.h"
 
+#include "model/support/json_tree.h"
 #include "traces/readers/profile/patterns.h"
 
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
-#include <yajl/yajl_tree.h>
 
 static const StandIn NO_STAND_IN;
 
@@ -252,10 +252,10 @@ StandIn stand_in_for(const OperatorCall *call, const char *kernel) {
         rule++;
     if (rule == G_N_ELEMENTS(RULES) || !RULES[rule].stand_in)
         return NO_STAND_IN;
-    yajl_val dims = yajl_tree_parse(call->dims, NULL, 0),
-             types = yajl_tree_parse(call->types, NULL, 0),
-             strides = yajl_tree_parse(call->strides, NULL, 0),
-             values = yajl_tree_parse(call->values, NULL, 0);
+    yajl_val dims = json_tree_parse("", call->dims, NULL),
+             types = json_tree_parse("", call->types, NULL),
+             strides = json_tree_parse("", call->strides, NULL),
+             values = json_tree_parse("", call->values, NULL);
     Arguments arguments = {.kernel = kernel};
     double elements = 0;
     for (size_t i = 0; i < MOST_INPUTS; i++) {

@@ -1,4 +1,5 @@
 /* Builds a workload from a recording's folder. */
+#include "model/support/json_tree.h"
 #include "model/support/line_reader.h"
 #include "model/support/scope.h"
 #include "traces/isa/language/language_kernel.h"
@@ -208,10 +209,9 @@ static bool build(const Recipe *recipe, Workload *workload, G_GNUC_UNUSED const 
     if (!text)
         return false;
     workload_add_file(workload, path);
-    char complaint[128] = "";
-    yajl_val root = yajl_tree_parse(text, complaint, sizeof complaint);
+    yajl_val root = json_tree_parse(path, text, error);
     if (!root)
-        return fail(error, "%s is not JSON: %.*s", path, (int)strcspn(complaint, "\n"), complaint);
+        return false;
     g_autoptr(GPtrArray) modules = g_ptr_array_new(), buffers = g_ptr_array_new(),
                          calls = g_ptr_array_new();
     g_autoptr(GError) cause = NULL;
