@@ -1,4 +1,4 @@
-#include "tests/support/expect.h"
+#include "tests/support/command.h"
 #include "traces/isa/kernel_names.h"
 #include "traces/toolchain/code.h"
 
@@ -52,4 +52,11 @@ Test(kernel_names, errors_list_the_kernels_with_their_parameters) {
     EXPECT_SAYS(picked("helper"), "no kernel is named 'helper'");
     EXPECT_SAYS(picked_from(".version 8.0\n.target sm_80\n.address_size 64\n", NULL),
                 "no kernel*instantiated");
+}
+
+Test(kernel_names, a_pointer_in_the_name_does_not_widen_a_parameter, .fini = remove_scratch) {
+    const char *path = write_file("k.ptx", ".version 8.0\n.target sm_80\n.address_size 64\n"
+                                           ".entry _Z1kPf(.param .u8 p) { ret; }\n");
+    EXPECT_SAYS(refusal_of(text_of("run %s -g t4 --grid 1 --block 32 --arg 'f32[32]'", path)),
+                "expected a number, not a buffer");
 }

@@ -12,13 +12,13 @@ enum { TYPE_COLUMNS = 40 };
 
 /* Null where the parameter is an enum or a struct, or where its name does not tell. */
 static const ElementType *stated_type(const ExportedParameter *parameter, const char *spelling) {
-    if (parameter->holds == HOLDS_POINTER ||
-        g_regex_match_simple("[*&]( *(const|restrict|__restrict))*$", spelling, G_REGEX_RAW, 0))
-        return element_type_named("ptr");
+    bool is_pointer =
+        parameter->holds == HOLDS_POINTER ||
+        g_regex_match_simple("[*&]( *(const|restrict|__restrict))*$", spelling, G_REGEX_RAW, 0);
     /* Compilers declare pointers and signed integers as unsigned. */
-    if (g_str_equal(spelling, parameter->type) && parameter->holds != HOLDS_REAL)
+    if (!is_pointer && g_str_equal(spelling, parameter->type) && parameter->holds != HOLDS_REAL)
         return NULL;
-    const ElementType *type = element_type_named(spelling);
+    const ElementType *type = element_type_named(is_pointer ? "ptr" : spelling);
     return type && type->bytes <= parameter->bytes ? type : NULL;
 }
 
