@@ -1,8 +1,6 @@
 #include "traces/readers/profile/json_paths.h"
 
-#include "model/support/line_reader.h"
-
-#include <yajl/yajl_parse.h>
+#include "traces/readers/profile/json_stream.h"
 
 typedef struct {
     const JsonVisitor *visitor;
@@ -60,30 +58,6 @@ static int on_object_end(void *context) {
                                           stream->error);
 }
 
-static bool refuse_text(yajl_handle parser, const char *file, size_t offset, GError **error) {
-    unsigned char *cause = yajl_get_error(parser, false, NULL, 0);
-    fail(error, "%s is not JSON at byte %zu (%s); it is damaged there, so record it again", file,
-         offset + yajl_get_bytes_consumed(parser), g_strchomp((char *)cause));
-    yajl_free_error(parser, cause);
-    return false;
-}
-
-static bool parse(yajl_handle parser, LineReader *reader, GError **error) {
-    g_autoptr(GError) problem = NULL;
-    size_t offset = 0;
-    for (const char *chunk; (chunk = line_reader_next_chunk(reader, &problem));
-         offset += reader->length) {
-        yajl_status status = yajl_parse(parser, (const unsigned char *)chunk, reader->length);
-        if (status != yajl_status_ok)
-            return status == yajl_status_error && refuse_text(parser, reader->path, offset, error);
-    }
-    if (problem)
-        return fail(error, "%s", problem->message);
-    return yajl_complete_parse(parser) == yajl_status_ok ||
-           fail(error, "%s ends before its JSON does; it is cut short, so record it again",
-                reader->path);
-}
-
 bool stream_json_paths(const char *file, const JsonVisitor *visitor, GError **error) {
     static const yajl_callbacks CALLBACKS = {.yajl_number = on_number,
                                              .yajl_string = on_string,
@@ -92,15 +66,8 @@ bool stream_json_paths(const char *file, const JsonVisitor *visitor, GError **er
                                              .yajl_end_map = on_object_end,
                                              .yajl_start_array = on_array,
                                              .yajl_end_array = on_array_end};
-    g_autoptr(LineReader) reader = line_reader_open(file, error);
-    if (!reader)
-        return false;
     g_autoptr(GString) path = g_string_new(NULL), value = g_string_new(NULL);
     g_autoptr(GArray) lengths = g_array_new(false, false, sizeof(size_t));
-    Stream stream = {visitor, path, value, lengths, error};
-    yajl_handle parser = yajl_alloc(&CALLBACKS, NULL, &stream);
-    yajl_config(parser, yajl_dont_validate_strings, 1); /* a command line may have any bytes */
-    bool is_read = parse(parser, reader, error);
-    yajl_free(parser);
-    return is_read;
+    return stream_json(file, NULL, &CALLBACKS, &(Stream){visitor, path, value, lengths, error},
+                       error);
 }

@@ -1,12 +1,10 @@
 #include "traces/readers/profile/trace_events.h"
 
-#include "model/support/line_reader.h"
-#include "traces/readers/profile/json_repair.h"
+#include "traces/readers/profile/json_stream.h"
 
 #include <math.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
-#include <yajl/yajl_parse.h>
 
 /* How many objects and arrays enclose a key. */
 enum { IN_FILE = 1, IN_RECORD = 3, IN_ARGS = 4 };
@@ -124,36 +122,6 @@ static int on_object_end(void *context) {
     return true;
 }
 
-static bool refuse_text(yajl_handle parser, const GString *text, const char *path, GError **error) {
-    enum { SHOWN_BYTES = 60 };
-    size_t end = MIN(yajl_get_bytes_consumed(parser), text->len), shown = MIN(end, SHOWN_BYTES);
-    g_autofree char *place = g_utf8_make_valid(text->str + end - shown, (gssize)shown);
-    unsigned char *cause = yajl_get_error(parser, false, NULL, 0);
-    fail(error,
-         "%s is not JSON after '%s' (%s); it is damaged or cut short there. If that is in a name, "
-         "which PyTorch "
-         "leaves unescaped, record without with_stack=True",
-         path, g_strdelimit(place, "\t\r\n", ' '), g_strchomp((char *)cause));
-    yajl_free_error(parser, cause);
-    return false;
-}
-
-static bool parse(yajl_handle parser, LineReader *reader, GError **error) {
-    g_auto(JsonRepair) repair = json_repair_new();
-    for (const char *chunk = ""; chunk;) {
-        g_autoptr(GError) problem = NULL;
-        chunk = line_reader_next_chunk(reader, &problem);
-        if (problem)
-            return fail(error, "%s", problem->message);
-        const GString *text = json_repair_feed(&repair, chunk, chunk ? reader->length : 0);
-        if (yajl_parse(parser, (const unsigned char *)text->str, text->len) != yajl_status_ok)
-            return refuse_text(parser, text, reader->path, error);
-    }
-    return yajl_complete_parse(parser) == yajl_status_ok ||
-           fail(error, "%s ends before its JSON does; it is cut short, so export it again",
-                reader->path);
-}
-
 bool stream_trace_records(const char *path, void (*take)(void *context, const TraceRecord *record),
                           void *context, GError **error) {
     static const yajl_callbacks CALLBACKS = {.yajl_number = on_number,
@@ -163,17 +131,12 @@ bool stream_trace_records(const char *path, void (*take)(void *context, const Tr
                                              .yajl_end_map = on_object_end,
                                              .yajl_start_array = on_array,
                                              .yajl_end_array = on_array_end};
-    g_autoptr(LineReader) reader = line_reader_open(path, error);
-    if (!reader)
-        return false;
     Stream stream = {.take = take, .context = context, .array = yajl_gen_alloc(NULL)};
     yajl_gen_config(stream.array, yajl_gen_print_callback, append, &stream);
     for (TraceKey key = 0; key < KEY_COUNT; key++)
         stream.record.values[key] = g_string_new(NULL);
-    yajl_handle parser = yajl_alloc(&CALLBACKS, NULL, &stream);
-    yajl_config(parser, yajl_dont_validate_strings, 1); /* the profiler does not either */
-    bool is_read = parse(parser, reader, error);
-    yajl_free(parser);
+    g_auto(JsonRepair) repair = json_repair_new();
+    bool is_read = stream_json(path, &repair, &CALLBACKS, &stream, error);
     yajl_gen_free(stream.array);
     for (TraceKey key = 0; key < KEY_COUNT; key++)
         g_string_free(stream.record.values[key], true);
