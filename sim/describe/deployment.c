@@ -66,8 +66,7 @@ static void describe_demands(Item *group, const Inference *inference, const Dema
     }
 }
 
-static void describe_point(Item *row, const Trial *trial) {
-    ModelTimes times = times_of(trial);
+static void describe_point(Item *row, const Trial *trial, ModelTimes times) {
     double batch = (double)trial->workload->serving->batch;
     add_number(row, "batch", "batch", trial->prediction ? batch : NAN, UNIT_COUNT);
     add_number(row, "time_to_first_token_us", "first token", times.first_token_us,
@@ -84,20 +83,21 @@ static void describe_deployment(Item *row, const GArray *deployments, unsigned r
                                 const Candidates *candidates, bool has_prices) {
     const Deployment *deployment = deployment_at(deployments, rank);
     const Trial *trial = deployment_trial(deployment);
+    ModelTimes times = times_of(trial);
     bool is_met = deployment->best >= 0;
     add_number(row, "rank", "rank", is_met ? rank + 1.0 : NAN, UNIT_COUNT);
     add_text(row, "gpu", "GPU", "%s", trial->config.name);
     describe_parallelism(row, trial->workload->serving, true);
     add_flag(row, "meets_limits", NULL, is_met);
-    describe_point(row, trial);
-    describe_cost(row, trial, is_met ? candidates->prices[deployment->gpu] : NAN, has_prices);
+    describe_point(row, trial, times);
+    describe_cost(row, trial, times.throughput, is_met ? candidates->prices[deployment->gpu] : NAN,
+                  has_prices);
     add_text(row, "limited_by", "limited by", "%s", LIMITERS[deployment->limiter]);
     if (trial->prediction) {
         Grade grade = grade_of_prediction(&trial->config, trial->prediction);
-        double throughput = times_of(trial).throughput;
         add_text(row, "grade", "grade", "%s", grade.name);
-        add_number(row, "throughput_range.low", NULL, throughput / grade.high, UNIT_COUNT);
-        add_number(row, "throughput_range.high", NULL, throughput / grade.low, UNIT_COUNT);
+        add_number(row, "throughput_range.low", NULL, times.throughput / grade.high, UNIT_COUNT);
+        add_number(row, "throughput_range.high", NULL, times.throughput / grade.low, UNIT_COUNT);
     } else {
         add_text(row, "reason", NULL, "%s", trial->error->message);
     }
@@ -107,8 +107,10 @@ static void describe_deployment(Item *row, const GArray *deployments, unsigned r
             add_text(ties, NULL, NULL, "%s",
                      deployment_trial(deployment_at(deployments, i))->config.name);
     Item *tried = add_list(row, "tried", NULL, ITEM_TABLE);
-    for (unsigned i = 0; i < deployment->trials->len; i++)
-        describe_point(add_row(tried), trial_at(deployment->trials, i));
+    for (unsigned i = 0; i < deployment->trials->len; i++) {
+        const Trial *each = trial_at(deployment->trials, i);
+        describe_point(add_row(tried), each, times_of(each));
+    }
 }
 
 /* Memory or a limit stops it at a few requests, and its node has more GPUs. */

@@ -36,15 +36,14 @@ void describe_parallelism(Item *row, const Inference *inference, bool is_shown) 
     add_number(row, "bytes_per_gpu", NULL, inference_memory(inference).total, UNIT_BYTES);
 }
 
-void describe_cost(Item *row, const Trial *trial, double hourly_price, bool is_shown) {
-    double throughput = model_times(trial->workload, trial->prediction).throughput;
+void describe_cost(Item *row, const Trial *trial, double throughput, double hourly_price,
+                   bool is_shown) {
     add_number(row, "cost_per_million_tokens", is_shown ? "1M tokens cost" : NULL,
                million_tokens_cost(trial, throughput, hourly_price), UNIT_NUMBER);
 }
 
-static void describe_times(Item *row, const Trial *trial) {
+static void describe_times(Item *row, const Trial *trial, ModelTimes times) {
     const Inference *inference = trial->workload->serving;
-    ModelTimes times = model_times(trial->workload, trial->prediction);
     if (inference->training) {
         add_number(row, "step_time_us", "step", trial_time_us(trial), UNIT_MICROSECONDS);
     } else {
@@ -69,14 +68,15 @@ static void describe_gpus(Item *group, const Trial *trials, unsigned count, cons
     Item *table = add_list(group, "gpus", "", ITEM_TABLE);
     for (unsigned i = 0; i < count; i++) {
         const Trial *trial = &trials[i];
+        ModelTimes times = model_times(trial->workload, trial->prediction);
         Item *row = add_row(table);
         add_text(row, "gpu", "GPU", "%s", trial->config.name);
         describe_parallelism(row, trial->workload->serving, has_several);
         describe_fit(row, trial);
-        describe_times(row, trial);
-        add_number(row, NULL, has_several ? "communicating" : NULL,
-                   model_times(trial->workload, trial->prediction).communicating, UNIT_SHARE);
-        describe_cost(row, trial, prices ? prices[i] : NAN, has_prices);
+        describe_times(row, trial, times);
+        add_number(row, NULL, has_several ? "communicating" : NULL, times.communicating,
+                   UNIT_SHARE);
+        describe_cost(row, trial, times.throughput, prices ? prices[i] : NAN, has_prices);
     }
     if (has_prices)
         add_text(group, NULL, "", "%s", "The cost takes each price as that of one hour.");
@@ -142,7 +142,7 @@ void describe_trial_doubts(Item *group, const Trial *trial) {
     static const double LARGE_OVERHEAD = 0.33;
     const Inference *inference = trial->workload->serving;
     const char *gpu = trial->config.name, *engine = inference->engine->name;
-    if (!engine_runs_on(inference, trial->config.target))
+    if (!software_runs_on(&trial->workload->likeness, trial->config.target))
         add_text(group, NULL, "", "%s does not run on %s; the times are as if it did.", engine,
                  gpu);
     Format emulated =

@@ -12,6 +12,7 @@ void describe_inference(Item *parent, const Trial *trials, unsigned count, const
 /* Its parts, which the search for a deployment shares. `where` ends the sentence. */
 void describe_weights(Item *group, const Inference *inference, const char *where);
 void describe_parallelism(Item *row, const Inference *inference, bool is_shown);
-void describe_cost(Item *row, const Trial *trial, double hourly_price, bool is_shown);
+void describe_cost(Item *row, const Trial *trial, double throughput, double hourly_price,
+                   bool is_shown);
 void describe_trial_doubts(Item *group, const Trial *trial);
 void describe_model_limits(Item *group, const Inference *inference);

@@ -178,7 +178,7 @@ static Grade grade_of_model(const GpuConfig *config, const Prediction *predictio
     WorkKind kind = main_work_of(prediction);
     Evidence evidence = evidence_for(config, kind);
     const Likeness *likeness = &prediction->likeness;
-    g_autofree char *unscored = !g_str_has_prefix(config->target, likeness->targets)
+    g_autofree char *unscored = !software_runs_on(likeness, config->target)
                                     ? g_strdup("this engine")
                                 : likeness->approximated ? g_strdup(likeness->approximated)
                                                          : unscored_work_of(prediction, true);

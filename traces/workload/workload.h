@@ -21,6 +21,10 @@ typedef struct {
     const char *targets; /* with that, the start of the targets that the real software runs on */
 } Likeness;
 
+static inline bool software_runs_on(const Likeness *likeness, const char *target) {
+    return g_str_has_prefix(target, likeness->targets);
+}
+
 struct Workload {
     const char *name;
     unsigned gpus;

@@ -70,10 +70,6 @@ static inline bool engine_has(const Inference *inference, unsigned trait) {
     return (inference->engine->traits & trait) != 0;
 }
 
-static inline bool engine_runs_on(const Inference *inference, const char *target) {
-    return g_str_has_prefix(target, inference->engine->targets);
-}
-
 /* Where experts are spread over more GPUs than `tp`, each `tp` of them have requests of their own.
  */
 static inline uint64_t attention_replicas(const Inference *inference) {
