@@ -132,7 +132,7 @@ test: all $(BUILD)/run-tests ## run the Criterion tests
 bench: all $(BUILD)/tests/bench/bench ## measure speed and memory (SECTIONS="exact startup" picks some; BASE=path/to/warpsim compares)
 	WARPSIM_COMPILER=clang $(BUILD)/tests/bench/bench $(BUILD)/warpsim $(SECTIONS)
 
-FUZZ_TARGETS ?= kernel ptx trace launch matrix table config words request
+FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/seeds/*))
 fuzz: $(addprefix fuzz-,$(FUZZ_TARGETS)) ## fuzz each kind of input for FUZZ_SECONDS (needs libclang-rt-22-dev)
 
 fuzz-%: fuzzer
@@ -255,7 +255,8 @@ $(BUILD)/served_files.o: $(PAGE_FILES) $(wildcard $(EDITOR_FILES)) model/support
 $(BUILD)/run-tests: $(call objects,$(TESTS) sim/serve/server/queue.c) $(SIMULATOR)
 	$(LINK) $(LIBS) $(shell pkg-config --libs criterion)
 
-$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzz.o $(BUILD)/sim/serve/job/request.o $(LIBRARY_OBJECTS)
+$(BUILD)/fuzzer: $(call objects,$(filter tests/fuzz/%,$(TOOLS)) $(filter-out sim/cli/main.c,$(CLI))) \
+    $(BUILD)/runtime_archive.o $(LIBRARY_OBJECTS)
 	$(LINK) -fsanitize=fuzzer $(LIBS)
 
 $(BUILD)/tests/bench/bench: $(call objects,$(filter tests/bench/%,$(TOOLS)) tests/support/distinct_calls.c \

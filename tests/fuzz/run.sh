@@ -4,26 +4,47 @@ set -euo pipefail
 fuzzer=$(realpath "$1") target=$2 seconds=$3
 folder=$(dirname "$fuzzer")/$target
 mkdir -p "$folder/corpus"
+cp -r "tests/fuzz/seeds/$target/." "$folder/corpus"
 
+# Files of the project that serve as seeds too, and the parser, whose strings are the words to try.
+seeds=() parser=()
 case $target in
-kernel) cp validate/kernels/*.kernel "$folder/corpus" && cp traces/kernels/*.kernel "$folder/corpus" ;;
-config) cp arch_configs/{nvidia/t4,generations/hopper,amd/mi300x}.cfg sim/study/lessons/0[1-3]*.lesson \
-    traces/examples/device-query.txt "$folder/corpus" ;;
-table) cp traces/examples/profile.json validate/ports/ladders.csv "$folder/corpus" ;;
-launch) cp traces/examples/*.workload "$folder/corpus" ;;
+amd*) parser=(traces/isa/amdgcn) ;;
+cc) parser=(sim/runtime/cc) ;;
+config) seeds=(arch_configs/{nvidia/t4,generations/hopper,amd/mi300x,systems/{hgx-a100,mi300x-cluster}}.cfg
+    traces/examples/device-query.txt) parser=(model/import model/*.def) ;;
+database | folder | profile) parser=(traces/readers/profile) ;;
+exercise) parser=(sim/study/exercise) ;;
+kernel) seeds=({validate,traces}/kernels/*.kernel) parser=(traces/isa/language) ;;
+launch) seeds=(traces/examples/*.workload) parser=(traces/readers/launch traces/workload/buffers) ;;
+lesson) seeds=(sim/study/lessons/*.lesson) parser=(sim/study/lesson) ;;
+matrix) parser=(traces/workload/{sparse,buffers}) ;;
+model) seeds=(traces/examples/model-8b.json) parser=(traces/readers/inference) ;;
+object) parser=(traces/toolchain/unit) ;;
+ptx) parser=(traces/isa/ptx traces/simt/arithmetic) ;;
+recording) parser=(traces/readers/recording) ;;
+request) parser=(sim/serve/job traces/isa/language) ;;
+sweep) parser=(sim/study/sweep) ;;
+table) seeds=(validate/ports/ladders.csv) parser=(traces/readers/profile validate/measurement.c) ;;
+trace) parser=(traces/readers/accelsim) ;;
+words) parser=(model/*.def arch_configs/slices.cfg) ;;
 esac
-cp -r "tests/fuzz/seeds/$target/." "$folder/corpus" 2> /dev/null || [ "$target" = kernel ]
+for seed in "${seeds[@]}"; do cp "$seed" "$folder/corpus"; done
+grep -rhv '^#include' "${parser[@]}" | grep -oE '"[^"]{1,100}"' | grep -vE '[%;]' | grep -oE '\w{2,}' |
+    sort -u > "$folder/words"
 
-# Inputs name files and compilers, so they run in an empty folder, with one PTX file and no programs.
+# Inputs name files and compilers, so they run in an empty folder. Only recordings find a compiler.
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
-cp tests/fuzz/seeds/ptx/loop.ptx "$scratch"
 cd "$scratch"
+programs=/nonexistent
+[ "$target" != recording ] || programs=$PATH
 
 # GLib's table of interned strings and libconfig's scanner leak, so leaks are left to the tests.
 ASAN_OPTIONS=detect_leaks=0:external_symbolizer_path=$(command -v llvm-symbolizer || true)
-export ASAN_OPTIONS
-FUZZ_TARGET=$target PATH=/nonexistent G_SLICE=always-malloc G_DEBUG=fatal-criticals \
+export ASAN_OPTIONS UBSAN_OPTIONS=print_stacktrace=1
+FUZZ_TARGET=$target FUZZ_WORDS=$folder/words PATH=$programs WARPSIM_CACHE=$scratch/cache \
+    G_SLICE=always-malloc G_DEBUG=fatal-criticals \
     "$fuzzer" "$folder/corpus" -max_total_time="$seconds" -max_len=8192 -timeout=60 -rss_limit_mb=4096 \
     -artifact_prefix="$folder/" 2> "$folder/log" || { tail -n 40 "$folder/log" >&2; exit 1; }
 echo "$target: $(tail -n 1 "$folder/log")"
