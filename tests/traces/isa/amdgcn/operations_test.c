@@ -225,6 +225,8 @@ Test(amd_operations, an_unknown_instruction_is_named_with_its_line) {
     EXPECT_SAYS(run_assembly("gfx942", "s_nop 0\nv_cubeid_f32 v1, v2, v3, v4", "u32[1]", 1,
                              (uint32_t[1]){0}),
                 ".s:7: 'v_cubeid_f32' is not supported");
+    cr_expect(strstr(run_assembly("gfx942", "s_\xfd", "u32[1]", 1, (uint32_t[1]){0}),
+                     "is not supported"));
 }
 
 static void divide_on_host(void **buffers) {

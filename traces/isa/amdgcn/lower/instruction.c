@@ -46,6 +46,8 @@ static const InstructionRule *rule_for(const char *name) {
     static const InstructionRule *const TABLES[] = {
         WAVE_CONTROL_RULES, EXEC_RULES,   CALL_RULES,       CROSS_LANE_RULES, MEMORY_RULES,
         LDS_RULES,          MATRIX_RULES, CONVERSION_RULES, MESSAGE_RULES};
+    if (!g_str_is_ascii(name)) /* GLib's patterns abort on text that is no UTF-8 */
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
         for (const InstructionRule *rule = TABLES[i]; rule->pattern; rule++)
             if (rule->pattern[0] == name[0] && g_pattern_match_simple(rule->pattern, name))
