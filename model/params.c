@@ -81,7 +81,8 @@ bool param_set(const Param *param, Gpu *gpu, const ParamValue *value, GError **e
             g_autofree char *given = g_strdup_printf("%.10g", value->numbers[i]);
             return param_refuse(param, given, error);
         }
-        list.items[i] = (unsigned)value->numbers[i];
+        if (param->type != PARAM_REAL) /* whose range may be wider */
+            list.items[i] = (unsigned)value->numbers[i];
     }
     void *field = (char *)gpu + param->offset;
     switch (param->type) {

@@ -22,6 +22,7 @@ static const char *values_of(const char *assignment) {
 Test(variation, numbers_come_out_plain_and_in_the_unit_of_the_key) {
     EXPECT_TEXT(values_of("n=1e3, 2^10,1KiB,7"), "1000 1024 7");
     EXPECT_TEXT(values_of("L2.size_kib=512,1MiB..3MiB:1MiB"), "512 1024 2048 3072");
+    EXPECT_TEXT(values_of("l2.size_kib=-1,2^40"), "-1 1099511627776");
 }
 
 Test(variation, a_linear_range_does_not_drift) {
