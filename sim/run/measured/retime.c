@@ -30,6 +30,7 @@ struct Dependences {
 typedef struct {
     GArray *ends, *calls_us; /* moments, and when each event was submitted */
     int awaited;             /* a moment that its next event waits for, or NONE */
+    bool is_busy;
 } Lane;
 
 typedef enum { STEP_STREAM_WAIT, STEP_EVENT, STEP_HOST_WAIT } StepKind;
@@ -43,8 +44,9 @@ typedef struct {
 typedef struct {
     Dependences *found;
     Lane *lanes;
-    unsigned lane_count;
-    int host; /* its latest moment */
+    GPtrArray *busy; /* the lanes whose last end the host may still have to wait for */
+    int host;        /* its latest moment */
+    int idle_end;    /* the latest end in the other lanes */
 } Finder;
 
 static Moment *moment_at(const Dependences *found, unsigned index) {
@@ -110,21 +112,39 @@ static int later(const Finder *finder, int one, int other) {
 }
 
 static int last_end_by(const Finder *finder, double time_us) {
-    int last = NONE;
-    for (const Lane *lane = finder->lanes; lane < finder->lanes + finder->lane_count; lane++)
+    int last = time_of(finder, finder->idle_end) <= time_us ? finder->idle_end : NONE;
+    for (unsigned i = 0; i < finder->busy->len; i++) {
+        const Lane *lane = finder->busy->pdata[i];
         last = later(finder, last, end_of(lane, count_by(finder, lane, time_us, false)));
+    }
     return last;
 }
 
 /* Traces seldom say what a call waited for, so it is all that had ended when it returned. Clocks
  * differ a little. */
-static void block_host(Finder *finder, const Lane *lanes, unsigned count, double return_us) {
+static void block_host(Finder *finder, Lane *const *lanes, unsigned count, double return_us) {
     unsigned first = next_reason(finder);
     follow(finder, finder->host, AFTER_EVENT_US);
-    for (const Lane *lane = lanes; lane < lanes + count; lane++)
-        follow(finder, end_of(lane, count_by(finder, lane, return_us + AFTER_EVENT_US, false)),
+    for (unsigned i = 0; i < count; i++)
+        follow(finder,
+               end_of(lanes[i], count_by(finder, lanes[i], return_us + AFTER_EVENT_US, false)),
                AFTER_CALL_US);
     finder->host = add_moment(finder, return_us, first, NONE);
+}
+
+/* A program may make a stream for each task. Later waits follow from this one, so they need not
+ * look again at those that had long been done. */
+static void wait_for_all(Finder *finder, double return_us) {
+    block_host(finder, (Lane **)finder->busy->pdata, finder->busy->len, return_us);
+    for (unsigned i = finder->busy->len; i-- > 0;) {
+        Lane *lane = finder->busy->pdata[i];
+        int end = end_of(lane, lane->ends->len);
+        lane->is_busy = time_of(finder, end) + AFTER_CALL_US > return_us;
+        if (lane->is_busy)
+            continue;
+        finder->idle_end = later(finder, finder->idle_end, end);
+        g_ptr_array_remove_index_fast(finder->busy, i);
+    }
 }
 
 static void add_event(Finder *finder, const ProfiledEvent *event, double submitted_us) {
@@ -146,13 +166,16 @@ static void add_event(Finder *finder, const ProfiledEvent *event, double submitt
     g_array_append_val(lane->ends, end);
     g_array_append_val(lane->calls_us, submitted_us);
     lane->awaited = NONE;
+    if (!lane->is_busy)
+        g_ptr_array_add(finder->busy, lane);
+    lane->is_busy = true;
     if (call == NONE)
         return;
     unsigned ended = count_by(finder, lane, event->return_us + AFTER_EVENT_US, false);
     bool was_full =
         lane->ends->len - ended >= LONG_QUEUE && event->return_us - event->call_us > UNEXPLAINED_US;
     if (was_full || (event->may_block && ended == lane->ends->len))
-        block_host(finder, lane, 1, event->return_us);
+        block_host(finder, &lane, 1, event->return_us);
 }
 
 static void take_step(Finder *finder, const Profile *profile, const Step *step) {
@@ -163,7 +186,7 @@ static void take_step(Finder *finder, const Profile *profile, const Step *step) 
         if (finder->found->moments->len == 0)
             return;
         finder->host = add_after(finder, finder->host, wait->call_us, NONE);
-        block_host(finder, finder->lanes, finder->lane_count, wait->return_us);
+        wait_for_all(finder, wait->return_us);
     } else {
         const StreamWait *wait = &g_array_index(profile->stream_waits, StreamWait, step->index);
         const Lane *awaited = &finder->lanes[wait->awaited_stream];
@@ -213,8 +236,9 @@ Dependences *dependences_new(const Profile *profile) {
     g_autofree Lane *lanes = g_new(Lane, count);
     for (unsigned i = 0; i < count; i++)
         lanes[i] = (Lane){g_array_new(false, false, sizeof(int)),
-                          g_array_new(false, false, sizeof(double)), NONE};
-    Finder finder = {found, lanes, count, NONE};
+                          g_array_new(false, false, sizeof(double)), .awaited = NONE};
+    g_autoptr(GPtrArray) busy = g_ptr_array_new();
+    Finder finder = {found, lanes, busy, NONE, NONE};
     g_autoptr(GArray) steps = steps_of(profile, count);
     for (unsigned i = 0; i < steps->len; i++)
         take_step(&finder, profile, &g_array_index(steps, Step, i));

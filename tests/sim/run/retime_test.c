@@ -36,6 +36,15 @@ Test(retime, a_host_that_waits_goes_on_sooner_and_keeps_its_own_work) {
     EXPECT_NEAR(retimed(path, 2, 1, 1), 255 + 100, 0);
 }
 
+Test(retime, a_stream_that_was_waited_for_is_waited_for_again_once_it_has_new_work) {
+    const char *path = PROFILE_OF(
+        traced_launch(1, 7, 0, 5, 100), traced_call(8, "cudaDeviceSynchronize", 2, 118),
+        traced_launch(2, 7, 150, 155, 100), traced_call(9, "cudaDeviceSynchronize", 152, 118),
+        traced_launch(3, 8, 300, 305, 100));
+    EXPECT_NEAR(retimed(path, 1, 1, 1), 405, 0);
+    EXPECT_NEAR(retimed(path, 2, 3, 1), 405 + 100 + 200, 0);
+}
+
 Test(retime, a_stream_waits_for_another_where_the_trace_says_so_or_its_start_shows_it) {
     const char *first = traced_launch(1, 7, 0, 5, 10), *second = traced_launch(2, 8, 50, 55, 10);
     EXPECT_NEAR(retimed(PROFILE_OF(first, second), 10, 1, 1), 105, 0);
