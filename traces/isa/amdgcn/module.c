@@ -18,6 +18,7 @@ void amd_module_free(AmdModule *module) {
         g_free(variable);
     }
     g_hash_table_unref(module->functions_by_name);
+    g_hash_table_unref(module->variables_by_name);
     g_ptr_array_unref(module->functions);
     g_ptr_array_unref(module->variables);
     arena_destroy(&module->arena);
@@ -30,10 +31,7 @@ const AmdFunction *amd_function_named(const AmdModule *module, const char *name)
 }
 
 const AmdVariable *amd_variable_named(const AmdModule *module, const char *name) {
-    for (unsigned i = 0; i < module->variables->len; i++)
-        if (g_str_equal(((const AmdVariable *)module->variables->pdata[i])->name, name))
-            return module->variables->pdata[i];
-    return NULL;
+    return g_hash_table_lookup(module->variables_by_name, name);
 }
 
 const AmdModifier *amd_modifier(const AmdInstruction *instruction, const char *name) {

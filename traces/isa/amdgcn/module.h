@@ -117,7 +117,7 @@ typedef struct {
     unsigned generation;  /* 9 for that, and 12 for gfx1201 */
     GPtrArray *functions; /* AmdFunction */
     GPtrArray *variables; /* AmdVariable */
-    GHashTable *functions_by_name;
+    GHashTable *functions_by_name, *variables_by_name;
     unsigned vector_registers, accumulators; /* bounds on the numbers that its code names */
     Arena arena;                             /* the instructions' operands and modifiers */
 } AmdModule;

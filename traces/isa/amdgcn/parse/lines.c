@@ -189,9 +189,12 @@ static void take_line(Parser *parser, char *line) {
 
 static AmdModule *module_new(const char *path, const char *text) {
     AmdModule *module = g_new(AmdModule, 1);
-    *module = (AmdModule){intern(path), g_strdup(text), .functions = g_ptr_array_new(),
+    *module = (AmdModule){intern(path),
+                          g_strdup(text),
+                          .functions = g_ptr_array_new(),
                           .variables = g_ptr_array_new(),
-                          .functions_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
+                          .functions_by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                          .variables_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
     return module;
 }
 

@@ -15,6 +15,8 @@ void begin_variable(Parser *parser, const char *name) {
         (AmdVariable){intern(name), .is_constant = parser->is_in_constants,
                       .relocations = g_array_new(false, false, sizeof(AmdRelocation))};
     g_ptr_array_add(parser->module->variables, parser->variable);
+    g_hash_table_insert(parser->module->variables_by_name, (gpointer)parser->variable->name,
+                        parser->variable);
 }
 
 /* Zeros take no memory until something else follows them. */
