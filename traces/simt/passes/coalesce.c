@@ -3,37 +3,27 @@
 #include "traces/simt/passes/edits.h"
 #include "traces/simt/passes/passes.h"
 
-/* Sets of registers, each with a leader and linked in a ring. */
-typedef struct {
-    Operand leader, next;
-} Member;
-
 typedef struct {
     const Flow *flow;
-    Member *related, *merged; /* by copies; in one register */
-    GHashTable *conflicts;    /* of pairs */
-    bool *is_live;
+    Operand *related, *merged; /* sets of registers: linked by copies; in one register */
+    GHashTable *pairs;         /* that conflict */
+    GArray **conflicts;        /* of a merged set's leader: the registers; null for none */
+    GQueue *live;              /* of a related set's leader: its live registers */
+    GList *links; /* each register's place in that, whose data is null while it is dead */
 } Coalescing;
 
-static Member *sets_new(unsigned count) {
-    Member *sets = g_new0(Member, count);
+/* Each register names another of its set, on the way to the leader, which names itself. */
+static Operand *sets_new(unsigned count) {
+    Operand *sets = g_new0(Operand, count);
     for (unsigned reg = 0; reg < count; reg++)
-        sets[reg] = (Member){(Operand)reg, (Operand)reg};
+        sets[reg] = (Operand)reg;
     return sets;
 }
 
-#define FOR_EACH_MEMBER(member, sets, first)                                                       \
-    for (Operand member = (first); (member) >= 0;                                                  \
-         (member) = (sets)[member].next == (first) ? -1 : (sets)[member].next)
-
-static void unite(Member *sets, Operand a, Operand b) {
-    if (sets[a].leader == sets[b].leader)
-        return;
-    FOR_EACH_MEMBER (member, sets, b)
-        sets[member].leader = sets[a].leader;
-    Operand after = sets[a].next;
-    sets[a].next = sets[b].next;
-    sets[b].next = after;
+static Operand leader_of(Operand *sets, Operand reg) {
+    for (; sets[reg] != reg; reg = sets[reg])
+        sets[reg] = sets[sets[reg]];
+    return reg;
 }
 
 static bool is_copy(const Step *step) {
@@ -44,39 +34,77 @@ static gpointer pair_of(Operand a, Operand b) {
     return GSIZE_TO_POINTER(scramble((uint64_t)MIN(a, b) << 32U | (uint64_t)MAX(a, b)));
 }
 
+static GQueue *live_relatives(const Coalescing *pass, Operand reg) {
+    return &pass->live[leader_of(pass->related, reg)];
+}
+
+static void set_live(Coalescing *pass, Operand reg, bool is_live) {
+    GList *link = &pass->links[reg];
+    if (is_live == (link->data != NULL))
+        return;
+    link->data = is_live ? link : NULL;
+    (is_live ? g_queue_push_tail_link : g_queue_unlink)(live_relatives(pass, reg), link);
+}
+
+static void note_conflict(Coalescing *pass, Operand reg, Operand other) {
+    if (!pass->conflicts[reg])
+        pass->conflicts[reg] = g_array_new(false, false, sizeof other);
+    g_array_append_val(pass->conflicts[reg], other);
+}
+
+static void add_conflicts_of(Coalescing *pass, const Step *step, Operand result) {
+    for (const GList *link = live_relatives(pass, result)->head; link; link = link->next) {
+        Operand other = (Operand)(link - pass->links);
+        if (other != result && !(is_copy(step) && other == step->operands[0]) &&
+            g_hash_table_add(pass->pairs, pair_of(other, result))) {
+            note_conflict(pass, result, other);
+            note_conflict(pass, other, result);
+        }
+    }
+}
+
 static void pass_backwards(Coalescing *pass, const Step *step) {
     for (unsigned k = 0; k < step->result_count; k++)
-        pass->is_live[step->results[k]] = true; /* results conflict with each other */
+        set_live(pass, step->results[k], true); /* results conflict with each other */
     for (unsigned k = 0; k < step->result_count; k++)
-        FOR_EACH_MEMBER (other, pass->related, step->results[k])
-            if (other != step->results[k] && pass->is_live[other] &&
-                !(is_copy(step) && other == step->operands[0]))
-                g_hash_table_add(pass->conflicts, pair_of(other, step->results[k]));
+        add_conflicts_of(pass, step, step->results[k]);
     for (unsigned k = 0; k < step->result_count; k++)
-        pass->is_live[step->results[k]] =
-            is_guarded(step) && pass->flow->registers[step->results[k]].bit >= 0;
+        set_live(pass, step->results[k],
+                 is_guarded(step) && pass->flow->registers[step->results[k]].bit >= 0);
     for (unsigned k = 0; k < step->operand_count; k++)
         if (step->operands[k] >= 0)
-            pass->is_live[step->operands[k]] = true;
+            set_live(pass, step->operands[k], true);
 }
 
 static void find_conflicts(Coalescing *pass, const BasicBlock *block) {
     const Flow *flow = pass->flow;
     for (unsigned bit = 0; bit < flow->lasting->len; bit++) {
         Operand reg = g_array_index(flow->lasting, Operand, bit);
-        pass->is_live[reg] =
-            is_live_into(flow, block->fall, reg) || is_live_into(flow, block->taken, reg);
+        set_live(pass, reg,
+                 is_live_into(flow, block->fall, reg) || is_live_into(flow, block->taken, reg));
     }
     for (unsigned i = block->end; i-- > block->first;)
         pass_backwards(pass, program_step(flow->program, i));
 }
 
-static void try_to_merge(Coalescing *pass, Operand a, Operand b) {
-    FOR_EACH_MEMBER (left, pass->merged, a)
-        FOR_EACH_MEMBER (right, pass->merged, b)
-            if (g_hash_table_contains(pass->conflicts, pair_of(left, right)))
-                return;
-    unite(pass->merged, a, b);
+static unsigned count_conflicts(const Coalescing *pass, Operand leader) {
+    return pass->conflicts[leader] ? pass->conflicts[leader]->len : 0;
+}
+
+/* It goes through the shorter of the two lists only, or a long chain of copies would be slow. */
+static void try_to_merge(Coalescing *pass, Operand result, Operand source) {
+    Operand a = leader_of(pass->merged, result), b = leader_of(pass->merged, source);
+    if (a == b)
+        return;
+    Operand lesser = count_conflicts(pass, a) < count_conflicts(pass, b) ? a : b;
+    Operand greater = lesser == a ? b : a;
+    for (unsigned i = 0; i < count_conflicts(pass, lesser); i++)
+        if (leader_of(pass->merged, g_array_index(pass->conflicts[lesser], Operand, i)) == greater)
+            return;
+    g_autoptr(GArray) few = g_steal_pointer(&pass->conflicts[lesser]);
+    GArray *all = g_steal_pointer(&pass->conflicts[greater]);
+    pass->conflicts[a] = few ? g_array_append_vals(all, few->data, few->len) : all;
+    pass->merged[b] = a;
 }
 
 /* The copies of the innermost loops go first. */
@@ -94,13 +122,13 @@ static void merge_copies(Coalescing *pass) {
     }
 }
 
-static void rename_registers(Program *program, const Member *merged) {
+static void rename_registers(Program *program, Operand *merged) {
     FOR_EACH_STEP (step, program) {
         for (unsigned k = 0; k < step->operand_count; k++)
             if (step->operands[k] >= 0)
-                step->operands[k] = merged[step->operands[k]].leader;
+                step->operands[k] = leader_of(merged, step->operands[k]);
         for (unsigned k = 0; k < step->result_count; k++)
-            step->results[k] = merged[step->results[k]].leader;
+            step->results[k] = leader_of(merged, step->results[k]);
         if (is_copy(step) && step->operands[0] == step->results[0])
             step->role = ROLE_GONE;
     }
@@ -109,16 +137,23 @@ static void rename_registers(Program *program, const Member *merged) {
 
 void coalesce_copies(Program *program) {
     g_autoptr(Flow) flow = flow_new(program);
-    g_autofree Member *related = sets_new(flow->register_count);
-    g_autofree Member *merged = sets_new(flow->register_count);
-    g_autoptr(GHashTable) conflicts = g_hash_table_new(NULL, NULL);
-    g_autofree bool *is_live = g_new0(bool, flow->register_count);
-    Coalescing pass = {flow, related, merged, conflicts, is_live};
-    FOR_EACH_STEP (step, program)
-        if (is_copy(step))
-            unite(related, step->operands[0], step->results[0]);
+    unsigned count = flow->register_count;
+    g_autofree Operand *related = sets_new(count), *merged = sets_new(count);
+    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
+    g_autofree GArray **conflicts = g_new0(GArray *, count);
+    g_autofree GQueue *live = g_new0(GQueue, count);
+    g_autofree GList *links = g_new0(GList, count);
+    Coalescing pass = {flow, related, merged, pairs, conflicts, live, links};
+    FOR_EACH_STEP (step, program) {
+        if (is_copy(step)) {
+            Operand leader = leader_of(related, step->operands[0]);
+            related[leader_of(related, step->results[0])] = leader;
+        }
+    }
     for (unsigned b = 0; b < flow->block_count; b++)
         find_conflicts(&pass, &flow->blocks[b]);
     merge_copies(&pass);
     rename_registers(program, merged);
+    for (unsigned reg = 0; reg < count; reg++)
+        g_clear_pointer(&conflicts[reg], g_array_unref);
 }
