@@ -1,56 +1,14 @@
 /* Each kind of input at a usual size and at ten times that. */
 #include "tests/bench/bench.h"
 
+#include "tests/bench/growing_inputs.h"
+
 #include <glib/gstdio.h>
 #include <math.h>
+#include <sqlite3.h>
 
 /* Ten, with room for a noisy host. */
 static const double MOST_GROWTH = 13;
-
-static void write_kernel(GString *text, unsigned lines) {
-    g_string_append(text, "kernel long\ngrid 1\nblock 64\nglobal f32 a[1 << 20]\nf32 x = 0\n");
-    for (unsigned i = 0; i < lines; i++)
-        g_string_append_printf(text, "x += a[tid.x + %u]\n", 64 * i);
-}
-
-static void write_ptx(GString *text, unsigned lines) {
-    g_string_append_printf(text,
-                           ".version 8.0\n.target sm_80\n.address_size 64\n"
-                           ".visible .entry long_one() {\n.reg .f32 %%f<%u>;\n.local .f32 own;\n",
-                           lines + 1);
-    for (unsigned i = 0; i < lines; i++)
-        g_string_append_printf(text, "fma.rn.f32 %%f%u, %%f%u, %%f%u, %%f%u;\n", i + 1, i, i, i);
-    g_string_append_printf(text, "st.local.f32 [own], %%f%u;\nret;\n}\n", lines);
-}
-
-static void write_launches(GString *text, unsigned steps) {
-    g_string_append_printf(text,
-                           "gpus 8\nrepeat %u {\nrun triad(n = 4096) stream 1\n"
-                           "all_reduce 4096 stream 2\n}\n",
-                           steps);
-}
-
-static void write_matrix(GString *text, unsigned rows) {
-    g_string_append_printf(text, "%%%%MatrixMarket matrix coordinate pattern general\n%u %u %u\n",
-                           rows, rows, 5 * rows);
-    for (unsigned i = 0; i < 5 * rows; i++)
-        g_string_append_printf(text, "%u %u\n", 1 + i / 5, 1 + (i / 5 + i % 5 * 100) % rows);
-}
-
-static void write_profile(GString *text, unsigned kernels) {
-    g_string_append(text, "Kernel_Name,Grid_Size,Workgroup_Size,Start_Timestamp,End_Timestamp\n");
-    for (unsigned i = 0; i < kernels; i++)
-        g_string_append_printf(text, "kernel_%u,65536,256,%u0000,%u7000\n", i % 100, i + 1, i + 1);
-}
-
-static void write_measurements(GString *text, unsigned rows) {
-    g_string_append(text, "device,benchmark,params,value,unit\n");
-    for (unsigned i = 0; i < rows; i++)
-        g_string_append_printf(text, "t4,memcpy_h2d,bytes=%u,10,GB/s\n", 4096 + i);
-}
-
-static void write_nothing(G_GNUC_UNUSED GString *text, G_GNUC_UNUSED unsigned size) {
-}
 
 typedef struct {
     const char *what, *file;
@@ -62,11 +20,39 @@ typedef struct {
 static const Job JOBS[] = {
     {"lines of a kernel", "a.kernel", write_kernel, 1000, "run FILE --gpu t4"},
     {"PTX instructions", "a.ptx", write_ptx, 2000, "run FILE --gpu mi210 --grid 1 --block 64"},
+    {"AMD instructions", "a.s", write_amd_instructions, 2000,
+     "run FILE --gpu mi210 --grid 1 --block 64"},
+    {"AMD branches", "a.s", write_amd_branches, 200, "run FILE --gpu mi210 --grid 1 --block 64"},
+    {"AMD variables", "a.s", write_amd_variables, 500, "run FILE --gpu mi210 --grid 1 --block 64"},
+    {"launches of a recording", "recording.json", write_recorded_launches, 2000,
+     "run FILE --gpu t4"},
     {"steps of a launch file", "a.workload", write_launches, 100, "run FILE --system hgx-a100"},
     {"rows of a matrix", "a.mtx", write_matrix, 100000, "run spmv-csr -p matrix=FILE --gpu t4"},
     {"kernels of a profile", "a.csv", write_profile, 50000, "port FILE --from mi210 --to t4"},
+    {"kernels of a PyTorch trace", "a.json", write_pytorch_trace, 5000,
+     "port FILE --from l4 --to t4"},
+    {"kernels in rocprof's JSON", "a.json", write_rocprof_json, 2000,
+     "port FILE --from mi210 --to t4"},
+    {"kernels of a database", "a.db", write_nsight_sql, 5000, "port FILE --from mi210 --to t4"},
+    {"layers of a model", "config.json", write_model, 100, "run FILE --gpu h100-sxm5"},
+    {"options of cc", "options", write_cc_options, 500, "cc --version @FILE"},
     {"measurements", "b.csv", write_measurements, 100, "validate --data FILE"},
-    {"points of a sweep", "none", write_nothing, 50, "sweep triad --gpu t4 --vary n=1..SIZE"}};
+    {"points of a sweep", "none", write_nothing, 50, "sweep triad --gpu t4 --vary n=1..SIZE"},
+    /* The first run fills the file, and the cheapest is one that finds it full. */
+    {"resumed points", "c.csv", write_nothing, 200,
+     "sweep triad --gpu t4 --vary n=1..SIZE --csv FILE"}};
+
+/* The text of a database is its SQL. */
+static bool write_input(const char *path, const char *text, GError **error) {
+    if (!g_str_has_suffix(path, ".db"))
+        return g_file_set_contents(path, text, -1, error);
+    sqlite3 *database = NULL;
+    bool is_written = (sqlite3_open(path, &database) == SQLITE_OK &&
+                       sqlite3_exec(database, text, NULL, NULL, NULL) == SQLITE_OK) ||
+                      fail(error, "%s: %s", path, sqlite3_errmsg(database));
+    sqlite3_close(database);
+    return is_written;
+}
 
 static bool measure_job(const Bench *bench, const Job *job, unsigned size, Cost *cost,
                         GError **error) {
@@ -78,7 +64,7 @@ static bool measure_job(const Bench *bench, const Job *job, unsigned size, Cost 
     g_string_replace(line, "SIZE", digits, 0);
     g_string_replace(line, "FILE", path, 0);
     g_auto(GStrv) command = g_strsplit(line->str, " ", -1);
-    bool ran = g_file_set_contents(path, text->str, -1, error) &&
+    bool ran = write_input(path, text->str, error) &&
                measure_best((const char *const *)command, cost, error);
     g_unlink(path);
     return ran;
