@@ -31,7 +31,9 @@ static const FuzzTarget *chosen_target(void) {
 static const GpuConfig *gpu_for(const char *text) {
     static const char *const NAMES[] = {"h100-sxm5", "b200",      "mi210",   "mi300x",
                                         "mi355x",    "rx7900xtx", "rx9070xt"};
-    static GpuConfig gpus[G_N_ELEMENTS(NAMES)];
+    static GpuConfig *gpus;
+    if (!gpus)
+        gpus = g_new0(GpuConfig, G_N_ELEMENTS(NAMES));
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
         if (!gpus[i].name && !config_load(NAMES[i], &gpus[i], NULL))
             g_error("%s is not in the catalogue", NAMES[i]);
