@@ -9,7 +9,8 @@ typedef struct {
     GHashTable *pairs;         /* that conflict */
     GArray **conflicts;        /* of a merged set's leader: the registers; null for none */
     GQueue *live;              /* of a related set's leader: its live registers */
-    GList *links; /* each register's place in that, whose data is null while it is dead */
+    GList *links;        /* each register's place in that, whose data is null while it is dead */
+    uint64_t *live_bits; /* the same as a live set of the flow */
 } Coalescing;
 
 /* Each register names another of its set, on the way to the leader, which names itself. */
@@ -43,13 +44,16 @@ static void set_live(Coalescing *pass, Operand reg, bool is_live) {
     if (is_live == (link->data != NULL))
         return;
     link->data = is_live ? link : NULL;
+    int bit = pass->flow->registers[reg].bit;
+    if (bit >= 0)
+        pass->live_bits[bit / 64] ^= UINT64_C(1) << (unsigned)(bit % 64);
     (is_live ? g_queue_push_tail_link : g_queue_unlink)(live_relatives(pass, reg), link);
 }
 
-static void note_conflict(Coalescing *pass, Operand reg, Operand other) {
-    if (!pass->conflicts[reg])
-        pass->conflicts[reg] = g_array_new(false, false, sizeof other);
-    g_array_append_val(pass->conflicts[reg], other);
+static void note_conflict(Coalescing *pass, Operand a, Operand b) {
+    if (!pass->conflicts[a])
+        pass->conflicts[a] = g_array_new(false, false, sizeof b);
+    g_array_append_val(pass->conflicts[a], b);
 }
 
 static void add_conflicts_of(Coalescing *pass, const Step *step, Operand result) {
@@ -76,12 +80,18 @@ static void pass_backwards(Coalescing *pass, const Step *step) {
             set_live(pass, step->operands[k], true);
 }
 
+static uint64_t live_word(const Flow *flow, int block, size_t word) {
+    return block == NO_BLOCK ? 0 : live_set(flow, (unsigned)block)[word];
+}
+
 static void find_conflicts(Coalescing *pass, const BasicBlock *block) {
     const Flow *flow = pass->flow;
-    for (unsigned bit = 0; bit < flow->lasting->len; bit++) {
-        Operand reg = g_array_index(flow->lasting, Operand, bit);
-        set_live(pass, reg,
-                 is_live_into(flow, block->fall, reg) || is_live_into(flow, block->taken, reg));
+    for (size_t word = 0; word < flow->words; word++) {
+        uint64_t live = live_word(flow, block->fall, word) | live_word(flow, block->taken, word);
+        uint64_t changed = live ^ pass->live_bits[word];
+        FOR_EACH_BIT (bit, changed)
+            set_live(pass, g_array_index(flow->lasting, Operand, 64 * word + bit),
+                     live >> bit & 1U);
     }
     for (unsigned i = block->end; i-- > block->first;)
         pass_backwards(pass, program_step(flow->program, i));
@@ -143,7 +153,8 @@ void coalesce_copies(Program *program) {
     g_autofree GArray **conflicts = g_new0(GArray *, count);
     g_autofree GQueue *live = g_new0(GQueue, count);
     g_autofree GList *links = g_new0(GList, count);
-    Coalescing pass = {flow, related, merged, pairs, conflicts, live, links};
+    g_autofree uint64_t *live_bits = g_new0(uint64_t, flow->words + 1);
+    Coalescing pass = {flow, related, merged, pairs, conflicts, live, links, live_bits};
     FOR_EACH_STEP (step, program) {
         if (is_copy(step)) {
             Operand leader = leader_of(related, step->operands[0]);

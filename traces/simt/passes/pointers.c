@@ -6,6 +6,7 @@ typedef struct {
     Program *program;
     ArraySet *origins; /* for each register, those whose addresses it is made from */
     bool *is_loaded;   /* it may be a pointer that was read from memory */
+    ArraySet in_space[SPACE_CONSTANT + 1], anywhere; /* those that an access can reach */
 } Tracing;
 
 static ArraySet origins_of(const Tracing *tracing, Operand operand) {
@@ -67,14 +68,14 @@ static void spread(Tracing *tracing, bool (*through)(Tracing *, const Step *)) {
     }
 }
 
-static ArraySet reachable_arrays(const Program *program, Space space, bool is_generic) {
-    ArraySet arrays = 0;
-    for (unsigned i = 0; i < program->arrays->len; i++) {
-        const Array *array = program_array(program, i);
-        if (!array->is_out_of_reach && (is_generic || array->space == space))
-            arrays |= only_array(i);
+static void find_reachable_arrays(Tracing *tracing) {
+    for (unsigned i = 0; i < tracing->program->arrays->len; i++) {
+        const Array *array = program_array(tracing->program, i);
+        if (!array->is_out_of_reach) {
+            tracing->in_space[array->space] |= only_array(i);
+            tracing->anywhere |= only_array(i);
+        }
     }
-    return arrays;
 }
 
 static ArraySet reach_among(const Tracing *tracing, Operand pointer, Space space,
@@ -88,9 +89,9 @@ static ArraySet reach_among(const Tracing *tracing, Operand pointer, Space space
 
 static ArraySet reach_of(const Tracing *tracing, const Step *step) {
     const AccessDetail *detail = step->detail;
-    ArraySet possible = reachable_arrays(tracing->program, detail->space, detail->is_generic);
+    ArraySet possible = detail->is_generic ? tracing->anywhere : tracing->in_space[detail->space];
     if (tracing->program->is_machine_code && detail->space == SPACE_GLOBAL) /* its arguments too */
-        possible |= reachable_arrays(tracing->program, SPACE_CONSTANT, false);
+        possible |= tracing->in_space[SPACE_CONSTANT];
     return reach_among(tracing, step->operands[POINTER],
                        detail->is_generic ? SPACE_GLOBAL : detail->space, possible);
 }
@@ -99,7 +100,7 @@ static ArraySet reach_of(const Tracing *tracing, const Step *step) {
 static void trace_side(const Tracing *tracing, const Step *step, CopySide *side) {
     if (!side->is_traced)
         return;
-    ArraySet possible = reachable_arrays(tracing->program, side->space, false);
+    ArraySet possible = tracing->in_space[side->space];
     Operand pointer = side->pointer ? step->operands[side->pointer] : NEVER_HOLDS;
     side->arrays |= reach_among(tracing, pointer, side->space, possible);
 }
@@ -115,9 +116,7 @@ static void assign_array(Program *program, Step *step, ArraySet family) {
     for (unsigned i = 0; i < program->arrays->len; i++)
         if (family & only_array(i))
             program_array(program, i)->family = step->array;
-    Array *array = program_array(program, step->array);
-    array->stands_for_others |= members != 1;
-    step->may_alias &= array->space == SPACE_GLOBAL;
+    program_array(program, step->array)->stands_for_others |= members != 1;
 }
 
 static void assign_arrays(const Tracing *tracing) {
@@ -129,17 +128,26 @@ static void assign_arrays(const Tracing *tracing) {
         FOR_EACH_BIT (array, family)
             families[array] = family;
     }
+    const Step *assigned[64] = {0}; /* an earlier access to each array's family */
     FOR_EACH_STEP (step, tracing->program) {
-        ArraySet reach = step->pointer_bytes ? reach_of(tracing, step) : 0;
-        if (step->pointer_bytes)
+        if (!step->pointer_bytes)
+            continue;
+        ArraySet reach = reach_of(tracing, step);
+        const Step *earlier = reach ? assigned[lowest_bit(reach)] : NULL;
+        if (earlier)
+            step->array = earlier->array;
+        else
             assign_array(tracing->program, step, reach ? families[lowest_bit(reach)] : 0);
+        if (reach)
+            assigned[lowest_bit(reach)] = step;
+        step->may_alias &= program_array(tracing->program, step->array)->space == SPACE_GLOBAL;
     }
 }
 
 /* Outside global memory an address has 32 bits, whatever PTX says. */
 static void narrow_addresses(const Tracing *tracing) {
     Program *program = tracing->program;
-    ArraySet global = reachable_arrays(program, SPACE_GLOBAL, false);
+    ArraySet global = tracing->in_space[SPACE_GLOBAL];
     FOR_EACH_STEP (step, program) {
         ArraySet origins = step->role == ROLE_SUM ? tracing->origins[step->results[0]] : 0;
         if (origins && !(origins & global)) {
@@ -152,7 +160,8 @@ static void narrow_addresses(const Tracing *tracing) {
 void trace_pointers(Program *program) {
     g_autofree ArraySet *origins = g_new0(ArraySet, program->widths->len);
     g_autofree bool *loaded = g_new0(bool, program->widths->len);
-    Tracing tracing = {program, origins, loaded};
+    Tracing tracing = {program, origins, .is_loaded = loaded};
+    find_reachable_arrays(&tracing);
     spread(&tracing, spread_origins);
     spread(&tracing, spread_loaded);
     assign_arrays(&tracing);

@@ -45,7 +45,8 @@ static GPtrArray *find_needed(Graph *graph) {
 
 static const Block *outside_loops(const Node *node) {
     const Block *best = node->place;
-    for (const Block *block = best; block != node->latest && block->dominator;) {
+    for (const Block *block = best;
+         best->loop_depth > 0 && block != node->latest && block->dominator;) {
         block = block->dominator;
         if (block->loop_depth < best->loop_depth)
             best = block;
