@@ -42,6 +42,11 @@ typedef struct {
     bool is_negated, is_absolute, is_sign_extended;
 } AmdOperand;
 
+/* With a sign or without. */
+static inline bool fits_a_word(int64_t value) {
+    return value >= INT32_MIN && value <= UINT32_MAX;
+}
+
 enum { MOST_MODIFIER_VALUES = 8 };
 
 /* As glc, offset:16, op_sel:[0,1], dst_sel:WORD_1 or vmcnt(0). */

@@ -229,6 +229,15 @@ Test(amd_operations, an_unknown_instruction_is_named_with_its_line) {
                      "is not supported"));
 }
 
+Test(amd_operations, an_offset_that_no_encoding_holds_is_refused) {
+    static const char *const LOADS[] = {
+        "global_load_dword v1, v0, s[4:5] offset:0x7fffffffffffffff",
+        "s_load_dword s8, s[4:5], 0x7fffffffffffffff"};
+    for (size_t i = 0; i < G_N_ELEMENTS(LOADS); i++)
+        EXPECT_SAYS(run_assembly("gfx942", LOADS[i], "u32[1]", 1, (uint32_t[1]){0}),
+                    ".s:6: *of over 32 bits");
+}
+
 static void divide_on_host(void **buffers) {
     uint32_t *narrow = buffers[0];
     uint64_t *wide = buffers[1];

@@ -68,11 +68,22 @@ static const Meaning *meaning_of(Lowering *lowering, const char *opcode) {
     return meaning;
 }
 
+/* No encoding has a wider field, and sums of such offsets cannot overflow. */
+static bool modifiers_fit_a_word(const AmdInstruction *instruction) {
+    for (unsigned i = 0; i < instruction->modifier_count; i++)
+        for (unsigned k = 0; k < instruction->modifiers[i].count; k++)
+            if (!fits_a_word(instruction->modifiers[i].values[k]))
+                return false;
+    return true;
+}
+
 static void lower_single(Lowering *lowering, const AmdInstruction *instruction) {
     const Meaning *meaning = meaning_of(lowering, instruction->name);
     lowering->instruction = instruction;
     lowering->name = meaning->name;
-    if (meaning->rule)
+    if (!modifiers_fit_a_word(instruction))
+        lowering_fail(lowering, "has a modifier of over 32 bits");
+    else if (meaning->rule)
         meaning->rule->lower(lowering);
     else if (meaning->operation.row)
         lower_operation(lowering, &meaning->operation);

@@ -148,6 +148,9 @@ static void lower_scalar_load(Lowering *lowering) {
                    .is_scalar = true};
     if (lowering->instruction->operand_count > 2 && is_register(nth_operand(lowering, 2)))
         place.pointer = sum(graph, base, unsigned_at(lowering, 2));
+    else if (lowering->instruction->operand_count > 2 &&
+             !fits_a_word(nth_operand(lowering, 2)->value))
+        lowering_fail(lowering, "has an offset of over 32 bits");
     else if (lowering->instruction->operand_count > 2)
         place.offset += nth_operand(lowering, 2)->value;
     lower_load_at(lowering, place, nth_operand(lowering, 0));
