@@ -110,6 +110,8 @@ static void keep_waiting_loops(Program *program) {
         Step *last = last_step(flow, block);
         last->computed |= program->is_run_in_full && flow->blocks[block].taken == (int)block &&
                           last->operands[0] < 0;
+        /* Without the jump of an endless loop, a warp would run off the program's end. */
+        last->computed |= block + 1 == flow->block_count && step_is_branch(last);
         last->computed |=
             flow->blocks[block].depth && step_is_branch(last) && reads_marked(last, is_from_stores);
     }

@@ -1,7 +1,8 @@
 /* Files of assembly as compilers and users leave them. */
 #include "tests/traces/isa/amdgcn/assembling.h"
 
-#include "traces/isa/amdgcn/module.h"
+#include "traces/isa/amdgcn/lower.h"
+#include "traces/simt/finish.h"
 
 TestSuite(amd_files, .fini = remove_scratch, .timeout = TIMEOUT_SECONDS);
 
@@ -41,4 +42,24 @@ Test(amd_files, a_kernel_that_calls_through_pointers_gets_all_its_indices) {
                       NULL, "mi300x");
     check(&rig,
           &(Check){"k", "1", "10,5,2", "i32[100] i32[100]=random", .reference = call_by_parity});
+}
+
+Test(amd_files, an_endless_loop_stays_where_no_value_needs_it) {
+    g_autofree char *text = NULL;
+    g_file_get_contents(write_assembly("gfx942", "again:\nv_cmp_gt_u32 vcc, 3, v0\n"
+                                                 "s_cbranch_vccz skip\ns_nop 0\n"
+                                                 "skip:\ns_branch again"),
+                        &text, NULL, NULL);
+    g_autoptr(AmdModule) module = amd_parse("k.s", text, NULL);
+    g_autoptr(GBytes) parameters = g_bytes_new_take(g_malloc0(16), 16);
+    BoundLaunch launch = {
+        .name = "k", .grid = {1, 1, 1}, .block = {64, 1, 1}, .parameters = parameters};
+    GpuConfig config;
+    config_load("mi300x", &config, NULL);
+    g_autoptr(Program) program =
+        amd_lower(module, amd_function_named(module, "k"), &launch, &config.gpu, NULL);
+    g_autofree bool *is_wanted = g_new0(bool, program->arrays->len + 1);
+    finish_for_values(program, is_wanted);
+    cr_assert_gt(program->steps->len, 0);
+    cr_expect(step_is_branch(program_step(program, program->steps->len - 1)));
 }
