@@ -42,6 +42,8 @@ programs=/nonexistent
 
 # GLib's table of interned strings and libconfig's scanner leak, so leaks are left to the tests.
 ASAN_OPTIONS=detect_leaks=0:external_symbolizer_path=$(command -v llvm-symbolizer || true)
+# Readers ask whether they can have the memory that a file needs, and are told no beyond a GiB.
+ASAN_OPTIONS+=:allocator_may_return_null=1:max_allocation_size_mb=1024
 export ASAN_OPTIONS UBSAN_OPTIONS=print_stacktrace=1
 FUZZ_TARGET=$target FUZZ_WORDS=$folder/words PATH=$programs WARPSIM_CACHE=$scratch/cache \
     G_SLICE=always-malloc G_DEBUG=fatal-criticals \
