@@ -74,6 +74,12 @@ static void fail_outside(const Warp *warp, const Step *step, uint64_t lane, cons
                                MIN(array->length, ((uint64_t)offset + bytes) / (uint64_t)size)));
 }
 
+/* A block has no memory of its own where no access is meant for it. */
+static bool has_home(const Warp *warp, const Step *step, unsigned array) {
+    return !step->computed || !step->pointer_bytes || step->moves_values || warp->block->regions ||
+           warp->launch->memory->homes[array].region;
+}
+
 const Array *array_reached(const Warp *warp, const Step *step, uint64_t lane, uint64_t address,
                            uint64_t bytes) {
     const Program *program = warp->launch->program;
@@ -82,7 +88,8 @@ const Array *array_reached(const Warp *warp, const Step *step, uint64_t lane, ui
         return expected;
     bool may_be_other = expected->stands_for_others || !step->pointer_bytes || step->moves_values;
     int found = may_be_other ? array_holding(program, address) : -1;
-    if (found >= 0 && holds(program_array(program, (unsigned)found), address, bytes))
+    if (found >= 0 && holds(program_array(program, (unsigned)found), address, bytes) &&
+        has_home(warp, step, (unsigned)found))
         return program_array(program, (unsigned)found);
     Array blamed = may_be_other ? *nearest_array(program, address) : *expected;
     blamed.stands_for_others = may_be_other;

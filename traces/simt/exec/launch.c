@@ -8,7 +8,8 @@ enum { MOST_PREFETCHED_BYTES = 8 * HOST_LINE_BYTES };
 static bool has_block_values(const Program *program) {
     for (unsigned i = 0; i < program->arrays->len; i++) {
         const Array *array = program_array(program, i);
-        if (array->is_read && (array->space == SPACE_SHARED || array->space == SPACE_LOCAL))
+        if ((array->is_read || array->keeps_stores) &&
+            (array->space == SPACE_SHARED || array->space == SPACE_LOCAL))
             return true;
     }
     return false;

@@ -63,13 +63,19 @@ bool run_blocks(Launch *launch, uint64_t first, uint64_t end, unsigned resident)
     return !source->error;
 }
 
+typedef struct {
+    uint64_t first; /* of its chunk's blocks */
+    char *text;
+} Printed;
+
 /* Threads take chunks of the grid in order, and finish each that they take. So the first error of
  * the grid is always among those that they meet. */
 typedef struct {
     uint64_t blocks, chunk_blocks;
     unsigned resident;
     _Atomic uint64_t next;
-    char **printed; /* by each chunk; null for nothing */
+    GMutex lock;
+    GArray *printed; /* Printed, by the chunks that print at all */
 } Grid;
 
 typedef struct {
@@ -86,7 +92,10 @@ static void work(void *workers, size_t index) {
         bool has_ended = run_blocks(worker->launch, worker->first, end, grid->resident);
         GString *printed = worker->launch->printed;
         if (printed && printed->len > 0) {
-            grid->printed[worker->first / grid->chunk_blocks] = g_strdup(printed->str);
+            g_mutex_lock(&grid->lock);
+            g_array_append_vals(grid->printed, &(Printed){worker->first, g_strdup(printed->str)},
+                                1);
+            g_mutex_unlock(&grid->lock);
             g_string_truncate(printed, 0);
         }
         if (!has_ended) {
@@ -106,22 +115,27 @@ static uint64_t chunk_blocks_of(const Program *program) {
                       : round_up(least, program->independent_run * MAX(program->cluster_blocks, 1));
 }
 
+static int by_first_block(gconstpointer a, gconstpointer b) {
+    return ((const Printed *)a)->first < ((const Printed *)b)->first ? -1 : 1;
+}
+
 /* In the order of the grid, as far as the chunk that failed. */
-static void collect_printed(const Grid *grid, const Worker *failed, GString *printed) {
-    for (uint64_t chunk = 0; chunk < divide_up(grid->blocks, grid->chunk_blocks); chunk++) {
-        g_autofree char *text = grid->printed[chunk];
-        if (text && (!failed || chunk * grid->chunk_blocks <= failed->first))
-            g_string_append(printed, text);
+static void collect_printed(GArray *chunks, const Worker *failed, GString *printed) {
+    g_array_sort(chunks, by_first_block);
+    for (unsigned i = 0; i < chunks->len; i++) {
+        const Printed *chunk = &g_array_index(chunks, Printed, i);
+        if (!failed || chunk->first <= failed->first)
+            g_string_append(printed, chunk->text);
+        g_free(chunk->text);
     }
-    g_free((void *)grid->printed);
 }
 
 bool run_grid(const Program *program, LaunchMemory *memory, const Gpu *gpu, unsigned jobs,
               bool *has_lost_values, GError **error) {
+    g_autoptr(GArray) printed = g_array_new(false, false, sizeof(Printed));
     Grid grid = {dim3_volume(program->grid), chunk_blocks_of(program),
-                 gpu->sm.count * gpu->sm.max_blocks, 0, NULL};
-    if (memory->printed)
-        grid.printed = g_new0(char *, divide_up(grid.blocks, grid.chunk_blocks));
+                 gpu->sm.count * gpu->sm.max_blocks, .printed = printed};
+    g_mutex_init(&grid.lock);
     unsigned count = (unsigned)MIN(jobs ? jobs : g_get_num_processors(),
                                    divide_up(grid.blocks, grid.chunk_blocks));
     g_autofree Worker *workers = g_new0(Worker, count);
@@ -135,8 +149,8 @@ bool run_grid(const Program *program, LaunchMemory *memory, const Gpu *gpu, unsi
     for (const Worker *worker = workers; worker < workers + count; worker++)
         if (worker->launch->source.error && (!failed || worker->first < failed->first))
             failed = worker;
-    if (memory->printed)
-        collect_printed(&grid, failed, memory->printed);
+    g_mutex_clear(&grid.lock);
+    collect_printed(printed, failed, memory->printed);
     if (failed)
         g_propagate_error(error, g_steal_pointer(&failed->launch->source.error));
     for (unsigned i = 0; i < count; i++) {

@@ -188,3 +188,18 @@ Test(ptx_forms, tiles_of_bytes_take_a_row_of_16_bytes_from_each_lane_that_names_
         EXPECT_EQ(run_snippet(SNIPPET(text_of(FORM, forms[i].body))).counters.shared_bank_cycles,
                   forms[i].expected);
 }
+
+Test(ptx_forms, a_generic_store_may_go_to_shared_memory_that_nothing_reads) {
+    const Snippet *five_lanes =
+        SNIPPET("cvt.u64.u32 d0, s; cvta.shared.u64 d0, d0; setp.lt.u32 p0, t, 5; "
+                "selp.b64 d1, data, d0, p0; mul.wide.u32 d2, t, 4; add.u64 d1, d1, d2; "
+                "st.u32 [d1], 77;");
+    EXPECT_EQ(snippet_word(five_lanes, 4), 77);
+    EXPECT_EQ(snippet_word(five_lanes, 5), 5);
+}
+
+Test(ptx_forms, a_global_store_to_an_address_of_shared_memory_is_out_of_bounds) {
+    EXPECT_SAYS(
+        snippet_values_error(SNIPPET("st.global.u32 [tile+4], t; st.global.u32 [data], t;")),
+        "out of bounds");
+}

@@ -69,6 +69,14 @@ Outcome snippet_trip(const char *before, const Snippet *snippet) {
     return trip;
 }
 
+const char *snippet_values_error(const Snippet *snippet) {
+    GpuConfig config = gpu_of(snippet);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Workload) workload = plan_build(plan_of(launch_text(snippet), NULL));
+    g_autoptr(DeviceMemory) memory = compute_workload(workload, &config, &error);
+    return text_of("%s", error ? error->message : "no error");
+}
+
 int *snippet_words(const Snippet *snippet, bool *is_lost) {
     GpuConfig config = gpu_of(snippet);
     g_autoptr(GError) error = NULL;

@@ -35,6 +35,9 @@ const char *snippet_warnings(const Snippet *snippet);
 /* What each trip adds, where `n` counts the trips of a loop round the body. */
 Outcome snippet_trip(const char *before, const Snippet *snippet);
 
+/* The message that stops the computing of all its values, or "no error". */
+const char *snippet_values_error(const Snippet *snippet);
+
 /* Computes everything, and returns a word of `data`. */
 int snippet_word(const Snippet *snippet, unsigned index);
 
