@@ -199,7 +199,9 @@ Test(ptx_forms, a_generic_store_may_go_to_shared_memory_that_nothing_reads) {
 }
 
 Test(ptx_forms, a_global_store_to_an_address_of_shared_memory_is_out_of_bounds) {
-    EXPECT_SAYS(
-        snippet_values_error(SNIPPET("st.global.u32 [tile+4], t; st.global.u32 [data], t;")),
-        "out of bounds");
+    /* With a second global array, the store may be meant for any. */
+    EXPECT_SAYS(snippet_values_error(SNIPPET(
+                    "st.global.u32 [tile+4], t; st.global.u32 [data], t; st.global.u32 [other], t;",
+                    .functions = ".global .u32 other[4];")),
+                "out of bounds");
 }
