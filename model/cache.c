@@ -4,8 +4,8 @@
 
 /* A set is two arrays of `width` bytes, with an item for each way. Both are searched as vectors.
  *
- *     prints     a hash of the tag, which is compared before the tag itself
- *     freshness  `ways` for the line that was used last, one less for the one before, and so on
+ *     fingerprints  a hash of the tag, which is compared before the tag itself
+ *     freshness     `ways` for the line that was used last, one less for the one before, and so on
  *
  * Ways are taken in order, and an empty one has 0 in both. So zeroed memory is an empty set, and
  * pages of a large cache that no kernel reaches are never touched. */
@@ -42,7 +42,7 @@ void cache_init(Cache *cache, CacheShape shape, Arena *arena) {
 }
 
 static unsigned ways_in_use(const Cache *cache, uint32_t set) {
-    return (unsigned)strnlen((const char *)cache_prints(cache, set), cache->ways);
+    return (unsigned)strnlen((const char *)cache_fingerprints(cache, set), cache->ways);
 }
 
 static CacheLine *line_at(const Cache *cache, uint32_t set, unsigned way) {
@@ -53,12 +53,12 @@ static uint64_t tag_of(const Cache *cache, uint64_t address) {
     return address >> cache->sets.unit_shift & low_bits(TAG_BITS);
 }
 
-static uint8_t print_of(uint64_t tag) {
+static uint8_t fingerprint_of(uint64_t tag) {
     uint8_t hash = (uint8_t)(quick_hash(tag) >> 56U);
     return MAX(hash, 1);
 }
 
-/* The first way with this print or freshness, or NO_WAY. */
+/* The first way with this fingerprint or freshness, or NO_WAY. */
 static inline unsigned way_with(const uint8_t *items, unsigned width, unsigned value) {
     for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
         unsigned found = bytes_equal_to(byte_vector_at(items + first, width), (uint8_t)value);
@@ -78,9 +78,10 @@ static inline void set_item(uint8_t *items, unsigned width, unsigned way, uint8_
 /* Sets `*found` to its line, or returns NO_WAY. */
 static inline unsigned way_holding(const Cache *cache, uint32_t set, unsigned width, uint64_t tag,
                                    CacheLine **found) {
-    const uint8_t *prints = cache_prints(cache, set);
+    const uint8_t *fingerprints = cache_fingerprints(cache, set);
     for (unsigned first = 0; first < width; first += VECTOR_BYTES) {
-        FOR_EACH_BIT (i, bytes_equal_to(byte_vector_at(prints + first, width), print_of(tag))) {
+        FOR_EACH_BIT (
+            i, bytes_equal_to(byte_vector_at(fingerprints + first, width), fingerprint_of(tag))) {
             CacheLine *line = line_at(cache, set, first + (unsigned)i);
             if (line_tag(line) == tag) {
                 *found = line;
@@ -98,12 +99,12 @@ CacheLine *cache_peek(const Cache *cache, uint64_t address) {
 }
 
 void cache_prefetch_line(const Cache *cache, uint32_t set, uint64_t address) {
-    const uint8_t *prints = cache_prints(cache, set);
-    unsigned way = way_with(prints, cache->width, print_of(tag_of(cache, address)));
+    const uint8_t *fingerprints = cache_fingerprints(cache, set);
+    unsigned way = way_with(fingerprints, cache->width, fingerprint_of(tag_of(cache, address)));
     if (way == NO_WAY)
-        way = way_with(prints + cache->width, cache->width, 1);
+        way = way_with(fingerprints + cache->width, cache->width, 1);
     if (way == NO_WAY)
-        way = way_with(prints, cache->width, 0);
+        way = way_with(fingerprints, cache->width, 0);
     if (way != NO_WAY)
         host_prefetch(line_at(cache, set, way));
 }
@@ -129,9 +130,9 @@ static void take_empty_way(Cache *cache, uint64_t tag, CacheLine *evicted) {
 /* The way that a missing line takes: the first empty one, or else one of the least recent. */
 static inline unsigned make_room(Cache *cache, uint32_t set, unsigned width, uint64_t tag,
                                  CacheLine *evicted) {
-    uint8_t *prints = cache_prints(cache, set), *freshness = prints + width;
-    if (!prints[cache->ways - 1]) {
-        unsigned way = way_with(prints, width, 0);
+    uint8_t *fingerprints = cache_fingerprints(cache, set), *freshness = fingerprints + width;
+    if (!fingerprints[cache->ways - 1]) {
+        unsigned way = way_with(fingerprints, width, 0);
         set_item(freshness, width, way, (uint8_t)(cache->ways - way));
         take_empty_way(cache, tag, evicted);
         return way;
@@ -185,7 +186,7 @@ static inline void mark(Cache *cache, uint32_t set) {
 G_ALWAYS_INLINE static inline CacheLine *claim(Cache *cache, uint32_t set, unsigned width,
                                                uint64_t tag, bool is_plain, Retention retention,
                                                CacheLine *evicted) {
-    uint8_t *prints = cache_prints(cache, set), *freshness = prints + width;
+    uint8_t *fingerprints = cache_fingerprints(cache, set), *freshness = fingerprints + width;
     CacheLine *line = NULL;
     unsigned way = way_holding(cache, set, width, tag, &line);
     if (way == NO_WAY) {
@@ -193,7 +194,7 @@ G_ALWAYS_INLINE static inline CacheLine *claim(Cache *cache, uint32_t set, unsig
         cache->fills++;
         line = line_at(cache, set, way);
         *line = empty_line(tag);
-        set_item(prints, width, way, print_of(tag));
+        set_item(fingerprints, width, way, fingerprint_of(tag));
     }
     uint8_t earned =
         is_plain ? (uint8_t)cache->ways : freshness_earned(cache, set, freshness[way], retention);
@@ -244,7 +245,7 @@ static void unmark_all(Cache *cache) {
 }
 
 static void empty_sets(Cache *cache, uint32_t first, size_t count) {
-    memset(cache_prints(cache, first), 0, count * 2 * cache->width);
+    memset(cache_fingerprints(cache, first), 0, count * 2 * cache->width);
     if (cache->has_persisting)
         memset(cache->persisting + first, 0, count);
 }
@@ -263,7 +264,7 @@ double cache_age_of(const Cache *cache, uint64_t address, Pieces pieces) {
     unsigned way = way_holding(cache, set, cache->width, tag_of(cache, address), &line);
     if (!line || (pieces & ~line->valid))
         return 1;
-    unsigned more_recent = cache->ways - cache_prints(cache, set)[cache->width + way];
+    unsigned more_recent = cache->ways - cache_fingerprints(cache, set)[cache->width + way];
     return (more_recent + 0.5) / cache->ways;
 }
 

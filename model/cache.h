@@ -27,9 +27,16 @@ typedef struct {
     uint16_t tag_high;
     Pieces valid; /* present, or on the way */
     Pieces dirty;
-    /* For the owner: when, or by which request, `filling` arrives. */
-    uint32_t fill_low;
-    uint16_t fill_high;
+    /* These two are the owner's. Most keep when `filling` arrives, in two parts (cache_fill.h). */
+    union {
+        uint32_t fill_low;
+        uint32_t used_words; /* in an L1: a bit for each */
+        uint32_t filling_sm; /* in a constant cache, which SMs share: the one that has `miss` */
+    };
+    union {
+        uint16_t fill_high;
+        uint16_t miss; /* in those two: the number of the line's latest */
+    };
     Pieces filling;
     Pieces fresh; /* dirtied by the current launch */
 } CacheLine;
@@ -53,7 +60,7 @@ typedef struct {
      * others set by set, so that a lookup's lines can be fetched before its way is known. */
     CacheLine *lines;
     size_t set_stride, way_stride, line_count;
-    uint8_t *persisting; /* for each set, how many of its lines do */
+    uint8_t *persisting; /* for each set, how many of its lines persist */
     bool has_persisting;
     /* Where cache_sweep has to look, as a list and as a bit for each set: */
     uint32_t marked_count, *marked_sets;
@@ -89,7 +96,7 @@ CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retentio
 CacheLine *cache_claim_evicting(Cache *cache, uint32_t set, uint64_t address, Retention retention,
                                 CacheLine *evicted);
 
-/* Either of those: `evicted` may be null. */
+/* Either of those. `evicted` may be null only where the cache is not shared. */
 static inline CacheLine *cache_claim(Cache *cache, uint64_t address, Retention retention,
                                      CacheLine *evicted) {
     uint32_t set = cache_set_of(cache, address);
@@ -97,13 +104,13 @@ static inline CacheLine *cache_claim(Cache *cache, uint64_t address, Retention r
                    : cache_claim_in(cache, set, address, retention);
 }
 
-static inline uint8_t *cache_prints(const Cache *cache, uint32_t set) {
+static inline uint8_t *cache_fingerprints(const Cache *cache, uint32_t set) {
     return cache->recency + (size_t)set * 2 * cache->width;
 }
 
 /* Tells the host that the set will soon be looked up. */
 static inline void cache_prefetch_set(const Cache *cache, uint32_t set) {
-    host_prefetch(cache_prints(cache, set));
+    host_prefetch(cache_fingerprints(cache, set));
 }
 
 /* The same with the set's first lines, which in a narrow cache that is not shared are all. */

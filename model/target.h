@@ -61,6 +61,6 @@ bool target_has_width(const Target *target, unsigned warp_width);
 /* Whether a GPU of the feature's target has it: some products come without matrix units. */
 bool feature_is_on(const Feature *feature, const Gpu *gpu);
 
-/* Its part of the table, or null. These two cost far less than reading all targets. */
+/* The target's family in the table, or null. These two cost far less than reading all targets. */
 const struct config_setting_t *family_of_target(const char *name);
 bool target_runs_amdgcn(const char *name);

@@ -14,7 +14,7 @@ typedef struct {
 } Arena;
 
 void *arena_take(Arena *arena, size_t bytes);
-/* Of a sparse arena, from now on. */
+/* Makes a sparse arena use huge pages from now on. */
 void arena_use_huge_pages(Arena *arena);
 void arena_destroy(Arena *arena);
 

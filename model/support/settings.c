@@ -24,7 +24,8 @@ static unsigned line_matching(const char *text, const char *pattern) {
     return line_at(text, (size_t)start);
 }
 
-/* In a row. Few files do, and a search by pattern is much of a small run's time. */
+/* Whether eight hex digits stand in a row. They seldom do, and a search by pattern is much of a
+ * small run's time. */
 static bool has_eight_digits(const char *text) {
     unsigned run = 0;
     for (; *text && run < 8; text++)

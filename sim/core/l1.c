@@ -4,7 +4,7 @@
 
 enum { CONSTANT_WAYS = 4 };
 
-/* So many of a line's words have their bit in the line itself; see misses.h. */
+/* So many of a line's words have their bit in its own `used_words`. */
 enum { NOTED_WORDS = 32 };
 
 void l1_init(Sm *sm) {
@@ -22,7 +22,7 @@ void l1_init(Sm *sm) {
                                 gpu_constant_line_bytes(gpu), CONSTANT_WAYS, 1, .is_plain = false},
                    &replay->arena);
     if (line_bytes > NOTED_WORDS * WORD_BYTES)
-        sm->used_words = ARENA_NEW(&replay->arena, uint32_t, sm->l1.line_count);
+        sm->more_used_words = ARENA_NEW(&replay->arena, uint32_t, sm->l1.line_count);
     sm->replies = ARENA_NEW(&replay->arena, uint64_t, gpu->l1.max_misses);
     sm->tlb = device_tlb(replay->device, sm->number);
     sm->next_reply = NEVER;
@@ -36,24 +36,25 @@ G_ALWAYS_INLINE static inline bool fetch_absent(Sm *sm, Access *access, CacheLin
         return false;
     line->valid |= request.pieces;
     line->filling |= request.pieces;
-    line->fill_high = (uint16_t)miss_start(sm, access, request, line, time);
+    line->miss = (uint16_t)miss_start(sm, access, request, line, time);
     return true;
 }
 
 /* Marks words of a line as used, and returns how many were not yet. A line that was just made has
  * none, and no valid sector. */
 static inline unsigned use_words(Sm *sm, CacheLine *line, uint64_t words) {
-    uint32_t low = (uint32_t)words, high = (uint32_t)(words >> NOTED_WORDS), known = line->fill_low;
+    uint32_t low = (uint32_t)words, high = (uint32_t)(words >> NOTED_WORDS),
+             known = line->used_words;
     unsigned fresh = 0;
-    if (G_UNLIKELY(sm->used_words)) {
-        uint32_t *used = &sm->used_words[line - sm->l1.lines];
+    if (G_UNLIKELY(sm->more_used_words)) {
+        uint32_t *used = &sm->more_used_words[line - sm->l1.lines];
         *used = line->valid ? *used : 0;
         fresh = count_bits(high & ~*used);
         *used |= high;
     } else {
         low |= high; /* the line lies in one half of its span */
     }
-    line->fill_low = known | low;
+    line->used_words = known | low;
     return fresh + count_bits(low & ~known);
 }
 
@@ -84,8 +85,8 @@ G_ALWAYS_INLINE static inline void load_lines(Sm *sm, Access *access, const Line
         used_words += use_words(sm, line, lines[i].words);
         hit_bytes += bytes_in(pieces & line->valid);
         if (pieces & line->filling) {
-            awaited[awaited_count++] = line->fill_high;
-            host_prefetch(miss_at(sm, line->fill_high));
+            awaited[awaited_count++] = line->miss;
+            host_prefetch(miss_at(sm, line->miss));
         }
         fetch_absent(sm, access, line, request, lookup_time(gpu, start, i));
     }
@@ -112,16 +113,16 @@ void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time) {
     CacheLine *line = cache_claim(sm->constant_cache, address, KEEP_NORMALLY, NULL);
     /* A reply only reaches the SM that asked, so another that finds the line on its way asks too.
      */
-    if (line->filling && line->fill_low != sm->number) {
+    if (line->filling && line->filling_sm != sm->number) {
         if (line_tag(&sm->awaited_constants) != line_tag(line))
             sm->awaited_constants = empty_line(line_tag(line));
         line = &sm->awaited_constants;
     }
     if (request.pieces & line->filling)
-        miss_join(sm, access, line->fill_high);
+        miss_join(sm, access, line->miss);
     if (fetch_absent(sm, access, line, request, time)) {
-        line->fill_low = sm->number;
-        miss_at(sm, line->fill_high)->is_constant = true;
+        line->filling_sm = sm->number;
+        miss_at(sm, line->miss)->is_constant = true;
     }
 }
 

@@ -58,7 +58,7 @@ static inline Cycle lookup_time(const Gpu *gpu, Cycle start, unsigned index) {
 
 /* Looks up the lines of an access, and sends what they need to the L2. */
 void l1_load(Sm *sm, Access *access, const LineAccess *lines, unsigned count, Cycle start);
-/* The same for one line. */
+/* Other accesses come a line at a time. */
 void l1_load_constant(Sm *sm, Access *access, uint64_t address, Cycle time);
 void l1_store(Sm *sm, Access *access, LineAccess touched, Cycle time);
 void l1_atomic(Sm *sm, Access *access, LineAccess touched, AtomicWork work, Cycle time);

@@ -48,7 +48,7 @@ typedef struct {
     const LineRequest *request;
     Pieces pieces; /* in whole sectors */
     uint32_t set, slice;
-} Trip;
+} RoutedRequest;
 
 /* One request's visit to one partition. */
 typedef struct {
@@ -73,18 +73,18 @@ static Cycle book_slice(L2 *l2, Slice *slice, const LineRequest *request, Ticks 
     return MAX(start, port_free);
 }
 
-G_ALWAYS_INLINE static inline Visit visit(L2 *l2, Partition *partition, const Trip *trip,
+G_ALWAYS_INLINE static inline Visit visit(L2 *l2, Partition *partition, const RoutedRequest *routed,
                                           Ticks work, Cycle now) {
-    const LineRequest *request = trip->request;
+    const LineRequest *request = routed->request;
     Slice *slice = NULL;
     Cycle start = now;
     if (l2->behind.timing == TIMED) {
-        slice = &partition->slices[trip->slice];
+        slice = &partition->slices[routed->slice];
         start = book_slice(l2, slice, request, work, now);
     }
     CacheLine evicted;
     Visit result = {partition, slice,
-                    cache_claim_evicting(&partition->cache, trip->set, request->address,
+                    cache_claim_evicting(&partition->cache, routed->set, request->address,
                                          request->retention, &evicted),
                     start, now};
     if (evicted.dirty)
@@ -130,16 +130,17 @@ static Cycle read_at_home(L2 *l2, Visit *home, uint64_t address, Pieces pieces, 
 }
 
 /* What comes from a far home leaves a copy in the near partition. */
-static Cycle read_through(L2 *l2, Partition *near, Partition *home, const Trip *trip, Cycle now) {
-    const LineRequest *request = trip->request;
-    Pieces pieces = trip->pieces;
-    Visit first = visit(l2, near, trip, bytes_in(pieces) * l2->read_ticks, now);
+static Cycle read_through(L2 *l2, Partition *near, Partition *home, const RoutedRequest *routed,
+                          Cycle now) {
+    const LineRequest *request = routed->request;
+    Pieces pieces = routed->pieces;
+    Visit first = visit(l2, near, routed, bytes_in(pieces) * l2->read_ticks, now);
     if (near == home)
         return read_at_home(l2, &first, request->address, pieces, now);
     Pieces missing = pieces & (Pieces)~first.line->valid;
     l2->counters->l2_hit_bytes += bytes_in(pieces & first.line->valid);
     if (missing) {
-        Visit second = visit(l2, home, trip, bytes_in(missing) * l2->read_ticks, now);
+        Visit second = visit(l2, home, routed, bytes_in(missing) * l2->read_ticks, now);
         l2->counters->l2_far_hit_bytes += bytes_in(missing & second.line->valid);
         Cycle found = read_at_home(l2, &second, request->address, missing, now);
         Cycle sent = use_link(l2, near, missing, now);
@@ -165,12 +166,13 @@ static CacheLine *displace_dirty(L2 *l2, const Partition *partition, uint64_t *a
 }
 
 /* Returns when the write is safe: at once in a write-back cache. */
-static Cycle make_dirty(L2 *l2, const Visit *home, const Trip *trip, Cycle now) {
-    const LineRequest *request = trip->request;
-    l2->counters->l2_write_bytes += bytes_in(trip->pieces);
-    memory_side_owe(&l2->behind, request->address, trip->pieces & (Pieces)~home->line->fresh);
+static Cycle make_dirty(L2 *l2, const Visit *home, const RoutedRequest *routed, Cycle now) {
+    const LineRequest *request = routed->request;
+    l2->counters->l2_write_bytes += bytes_in(routed->pieces);
+    memory_side_owe(&l2->behind, request->address, routed->pieces & (Pieces)~home->line->fresh);
     if (!l2->writes_back)
-        return memory_side_write(&l2->behind, request->address, trip->pieces, trip->pieces, now);
+        return memory_side_write(&l2->behind, request->address, routed->pieces, routed->pieces,
+                                 now);
     uint64_t address = request->address;
     CacheLine *oldest = home->line->dirty ? NULL : displace_dirty(l2, home->partition, &address);
     Cycle room = home->room;
@@ -179,31 +181,32 @@ static Cycle make_dirty(L2 *l2, const Visit *home, const Trip *trip, Cycle now) 
         room = MAX(room, taken);
         oldest->dirty = 0;
     }
-    l2->dirtied_bytes += bytes_in(trip->pieces & (Pieces)~home->line->dirty);
-    home->line->dirty |= trip->pieces;
-    home->line->fresh |= trip->pieces;
+    l2->dirtied_bytes += bytes_in(routed->pieces & (Pieces)~home->line->dirty);
+    home->line->dirty |= routed->pieces;
+    home->line->fresh |= routed->pieces;
     return room;
 }
 
 /* A write fetches nothing. A piece that it only partly fills stays invalid until a read fetches it.
  */
-static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const Trip *trip, Cycle now) {
-    const LineRequest *request = trip->request;
-    Visit here = visit(l2, partition, trip, bytes_in(trip->pieces) * l2->write_ticks, now);
+static Cycle write_in(L2 *l2, Partition *partition, bool is_home, const RoutedRequest *routed,
+                      Cycle now) {
+    const LineRequest *request = routed->request;
+    Visit here = visit(l2, partition, routed, bytes_in(routed->pieces) * l2->write_ticks, now);
     here.line->valid |= request->covered;
-    Cycle safe = is_home ? make_dirty(l2, &here, trip, now) : here.room;
+    Cycle safe = is_home ? make_dirty(l2, &here, routed, now) : here.room;
     return MAX(here.start, safe);
 }
 
-static Cycle update_at_home(L2 *l2, Partition *home, const Trip *trip, Cycle now) {
-    const LineRequest *request = trip->request;
-    Visit here = visit(l2, home, trip, 0, now);
-    Cycle found = read_at_home(l2, &here, request->address, trip->pieces, now);
-    Cycle safe = make_dirty(l2, &here, trip, now);
+static Cycle update_at_home(L2 *l2, Partition *home, const RoutedRequest *routed, Cycle now) {
+    const LineRequest *request = routed->request;
+    Visit here = visit(l2, home, routed, 0, now);
+    Cycle found = read_at_home(l2, &here, request->address, routed->pieces, now);
+    Cycle safe = make_dirty(l2, &here, routed, now);
     if (!here.slice)
         return now;
     uint64_t first = (request->address & ~(SPAN_BYTES - UINT64_C(1))) +
-                     (uint64_t)lowest_bit(trip->pieces) * PIECE_BYTES;
+                     (uint64_t)lowest_bit(routed->pieces) * PIECE_BYTES;
     Cycle updated = atomic_units_update(&l2->atomics, first, request->atomic, now,
                                         &l2->counters->busy[RESOURCE_ATOMIC]);
     return MAX(MAX(found, safe), updated);
@@ -224,7 +227,7 @@ void l2_reach_dirty_limit(L2 *l2, double dirty_share) {
     }
 }
 
-enum { MOST_PARTITIONS = 32 };
+enum { MOST_PARTITIONS = 32 }; /* as l2.partitions allows */
 
 L2Place l2_place_of(const L2 *l2, unsigned partition, const LineRequest *request) {
     return cache_set_of(&l2->partitions->cache, request->address) * MOST_PARTITIONS +
@@ -250,22 +253,22 @@ void l2_prefetch_lines(const L2 *l2, unsigned partition, L2Place place, uint64_t
 Cycle l2_access_at(L2 *l2, unsigned partition, L2Place place, const LineRequest *from_sm,
                    Cycle now) {
     Pieces pieces = whole_sectors(from_sm->pieces, l2->gpu->l2.sector_bytes);
-    Trip trip = {from_sm, pieces, place / MOST_PARTITIONS,
-                 l2->behind.timing == TIMED ? spread_place(&l2->slice_spread, from_sm->address)
-                                            : 0};
+    RoutedRequest routed = {
+        from_sm, pieces, place / MOST_PARTITIONS,
+        l2->behind.timing == TIMED ? spread_place(&l2->slice_spread, from_sm->address) : 0};
     Partition *near = &l2->partitions[partition], *home = &l2->partitions[place % MOST_PARTITIONS];
     if (from_sm->kind != REQUEST_WRITE)
         l2->counters->l2_read_bytes += bytes_in(pieces);
     if (from_sm->kind == REQUEST_READ)
-        return read_through(l2, near, home, &trip, now);
+        return read_through(l2, near, home, &routed, now);
 
     bool is_write = from_sm->kind == REQUEST_WRITE;
     Cycle done =
-        is_write ? write_in(l2, home, true, &trip, now) : update_at_home(l2, home, &trip, now);
+        is_write ? write_in(l2, home, true, &routed, now) : update_at_home(l2, home, &routed, now);
     Cycle acknowledging = is_write ? l2->gpu->l2.write_ack_cycles : 0;
     if (near == home)
         return done + acknowledging;
-    Cycle passed = is_write ? write_in(l2, near, false, &trip, now) : now;
+    Cycle passed = is_write ? write_in(l2, near, false, &routed, now) : now;
     Cycle sent = use_link(l2, home, pieces, now);
     return MAX(done, MAX(passed, sent)) + l2->gpu->l2.far_latency_cycles + acknowledging;
 }

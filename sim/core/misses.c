@@ -6,7 +6,7 @@
 #include "sim/core/stages.h"
 #include "sim/core/watch.h"
 
-/* One over the limit, which leaves when another ends. */
+/* A miss that waits for a free MSHR. */
 typedef struct {
     uint32_t next;
     uint64_t address, packed;
@@ -202,8 +202,8 @@ void l1_take_reply(Sm *sm, Cycle now) {
     uint32_t number = pop_reply(sm);
     const Miss *miss = miss_at(sm, number);
     /* Otherwise the line has been evicted, or waits for a later miss. */
-    if (miss->line && miss->line->fill_high == number &&
-        (!miss->is_constant || miss->line->fill_low == sm->number))
+    if (miss->line && miss->line->miss == number &&
+        (!miss->is_constant || miss->line->filling_sm == sm->number))
         miss->line->filling = 0;
     count_down(sm, miss->access, now); /* which may move the pool */
     for (uint32_t next = miss_at(sm, number)->more_waiters; next != NONE;) {

@@ -1,8 +1,4 @@
-/* An SM's outstanding misses (MSHRs): their way to the L2 and back, and the accesses that wait.
- *
- * In an SM's caches, a line's `fill_high` is the number of its latest miss. In the L1, `fill_low`
- * has a bit for each word that has been used. In a constant cache, which SMs share, it is the
- * miss's SM. */
+/* An SM's outstanding misses (MSHRs): their way to the L2 and back, and the accesses that wait. */
 #pragma once
 
 #include "sim/core/l1.h"

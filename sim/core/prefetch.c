@@ -90,7 +90,7 @@ G_GNUC_NO_INLINE static void prefetch_from_its_lists(const Replay *replay, const
         prefetch_for_start(&sm->blocks[event->subject]);
 }
 
-/* What can be found without waiting for anything. */
+/* A request's set; an SM's schedulers and the misses that it will end; a block that ends. */
 static inline void take_first_step(const void *context, const Event *event) {
     const Replay *replay = context;
     if (event_kind(event) == EVENT_REQUEST)
@@ -100,7 +100,7 @@ static inline void take_first_step(const void *context, const Event *event) {
         prefetch_from_sm(replay, event_sm(replay, event), event);
 }
 
-/* What that leads to. */
+/* What those point to: the set's line; the queues, lines and accesses; the block's warps. */
 static inline void take_second_step(const void *context, const Event *event) {
     const Replay *replay = context;
     if (event_kind(event) == EVENT_REQUEST)

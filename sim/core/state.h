@@ -129,7 +129,7 @@ struct Sm {
     CacheLine awaited_constants; /* stands for a line that another SM is fetching into that cache */
     CacheLine *latest_page;      /* of the TLB, which need not be looked up again */
     SpreadRun latest_run;        /* of the L1's sets */
-    uint32_t *used_words; /* of the second half of each line of the L1, where those are long */
+    uint32_t *more_used_words; /* of the second half of each line of the L1, where those are long */
     Server fill_port, store_port;
     unsigned misses_in_flight;
     Chain held_misses; /* over the limit */
@@ -186,7 +186,7 @@ struct Replay {
     Ticks slot_ticks;  /* for which an instruction holds the issue slots of its kind */
     Ticks issue_ticks; /* the same, as a share of the slots of all kinds */
     Ticks operand_ticks;
-    Cycle warp_issue_cycles; /* a copy */
+    Cycle warp_issue_cycles; /* the GPU's, kept here as every instruction needs it */
     PipelineUse pipelines[OP_CLASS_COUNT];
     unsigned used_gates; /* a bit for each; a hint for the host */
 

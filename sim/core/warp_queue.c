@@ -2,7 +2,8 @@
 
 enum { SPARE_ENTRIES = 7 };
 
-/* With the zero. Warps are dealt evenly to the schedulers. */
+/* The entries of a queue, with the zero before the first. Warps are dealt evenly to the schedulers.
+ */
 static size_t room_of(const Replay *replay) {
     uint64_t warps = (uint64_t)replay->occupancy.blocks_per_sm * replay->occupancy.warps_per_block;
     return 1 + divide_up(warps, replay->gpu->sm.schedulers) + SPARE_ENTRIES;

@@ -77,7 +77,7 @@ G_ALWAYS_INLINE static inline bool warp_execute(Replay *replay, Sm *sm, Warp *wa
     return is_plain ? warp_pull(replay, sm, warp) : warp_execute_and_pull(sm, warp, now);
 }
 
-/* Moves `earliest` to when they are there. False where that is not known yet. */
+/* Moves `earliest` to when the operands are there. False where that is not known yet. */
 G_ALWAYS_INLINE static inline bool warp_await_operands(Replay *replay, Sm *sm, Warp *warp) {
     bool needs_more = replay->exceeds_instruction_cache ||
                       (warp->op.instruction->op_class >= OP_SHUFFLE && warp->counters);

@@ -37,7 +37,8 @@ static const Job JOBS[] = {
     {"layers of a model", "config.json", write_model, 100, "run FILE --gpu h100-sxm5"},
     {"options of cc", "options", write_cc_options, 500, "cc --version @FILE"},
     {"measurements", "b.csv", write_measurements, 100, "validate --data FILE"},
-    {"points of a sweep", "none", write_nothing, 50, "sweep triad --gpu t4 --vary n=1..SIZE"},
+    {"points of a sweep", "none", write_nothing, 50,
+     "sweep triad -p n=256 --gpu t4 --vary dispatch.turnaround_ns=1..SIZE"},
     /* The first run fills the file, and the cheapest is one that finds it full. */
     {"resumed points", "c.csv", write_nothing, 200,
      "sweep triad --gpu t4 --vary n=1..SIZE --csv FILE"}};

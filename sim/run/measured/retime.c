@@ -47,6 +47,7 @@ typedef struct {
     GPtrArray *busy; /* the lanes whose last end the host may still have to wait for */
     int host;        /* its latest moment */
     int idle_end;    /* the latest end in the other lanes */
+    unsigned lane_count;
 } Finder;
 
 static Moment *moment_at(const Dependences *found, unsigned index) {
@@ -112,9 +113,11 @@ static int later(const Finder *finder, int one, int other) {
 }
 
 static int last_end_by(const Finder *finder, double time_us) {
-    int last = time_of(finder, finder->idle_end) <= time_us ? finder->idle_end : NONE;
-    for (unsigned i = 0; i < finder->busy->len; i++) {
-        const Lane *lane = finder->busy->pdata[i];
+    /* Otherwise another thread of the host has got here during a wait, and no lane was idle yet. */
+    bool are_others_done = time_of(finder, finder->idle_end) <= time_us;
+    int last = are_others_done ? finder->idle_end : NONE;
+    for (unsigned i = 0; i < (are_others_done ? finder->busy->len : finder->lane_count); i++) {
+        const Lane *lane = are_others_done ? finder->busy->pdata[i] : &finder->lanes[i];
         last = later(finder, last, end_of(lane, count_by(finder, lane, time_us, false)));
     }
     return last;
@@ -238,7 +241,7 @@ Dependences *dependences_new(const Profile *profile) {
         lanes[i] = (Lane){g_array_new(false, false, sizeof(int)),
                           g_array_new(false, false, sizeof(double)), .awaited = NONE};
     g_autoptr(GPtrArray) busy = g_ptr_array_new();
-    Finder finder = {found, lanes, busy, NONE, NONE};
+    Finder finder = {found, lanes, busy, NONE, NONE, count};
     g_autoptr(GArray) steps = steps_of(profile, count);
     for (unsigned i = 0; i < steps->len; i++)
         take_step(&finder, profile, &g_array_index(steps, Step, i));

@@ -45,6 +45,15 @@ Test(retime, a_stream_that_was_waited_for_is_waited_for_again_once_it_has_new_wo
     EXPECT_NEAR(retimed(path, 2, 3, 1), 405 + 100 + 200, 0);
 }
 
+/* The third kernel starts 1 us after the first has ended, and is the last to end. */
+Test(retime, a_launch_during_another_threads_wait_still_follows_the_stream_that_held_it_up) {
+    const char *path = PROFILE_OF(traced_launch(1, 7, 0, 5, 494), traced_launch(2, 7, 2, 500, 400),
+                                  traced_call(8, "cudaDeviceSynchronize", 5, 995),
+                                  traced_launch(3, 8, 10, 500, 600));
+    EXPECT_NEAR(retimed(path, 1, 1, 1), 1100, 0);
+    EXPECT_NEAR(retimed(path, 10, 1, 1), 5 + 4940 + 1 + 600, 0);
+}
+
 Test(retime, a_stream_waits_for_another_where_the_trace_says_so_or_its_start_shows_it) {
     const char *first = traced_launch(1, 7, 0, 5, 10), *second = traced_launch(2, 8, 50, 55, 10);
     EXPECT_NEAR(retimed(PROFILE_OF(first, second), 10, 1, 1), 105, 0);

@@ -110,6 +110,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint64_t bytes;
+    uint64_t offset; /* among the module's, so that each launch finds what the last one left */
     bool is_constant;
     GBytes *initial;     /* of `bytes`; null where they are all zero */
     GArray *relocations; /* AmdRelocation */

@@ -1,6 +1,6 @@
 /* A stretch of lines without addresses, which most warps spell exactly alike. The text that
  * followed an instruction once is kept with its records, so that it next costs a single comparison.
- */
+ * Where all its instructions are plain, warps also share it as one run of operations. */
 #pragma once
 
 #include "model/support/line_reader.h"
@@ -11,7 +11,7 @@ typedef struct Passage {
     GString *text; /* as it is in the file */
     unsigned number, lines, words;
     bool was_used;
-    uint64_t uses; /* that its instructions' executions still lack */
+    uint64_t uses; /* not yet added to its instructions' `executions` */
     uint32_t records[LONGEST_RECORD_WORDS];
     StaticInstruction *instructions[LONGEST_RECORD_WORDS];
     PlainOp *run; /* the same as the records, once it has been used, where all of those are plain */

@@ -1,6 +1,6 @@
 /* One executed instruction as a few 32-bit words: a head with the instruction's number, then the
  * mask unless it is full, then a base and stride, an address for each active lane, or the operands
- * of a bulk copy or an mbarrier. */
+ * of a bulk copy or an mbarrier. A head alone can also stand for a whole passage. */
 #pragma once
 
 #include "traces/readers/accelsim/instruction_table.h"
@@ -26,6 +26,6 @@ uint32_t *record_write(uint32_t *record, const StaticInstruction *instruction, u
                        const char **cursor, MbarrierTally *tally);
 
 /* Sets the mask and any addresses, which go to `lanes` where they are listed, or the operands.
- * Without IS_LISTED, those two may be null. Returns the end. */
+ * Without IS_LISTED, `lanes` and `operands` may be null. Returns the end. */
 uint32_t *record_read(uint32_t *record, WarpAccess *access, uint64_t *lanes,
                       AsyncOperands *operands);

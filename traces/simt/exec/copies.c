@@ -45,7 +45,7 @@ bool place_write(Warp *warp, const Step *step, uint64_t lane, ClusterPlace place
                  const void *data) {
     const Array *array = array_reached(warp, step, lane, place.address, bytes);
     ThreadBlock *own = warp->block, *block = find_block(warp, place.rank);
-    if (!array || !block || !array->keeps_stores || (array->space == SPACE_SHARED && !own->regions))
+    if (!array || !block || !array->keeps_stores)
         return array != NULL;
     warp->block = block;
     bool is_written = memory_write(warp, step, lane, array, place.address, bytes, data);

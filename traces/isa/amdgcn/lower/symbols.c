@@ -3,7 +3,7 @@
 
 #include "traces/isa/arrays.h"
 
-enum { GLOBAL_ALIGNMENT = 256, CACHE_LINE_BYTES = 64 };
+enum { CACHE_LINE_BYTES = 64 };
 
 /* Scalar loads are widened, and may read past the last argument. */
 Node *add_constant_array(Lowering *lowering, const char *name, const void *bytes, size_t size) {
@@ -29,15 +29,6 @@ uint64_t amd_function_address(const AmdModule *module, const AmdFunction *functi
     return FIRST_FUNCTION + (uint64_t)index * FUNCTION_SPACING;
 }
 
-/* It depends on the module alone, so that each launch finds what the last one left. */
-static uint64_t global_address(const AmdModule *module, const AmdVariable *variable) {
-    uint64_t address = BUFFER_ADDRESS_END;
-    for (unsigned i = 0; module->variables->pdata[i] != variable; i++)
-        address += round_up(((const AmdVariable *)module->variables->pdata[i])->bytes + 1,
-                            GLOBAL_ALIGNMENT);
-    return address;
-}
-
 static uint64_t address_of(Lowering *lowering, const char *name);
 
 static const uint8_t *initial_bytes(Lowering *lowering, const AmdVariable *variable,
@@ -60,7 +51,7 @@ static uint64_t place_variable(Lowering *lowering, const AmdVariable *variable) 
     Program *program = lowering->program;
     GHashTable *symbols = lowering->launch->symbols;
     const SymbolFill *given = symbols ? g_hash_table_lookup(symbols, variable->name) : NULL;
-    uint64_t address = global_address(lowering->module, variable);
+    uint64_t address = BUFFER_ADDRESS_END + variable->offset;
     uint64_t length = round_up(variable->bytes, WORD_BYTES);
     g_autofree char *name = variable_name_in_messages(variable->name);
     unsigned index = program->arrays->len;

@@ -1,22 +1,28 @@
 /* The directives that give a variable its bytes. */
 #include "traces/isa/amdgcn/parse/parser.h"
 
+#include "model/support/bits.h"
 #include "model/support/scope.h"
 
 #include <string.h>
 
-enum { MOST_INITIALISED_BYTES = 1 << 30 };
+enum { MOST_INITIALISED_BYTES = 1 << 30, GLOBAL_ALIGNMENT = 256 };
 #define MOST_VARIABLE_BYTES (UINT64_C(1) << 40U)
 
 void begin_variable(Parser *parser, const char *name) {
     end_variable(parser);
+    const GPtrArray *all = parser->module->variables;
+    const AmdVariable *before = all->len ? all->pdata[all->len - 1] : NULL;
     parser->variable = g_new(AmdVariable, 1);
     *parser->variable =
         (AmdVariable){intern(name), .is_constant = parser->is_in_constants,
                       .relocations = g_array_new(false, false, sizeof(AmdRelocation))};
     g_ptr_array_add(parser->module->variables, parser->variable);
-    g_hash_table_insert(parser->module->variables_by_name, (gpointer)parser->variable->name,
-                        parser->variable);
+    if (before)
+        parser->variable->offset = before->offset + round_up(before->bytes + 1, GLOBAL_ALIGNMENT);
+    if (!g_hash_table_contains(parser->module->variables_by_name, name))
+        g_hash_table_insert(parser->module->variables_by_name, (gpointer)parser->variable->name,
+                            parser->variable);
 }
 
 /* Zeros take no memory until something else follows them. */
