@@ -116,7 +116,7 @@ void prefetch_for_events(const Replay *replay) {
 }
 
 static inline void prefetch_registers(const KernelSource *source, const Warp *warp) {
-    host_prefetch_bytes(warp->stream, 2 * HOST_LINE_BYTES);
+    host_prefetch_bytes(warp->stream, (size_t)2 * HOST_LINE_BYTES);
     host_prefetch(warp->counters);
     host_prefetch_bytes(warp->op.upcoming, source->upcoming_bytes);
     host_prefetch_bytes(warp->scoreboard, source->register_count * sizeof(Stamp));

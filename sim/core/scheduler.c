@@ -165,7 +165,7 @@ static inline bool has_choice(Scheduler *scheduler, Cycle now) {
     if (scheduler->choice && *scheduler->choice->opens / TICKS_PER_CYCLE <= now)
         return true;
     choose(scheduler, now);
-    return scheduler->wake == now;
+    return scheduler->choice && scheduler->wake == now;
 }
 
 void schedulers_issue(Sm *sm, Cycle now) {
