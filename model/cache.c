@@ -202,6 +202,10 @@ G_ALWAYS_INLINE static inline CacheLine *claim(Cache *cache, uint32_t set, unsig
     return line;
 }
 
+static inline bool is_plain_lru(const Cache *cache, Retention retention) {
+    return retention == KEEP_NORMALLY && !cache->has_persisting;
+}
+
 G_GNUC_NO_INLINE static CacheLine *claim_in_any_cache(Cache *cache, uint32_t set, uint64_t tag,
                                                       Retention retention, CacheLine *evicted) {
     if (cache->ways == 0) {
@@ -211,7 +215,7 @@ G_GNUC_NO_INLINE static CacheLine *claim_in_any_cache(Cache *cache, uint32_t set
     if (cache->width == NARROW)
         return claim(cache, set, NARROW, tag, false, retention, evicted);
     unsigned width = cache->width / VECTOR_BYTES * VECTOR_BYTES; /* as the compiler then knows */
-    if (retention == KEEP_NORMALLY && !cache->has_persisting)
+    if (is_plain_lru(cache, retention))
         return claim(cache, set, width, tag, true, retention, evicted);
     return claim(cache, set, width, tag, false, retention, evicted);
 }
@@ -220,7 +224,7 @@ G_GNUC_NO_INLINE static CacheLine *claim_in_any_cache(Cache *cache, uint32_t set
  * skip. */
 CacheLine *cache_claim_in(Cache *cache, uint32_t set, uint64_t address, Retention retention) {
     uint64_t tag = tag_of(cache, address);
-    bool is_plain = retention == KEEP_NORMALLY && !cache->has_persisting;
+    bool is_plain = is_plain_lru(cache, retention);
     if (is_plain && cache->width == NARROW)
         return claim(cache, set, NARROW, tag, true, retention, NULL);
     if (is_plain && cache->width == VECTOR_BYTES)
@@ -234,7 +238,7 @@ CacheLine *cache_claim_evicting(Cache *cache, uint32_t set, uint64_t address, Re
     *evicted = (CacheLine){0};
     if (cache->marks && cache->ways)
         mark(cache, set);
-    if (retention == KEEP_NORMALLY && !cache->has_persisting && cache->width == VECTOR_BYTES)
+    if (is_plain_lru(cache, retention) && cache->width == VECTOR_BYTES)
         return claim(cache, set, VECTOR_BYTES, tag, true, retention, evicted);
     return claim_in_any_cache(cache, set, tag, retention, evicted);
 }

@@ -131,10 +131,12 @@ Timeline *timeline_new(const char *companion_path, const Gpu *gpu, Hosts hosts, 
     }
     /* SimGrid decides how things are shared, and is slow to start where there is nothing to decide.
      */
-    g_autofree Span *spans = task_graph_add_up(builder.graph);
-    if ((activities->len == 1 && builder.platform.links->len == 0) ||
-        (builder.gpus == 1 && !task_graph_has_overlaps(builder.graph, spans)))
-        return timeline_of_spans(&builder, activities, spans);
+    bool is_alone = activities->len == 1 && builder.platform.links->len == 0;
+    if (is_alone || builder.gpus == 1) {
+        g_autofree Span *spans = task_graph_add_up(builder.graph);
+        if (is_alone || !task_graph_has_overlaps(builder.graph, spans))
+            return timeline_of_spans(&builder, activities, spans);
+    }
     g_autoptr(Engine) engine = engine_new(companion_path, builder.graph, &builder.platform, error);
     return engine && engine_run_until(engine, EVERY_TASK, error)
                ? timeline_of_spans(&builder, activities, engine_spans(engine))
